@@ -1,0 +1,1 @@
+"""The engine: operators, autograd, the graph compiler, kernels and file formats. Only this package imports PyTorch."""

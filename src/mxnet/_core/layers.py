@@ -1,0 +1,68 @@
+"""Which Gluon layer is running, so that nodes, errors and warnings can name it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+
+class BlockLike(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def _children(self) -> Mapping[str, BlockLike]: ...
+
+
+class Layer(NamedTuple):
+    """A block's automatic name (``conv0``) and its path as ``save_parameters`` writes it (``features.4``)."""
+
+    name: str
+    path: str
+
+    def __str__(self) -> str:
+        return f"'{self.name}' ({self.path})" if self.path else f"'{self.name}'"
+
+
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.blocks: list[BlockLike] = []  # Block.__call__ pushes and pops, outermost first
+        self.traced_paths: dict[int, str] | None = None
+
+
+running = _Running()
+
+
+def block_paths(root: BlockLike) -> dict[int, str]:
+    """The path of each block under ``root``, by the block's ``id``. A shared block goes by its first path."""
+    paths: dict[int, str] = {}
+    pending = [(root, "")]
+    while pending:
+        block, path = pending.pop()
+        if id(block) not in paths:
+            paths[id(block)] = path
+            children = [(child, f"{path}.{key}" if path else key) for key, child in block._children.items()]
+            pending.extend(reversed(children))
+    return paths
+
+
+@contextmanager
+def tracing(root: BlockLike) -> Iterator[None]:
+    """Give the nodes made inside this scope paths that start from ``root``."""
+    outer = running.blocks, running.traced_paths
+    running.blocks, running.traced_paths = [root], block_paths(root)
+    try:
+        yield
+    finally:
+        running.blocks, running.traced_paths = outer
+
+
+def current_layer() -> Layer | None:
+    """The innermost running block. One that is nobody's registered child takes the path of its caller."""
+    blocks = running.blocks
+    if not blocks:
+        return None
+    paths = running.traced_paths or block_paths(blocks[0])
+    return Layer(blocks[-1].name, next(paths[id(block)] for block in reversed(blocks) if id(block) in paths))
