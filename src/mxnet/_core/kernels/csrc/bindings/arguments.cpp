@@ -1,0 +1,133 @@
+#include "bindings/arguments.h"
+
+namespace regluon {
+
+// The head of what a DLPack capsule points to. The standard fixes this layout.
+struct DLTensor {
+  void* data;
+  std::int32_t device_type, device_id;
+  std::int32_t rank;
+  std::uint8_t type_code, type_bits;
+  std::uint16_t type_lanes;
+  const Index* shape;
+  const Index* strides;  // in elements; null means row-major
+  std::uint64_t byte_offset;
+};
+
+namespace {
+
+constexpr int dlpack_cpu = 1, dlpack_float = 2, dlpack_bfloat = 4;
+constexpr Index least_parallel_elements = 1 << 15;
+constexpr const char* dtype_names[] = {"float32", "float64", "float16", "bfloat16"};
+
+// Never released, because they may be needed until the interpreter ends.
+nb::handle tensor_type, to_dlpack, get_num_threads;
+
+std::optional<Dtype> dtype_of(const DLTensor& view) {
+  if (view.type_lanes != 1) return {};
+  if (view.type_code == dlpack_bfloat && view.type_bits == 16) return Dtype::bfloat16;
+  if (view.type_code == dlpack_float && view.type_bits == 16) return Dtype::float16;
+  if (view.type_code == dlpack_float && view.type_bits == 32) return Dtype::float32;
+  if (view.type_code == dlpack_float && view.type_bits == 64) return Dtype::float64;
+  return {};
+}
+
+[[noreturn]] void wrong_type(const char* name, const std::string& expectation) {
+  throw nb::type_error((name + (" must be " + expectation) + ".").c_str());
+}
+
+}  // namespace
+
+void connect_to_torch() {
+  const nb::module_ torch = nb::module_::import_("torch");
+  tensor_type = nb::object(torch.attr("Tensor")).release();
+  get_num_threads = nb::object(torch.attr("get_num_threads")).release();
+  // Several times cheaper than Tensor.__dlpack__, which is written in Python.
+  to_dlpack = nb::object(nb::module_::import_("torch.utils.dlpack").attr("to_dlpack")).release();
+  const nb::object extension = nb::module_::import_("importlib.util").attr("find_spec")("torch._C");
+  adopt_threads_of(nb::str(extension.attr("origin")).c_str());
+}
+
+Buffer::Buffer(nb::handle tensor, const char* name, Presence presence) : name_(name) {
+  if (presence == optional && tensor.is_none()) return;
+  if (!PyObject_TypeCheck(tensor.ptr(), reinterpret_cast<PyTypeObject*>(tensor_type.ptr())))
+    wrong_type(name, std::string("a tensor, got ") + nb::inst_name(tensor).c_str());
+  owner_ = to_dlpack(tensor);
+  view_ = static_cast<const DLTensor*>(PyCapsule_GetPointer(owner_.ptr(), "dltensor"));
+  if (!view_) throw nb::python_error();
+  if (view_->device_type != dlpack_cpu) wrong_type(name, "on the CPU");
+  const std::optional<Dtype> dtype = dtype_of(*view_);
+  if (!dtype) wrong_type(name, "of type float16, bfloat16, float32 or float64");
+  dtype_ = *dtype;
+  size_ = 1;
+  for (int axis = 0; axis < rank(); ++axis) size_ *= extent(axis);
+  if (size_ == 0) reject("have at least one element");
+  if (!view_->data) reject("have memory behind it");
+  if (!is_dense()) reject("be contiguous in some order of its axes");
+  data_ = static_cast<char*>(view_->data) + view_->byte_offset;
+}
+
+int Buffer::rank() const { return view_->rank; }
+Index Buffer::extent(int axis) const { return view_->shape[axis]; }
+
+Index Buffer::stride(int axis) const {
+  if (view_->strides) return view_->strides[axis];
+  Index step = 1;
+  for (int later = axis + 1; later < rank(); ++later) step *= extent(later);
+  return step;
+}
+
+// Dense means that some axis steps by 1, another by that axis's extent, and so on until all elements are covered.
+bool Buffer::is_dense() const {
+  for (Index covered = 1; covered < size_;) {
+    int axis = rank() - 1;
+    while (axis >= 0 && (extent(axis) == 1 || stride(axis) != covered)) --axis;
+    if (axis < 0) return false;
+    covered *= extent(axis);
+  }
+  return true;
+}
+
+bool Buffer::is_row_major() const {
+  Index step = 1;
+  for (int axis = rank() - 1; axis >= 0; step *= extent(axis--))
+    if (extent(axis) != 1 && stride(axis) != step) return false;
+  return true;
+}
+
+const Buffer& Buffer::expect_like(const Buffer& model) const {
+  if (!view_) return *this;
+  bool same = dtype_ == model.dtype_ && rank() == model.rank();
+  for (int axis = 0; same && axis < rank(); ++axis)
+    same = extent(axis) == model.extent(axis) && (extent(axis) == 1 || stride(axis) == model.stride(axis));
+  if (!same) reject(std::string("be laid out like ") + model.name_ + " (" + model.describe() + ")");
+  return *this;
+}
+
+const Buffer& Buffer::expect_values(Dtype dtype, Index count) const {
+  if (view_ && (dtype_ != dtype || size_ != count || !is_row_major()))
+    reject("hold " + std::to_string(count) + " " + dtype_names[int(dtype)] + " values in row-major order");
+  return *this;
+}
+
+void Buffer::reject(const std::string& expectation) const {
+  throw nb::value_error((name_ + (" must " + expectation) + ", got " + describe() + ".").c_str());
+}
+
+std::string Buffer::describe() const {
+  if (!view_) return "None";
+  std::string shape, strides;
+  for (int axis = 0; axis < rank(); ++axis) {
+    shape += (axis ? ", " : "") + std::to_string(extent(axis));
+    strides += (axis ? ", " : "") + std::to_string(stride(axis));
+  }
+  return dtype_names[int(dtype_)] + (" of shape [" + shape) + "] and strides [" + strides + "]";
+}
+
+KernelScope::KernelScope(Index elements) {
+  const bool large = elements >= least_parallel_elements;
+  set_thread_count(large ? nb::cast<int>(get_num_threads()) : 1);
+  if (large) released_.emplace();
+}
+
+}  // namespace regluon

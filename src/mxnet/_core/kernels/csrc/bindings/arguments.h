@@ -1,0 +1,63 @@
+// Turns PyTorch tensors into checked raw buffers. Kernels trust their arguments, so every check is made here.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <optional>
+#include <string>
+
+#include "runtime.h"
+
+namespace regluon {
+
+namespace nb = nanobind;
+
+void connect_to_torch();
+
+struct DLTensor;
+
+// A tensor on the CPU whose elements fill one block of memory, with its axes in any order.
+// Each check raises ValueError or TypeError with the argument's name.
+class Buffer {
+ public:
+  enum Presence { required, optional };
+
+  // An optional buffer may be None: its data is then null, and it passes every check.
+  Buffer(nb::handle tensor, const char* name, Presence presence = required);
+
+  explicit operator bool() const { return view_ != nullptr; }
+  void* data() const { return data_; }
+  Dtype dtype() const { return dtype_; }
+  Index size() const { return size_; }
+  int rank() const;
+  Index extent(int axis) const;
+  Index stride(int axis) const;
+
+  const Buffer& expect_like(const Buffer& model) const;  // the same type, shape and order in memory
+  const Buffer& expect_values(Dtype dtype, Index count) const;  // row-major, of any shape
+  [[noreturn]] void reject(const std::string& expectation) const;
+
+ private:
+  bool is_dense() const;
+  bool is_row_major() const;
+  std::string describe() const;
+
+  const char* name_;
+  nb::object owner_;
+  const DLTensor* view_ = nullptr;
+  void* data_ = nullptr;
+  Dtype dtype_ = Dtype::float32;
+  Index size_ = 0;
+};
+
+// Hold one around a kernel call. For work on many elements, it takes PyTorch's thread count and releases the GIL.
+// Small work keeps the GIL and one thread, which is faster.
+class KernelScope {
+ public:
+  explicit KernelScope(Index elements);
+
+ private:
+  std::optional<nb::gil_scoped_release> released_;
+};
+
+}  // namespace regluon
