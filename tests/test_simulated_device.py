@@ -1,0 +1,110 @@
+"""The simulated device computes what the CPU does, catches misplaced tensors, and disturbs nothing else."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from torch.nn import functional
+
+from tests import simulated_device
+
+pytestmark = pytest.mark.skipif(torch.cuda.is_available(), reason="a real GPU takes the simulated one's place")
+FIRST, SECOND = "simulated:0", "simulated:1"
+
+
+@pytest.fixture(autouse=True)
+def devices():
+    with simulated_device.switched_on():
+        yield
+
+
+@pytest.mark.parametrize("device", [FIRST, SECOND])
+def test_values_and_gradients_are_those_of_the_cpu(device):
+    def run(device):
+        data = torch.arange(96.0, device=device).sin().view(2, 3, 4, 4).requires_grad_()
+        weight = torch.linspace(-1, 1, 54, device=device).view(2, 3, 3, 3).requires_grad_()
+        hidden = functional.conv_transpose2d(functional.conv2d(data, weight, padding=1), weight)
+        hidden = torch.native_batch_norm(hidden, None, None, None, None, True, 0, 1e-5)[0]
+        loss = (functional.max_pool2d(hidden, 2)[:, [0, 2]] @ torch.eye(3, device=device)).square().sum()
+        results = [loss, *torch.autograd.grad(loss, [data, weight])]
+        assert {result.device for result in results} == {torch.device(device)}
+        return [result.cpu() for result in results]
+
+    torch.testing.assert_close(run(device), run("cpu"))
+
+
+def test_views_share_memory_and_moves_copy():
+    base = torch.tensor([1.0, 2.0, 3.0, 4.0], device=FIRST)
+    moved = [base.cpu(), base.to(SECOND)]
+    base.data.view(2, 2)[1].zero_()
+    assert base.tolist() == [1, 2, 0, 0]
+    assert [copy.tolist() for copy in moved] == [[1, 2, 3, 4]] * 2
+
+
+def test_out_is_resized():
+    out = torch.empty(0, device=FIRST)
+    torch.add(torch.ones(3, device=FIRST), torch.tensor(1.0), out=out)
+    assert (out.shape, out.tolist()) == ((3,), [2, 2, 2])
+
+
+def test_generators_repeat():
+    draws = [torch.rand(3, device=FIRST, generator=torch.Generator(FIRST).manual_seed(1)).tolist() for _ in range(2)]
+    assert draws[0] == draws[1]
+
+
+class ForgetsTheDeviceInBackward(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, data):
+        return data * 2
+
+    @staticmethod
+    def backward(ctx, head):
+        return head * torch.full(head.shape, 2.0)
+
+
+MISTAKES = {
+    "constant": lambda x: x + torch.ones(2, 2),
+    "other device": lambda x: x + x.to(SECOND),
+    "product": lambda x: x @ torch.ones(2, 2),
+    "convolution": lambda x: functional.conv2d(x.view(1, 1, 2, 2), torch.ones(1, 1, 1, 1)),
+    "gather": lambda x: x.gather(0, torch.zeros(1, 2, dtype=torch.int64)),
+    "list": lambda x: torch.cat([x, torch.ones(2, 2)]),
+    "device index into the host": lambda x: torch.ones(2, 2)[x.long()],
+    "host accumulator": lambda x: torch.zeros(()).add_(x.sum()),
+    "backward": lambda x: ForgetsTheDeviceInBackward.apply(x.requires_grad_()).sum().backward(),
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_misplaced_tensor_is_caught(mistake):
+    with pytest.raises(RuntimeError, match=r"same device|should be the same"):
+        MISTAKES[mistake](torch.ones(2, 2, device=FIRST))
+
+
+def test_numpy_needs_a_move_to_the_host():
+    with pytest.raises(TypeError, match="cpu"):
+        torch.ones(2, device=FIRST).numpy()
+
+
+AFTERWARDS = """
+import os, torch
+from tests import simulated_device
+
+def gradient(device):
+    x = torch.ones(2, device=device, requires_grad=True)
+    return torch.autograd.grad((x * 3).sum(), x)[0].tolist()
+
+with simulated_device.switched_on():
+    assert gradient("simulated:1") == [3, 3]
+assert not torch.accelerator.is_available() and torch.accelerator.device_count() == 0
+assert gradient("cpu") == [3, 3]
+if os.fork() == 0:
+    os._exit(gradient("cpu") != [3, 3])
+assert os.wait()[1] == 0
+"""
+
+
+def test_afterwards_there_is_no_accelerator_and_forked_children_work():
+    subprocess.run([sys.executable, "-c", AFTERWARDS], cwd=Path(__file__).parents[1], check=True, timeout=300)
