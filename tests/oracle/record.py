@@ -12,8 +12,8 @@ from pathlib import Path
 # This folder's modules are imported by their full names, from the root of the checkout.
 sys.path[0] = str(Path(__file__).resolve().parents[2])
 
-from tests.oracle import recording
-from tests.oracle.topics import all_topics, cases_of, select
+from tests.oracle import recording  # noqa: E402
+from tests.oracle.topics import all_topics, cases_of, select  # noqa: E402
 
 PATIENCE_SECONDS = 300
 
