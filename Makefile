@@ -1,0 +1,68 @@
+# Every target sets up what it needs, in .venv. Python 3.11 or later and make are the only prerequisites.
+PYTHON ?= python3
+VENV ?= .venv
+ORACLE ?= .venv-oracle
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
+
+.PHONY: test lint format demo bench oracle install dist clean FORCE
+.DELETE_ON_ERROR:
+
+test: lint
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: install
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+demo: install
+	$(BIN)/python examples/batchnorm_tour.py
+	$(BIN)/python examples/train_digits.py --plot out/digits.png
+
+bench: install
+	@if $(MAKE) --no-print-directory $(ORACLE)/.ready; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
+	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
+	$(BIN)/python -m benchmarks $(ARGS)
+
+oracle: $(ORACLE)/.ready
+	$(ORACLE)/bin/python tests/oracle/record.py $(ARGS)
+
+dist: install
+	$(PIP) build
+	$(BIN)/python -m build
+
+install: $(VENV)/.installed
+
+clean:
+	rm -rf $(VENV) $(ORACLE) build dist out
+
+$(VENV)/.tools: constraints.txt
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) $(shell grep '^torch==' constraints.txt) scikit-build-core nanobind
+	command -v cmake >/dev/null || $(PIP) cmake
+	$(PIP) --no-deps gluoncv
+	touch $@
+
+# An editable install maps each module to its file, so it is redone when files come or go.
+$(VENV)/.files: FORCE | $(VENV)/.tools
+	@find src -name '*.py' -o -name '*.cpp' -o -name '*.h' | sort > $@.new; cmp -s $@.new $@ || cp $@.new $@; rm $@.new
+
+$(VENV)/.installed: $(VENV)/.tools $(VENV)/.files pyproject.toml $(NATIVE)
+	PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
+		--config-settings=build-dir=$(VENV)/build --editable '.[dev]'
+	touch $@
+
+# The real MXNet, for recording test fixtures and for benchmarks.
+$(ORACLE)/.ready:
+	$(firstword $(shell $(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 11) and print(sys.executable)') python3.11) \
+		-m venv $(ORACLE)
+	$(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-check mxnet==1.9.1 numpy==1.23.5
+	$(ORACLE)/bin/python -c 'import mxnet'
+	touch $@

@@ -1,0 +1,5 @@
+"""Datasets (not built)."""
+
+from mxnet._unbuilt import declare
+
+declare(globals(), classes="Dataset SimpleDataset ArrayDataset RecordFileDataset")

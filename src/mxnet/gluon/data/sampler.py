@@ -1,0 +1,5 @@
+"""Samplers (not built)."""
+
+from mxnet._unbuilt import declare
+
+declare(globals(), classes="Sampler SequentialSampler RandomSampler FilterSampler BatchSampler")

@@ -1,0 +1,4 @@
+"""Reading and augmenting images (not built)."""
+
+from mxnet.image import image
+from mxnet.image.image import *
