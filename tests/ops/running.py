@@ -70,13 +70,13 @@ def run(case, call=call_eager, backward=True, grad_req="write", seed=0):
     with (mx.autograd.record if grads else mx.autograd.pause)(train_mode=case.row.train):
         outputs = call(case, arrays)
     result = {"outputs": [out.asnumpy() for out in outputs]}
-    if grads:
-        pairs = zip(outputs, head_gradients(outputs), strict=True)
-        heads = [(out, to_array(head.astype(out.dtype))) for out, head in pairs if np.dtype(out.dtype).kind == "f"]
+    pairs = zip(outputs, head_gradients(outputs), strict=True)
+    heads = [(out, to_array(head.astype(out.dtype))) for out, head in pairs if grads and np.dtype(out.dtype).kind == "f"]
+    if heads:
         mx.autograd.backward([out for out, _ in heads], [head for _, head in heads], train_mode=case.row.train)
     after = [array.asnumpy() for array in arrays]
     result["written"] = {str(i): data for i, data in enumerate(after) if data.tobytes() != case.inputs[i].tobytes()}
-    result["grads"] = {str(position): arrays[position].grad.asnumpy() for position in grads}
+    result["grads"] = {str(position): arrays[position].grad.asnumpy() for position in grads if heads}
     return result
 
 
