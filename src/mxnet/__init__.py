@@ -1,3 +1,44 @@
 """MXNet 1.9.1's Python API, as provided by Regluon."""
 
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from types import ModuleType
+
+from mxnet import autograd, base, context, ndarray
+from mxnet import ndarray as nd
+from mxnet.base import MXNetError
+from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
+
 __version__ = "1.9.1"
+
+_SHORT_NAMES = {
+    "img": "image",
+    "init": "initializer",
+    "kv": "kvstore",
+    "mod": "module",
+    "mon": "monitor",
+    "np": "numpy",
+    "npx": "numpy_extension",
+    "rnd": "random",
+    "sym": "symbol",
+    "viz": "visualization",
+}
+
+
+def _submodules() -> list[str]:
+    present = {module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")}
+    return [*present, *(short for short, name in _SHORT_NAMES.items() if name in present)]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # Submodules load on first use, which keeps `import mxnet` quick.
+    if name not in _submodules():
+        raise AttributeError(f"module 'mxnet' has no attribute {name!r}")
+    module = globals()[name] = importlib.import_module(f"mxnet.{_SHORT_NAMES.get(name, name)}")
+    return module
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_submodules()})

@@ -54,7 +54,9 @@ SETTINGS = {
             _choice("standard", "mxnet-cpu", "mxnet-cudnn"),
             "How BatchNorm's running statistics move: standard, mxnet-cpu or mxnet-cudnn.",
         ),
-        Setting("gpu_as", "gpu", _choice("gpu", "cpu"), "Where mx.gpu() computes: gpu, or cpu on a machine without one."),
+        Setting(
+            "gpu_as", "gpu", _choice("gpu", "cpu"), "Where mx.gpu() computes: gpu, or cpu on a machine without one."
+        ),
         Setting("tf32", "off", _switch, "Let a GPU round float32 products to TF32: on or off."),
         Setting(
             "kernels",

@@ -1,0 +1,239 @@
+"""The backward pass: walks the ledger for variables, asks PyTorch for their gradients, and fills their buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mxnet._core import gradient_buffers, torch_private
+from mxnet._core.array import A, Array, enter_graph, in_graph, own_memory, recorded_result, variable_of
+from mxnet._core.errors import MXNetError
+from mxnet._core.ledger import Constant, Node, Variable, mode
+from mxnet._core.ops.gradients import carrier
+
+_USED_UP = (
+    "Cannot differentiate through a graph that an earlier backward pass has freed. Pass retain_graph=True to the "
+    "earlier call, or give all heads to one autograd.backward([...])."
+)
+
+
+class Scope:
+    """Sets the two autograd flags for a ``with`` block. None leaves a flag as it is."""
+
+    def __init__(self, recording: bool | None, training: bool | None) -> None:
+        self._recording, self._training = recording, training
+        self._earlier: list[tuple[bool, bool, bool]] = []
+
+    def __enter__(self) -> None:
+        self._earlier.append((mode.recording, mode.training, torch.is_grad_enabled()))
+        if self._recording is not None:
+            set_recording(self._recording)
+        if self._training is not None:
+            mode.training = bool(self._training)
+
+    def __exit__(self, *exception: object) -> None:
+        recording, training, grad_enabled = self._earlier.pop()
+        if self._recording is not None:
+            mode.recording = recording
+            if not grad_enabled:
+                torch.set_grad_enabled(False)
+        if self._training is not None:
+            mode.training = training
+
+
+def set_recording(recording: bool) -> None:
+    mode.recording = bool(recording)
+    if recording and not torch.is_grad_enabled():
+        torch.set_grad_enabled(True)  # a caller's no_grad would silently make every gradient zero
+
+
+def _walk(heads: Sequence[Array]) -> list[Node]:
+    """Every node that the heads come from."""
+    nodes: list[Node] = []
+    for head in heads:
+        if head._entry is None:
+            raise MXNetError(
+                "Cannot differentiate an array that is not in a computational graph. Compute it inside "
+                "`with autograd.record():`, from arrays on which attach_grad() was called."
+            )
+        nodes.append(head._entry[0])
+    nodes = list(dict.fromkeys(nodes))
+    seen = set(nodes)
+    for node in nodes:  # grows while it is read
+        if node.tracked and not node.alive:
+            raise MXNetError(_USED_UP)
+        for parent, _ in node.parents:
+            if parent not in seen:
+                seen.add(parent)
+                nodes.append(parent)
+    return nodes
+
+
+def _head_gradients(
+    heads: Sequence[Array], head_grads: Sequence[Array | None], create_graph: bool
+) -> tuple[list[Tensor], list[Tensor]]:
+    outputs, grads = [], []
+    for head, given in zip(heads, head_grads, strict=True):
+        output = carrier(head._g)
+        if given is not None and given._t.shape != output.shape:
+            if given._t.numel() != output.numel():
+                raise MXNetError(
+                    f"A head gradient must have its head's shape {tuple(output.shape)}, got {tuple(given._t.shape)}."
+                )
+        if output.requires_grad:
+            outputs.append(output)
+            if given is None:
+                grads.append(torch.ones_like(output))
+            else:
+                grad = given._g if create_graph and in_graph(given) else given._t.data
+                grads.append(grad.to(output.device, output.dtype).view(output.shape))
+    return outputs, grads
+
+
+def _gradients(
+    outputs: Sequence[Tensor],
+    grads: Sequence[Tensor],
+    variables: Sequence[Variable],
+    buffers: dict[int, Tensor],
+    retain: bool,
+    create: bool,
+    training: bool,
+) -> Sequence[Tensor | None]:
+    if not outputs:
+        return [None] * len(variables)
+    offer = gradient_buffers.offer
+    outer, offer.buffers = offer.buffers, buffers
+    try:
+        # On an accelerator PyTorch would run backward on another thread, which lacks our flags.
+        with Scope(create, training), torch.autograd.set_multithreading_enabled(False):
+            return torch_private.gradients(outputs, grads, [each.leaf for each in variables], retain, create)
+    except MXNetError:
+        raise
+    except RuntimeError as error:
+        raise MXNetError(_USED_UP if "a second time" in str(error) else f"The backward pass failed: {error}") from error
+    finally:
+        offer.buffers = outer
+
+
+def _release(nodes: Sequence[Node]) -> None:
+    for node in nodes:
+        if not (node.tracked and type(node) is Variable):
+            node.alive, node.parents = False, []
+
+
+def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain: bool, training: bool) -> None:
+    nodes = _walk(heads)
+    variables = [node for node in nodes if type(node) is Variable and node.tracked]
+    if not variables:
+        raise MXNetError(
+            "Nothing in this computational graph needs a gradient. Call attach_grad() on an input before recording, "
+            "or set a parameter's grad_req to 'write'."
+        )
+    outputs, grads = _head_gradients(heads, head_grads, create_graph=False)
+    if any(given is not None for given in head_grads):
+        grads = [own_memory(grad, [each.buffer for each in variables]) for grad in grads]
+    # A buffer that the graph also reads must keep its values until the pass is over.
+    read = {id(node.storage) for node in nodes if isinstance(node, Constant)}
+    buffers = {
+        id(each.leaf): each.buffer
+        for each in variables
+        if each.grad_req == "write"
+        and each.buffer.dtype is each.leaf.dtype
+        and each.buffer.device == each.leaf.device
+        and id(each.buffer.untyped_storage()) not in read
+    }
+    results = _gradients(outputs, grads, variables, buffers, retain, False, training)
+    for variable, grad in zip(variables, results, strict=True):
+        buffer = variable.buffer
+        if variable.grad_req == "add":
+            if grad is not None:
+                buffer.add_(grad.to(buffer.device, buffer.dtype))
+        elif grad is None:  # reached only through operators without a gradient
+            buffer.zero_()
+        elif grad is not buffer:
+            buffer.copy_(grad)
+        variable.fresh = True
+    if not retain:
+        _release(nodes)
+
+
+def grad(
+    heads: Sequence[Array],
+    head_grads: Sequence[Array | None],
+    arrays: Sequence[A],
+    retain: bool,
+    create: bool,
+    training: bool,
+) -> list[A]:
+    """The gradients for ``arrays``, as new arrays. Buffers and fresh flags are left alone."""
+    nodes = _walk(heads)
+    reached = set(nodes)
+    variables = []
+    for position, array in enumerate(arrays):
+        variable = variable_of(array)
+        if variable is None or not variable.tracked:
+            raise MXNetError(
+                f"Variable {position} has no gradient attached. Call attach_grad() on it before recording."
+            )
+        if variable not in reached:
+            raise MXNetError(f"Variable {position} is unreachable from the heads: they were not computed from it.")
+        variables.append(variable)
+    outputs, grads = _head_gradients(heads, head_grads, create)
+    results = _gradients(outputs, grads, variables, {}, retain, create, training)
+    node = enter_graph([*heads, *(each for each in head_grads if each is not None)])[0] if create else None
+    taken = list(grads)
+    gradients = []
+    for index, (array, result) in enumerate(zip(arrays, results, strict=True)):
+        tensor = torch.zeros_like(array._t) if result is None else own_memory(result.to(array._t.dtype), taken)
+        taken.append(tensor)
+        gradients.append(
+            array._wrap(tensor, array._ctx)
+            if node is None
+            else recorded_result(type(array), tensor, array._ctx, node, index)
+        )
+    if not retain and not create:
+        _release(nodes)
+    return gradients
+
+
+class _Bridge(torch.autograd.Function):
+    """Puts outputs that were computed elsewhere into PyTorch's graph."""
+
+    @staticmethod
+    def forward(ctx: Any, rule: Any, outputs: Sequence[Tensor], *inputs: Tensor) -> Any:
+        ctx.rule = rule
+        return tuple(output.data for output in outputs)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> Any:
+        return None, None, *ctx.rule(grads)
+
+
+def attach_backward(inputs: Sequence[Array], outputs: Sequence[A], rule: Callable[..., Sequence[Array]]) -> list[A]:
+    """``outputs``, recorded as computed from ``inputs``, with ``rule(*output_grads)`` giving the inputs' gradients."""
+    node, tensors = enter_graph(inputs)
+    kinds = [(type(output), output._ctx) for output in outputs]
+    shapes = [tensor.shape for tensor in tensors]
+
+    def on_tensors(grads: Sequence[Tensor]) -> list[Tensor]:
+        # Copies, since the rule may write to them and PyTorch may share them with other nodes.
+        copies = [each.detach().clone(memory_format=torch.contiguous_format) for each in grads]
+        with Scope(False, None):
+            results = rule(*[cls._wrap(each, ctx) for (cls, ctx), each in zip(kinds, copies, strict=True)])
+        for position, (result, shape) in enumerate(zip(results, shapes, strict=True)):
+            if result._t.numel() != shape.numel():
+                raise MXNetError(
+                    f"backward gave input {position} a gradient of shape {tuple(result._t.shape)}, not {tuple(shape)}."
+                )
+        return [result._t.view(shape).clone() for result, shape in zip(results, shapes, strict=True)]
+
+    bridged = _Bridge.apply(on_tensors, [output._t for output in outputs], *map(carrier, tensors))
+    results = []
+    for index, (output, tensor) in enumerate(zip(outputs, bridged, strict=True)):
+        result = output._wrap(output._t, output._ctx)
+        result._g, result._entry = tensor, (node, index)
+        results.append(result)
+    return results

@@ -1,0 +1,208 @@
+"""Contexts, and the PyTorch devices that they compute on."""
+
+from __future__ import annotations
+
+import functools
+import operator
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+import torch
+
+from mxnet._core import settings
+from mxnet._core.errors import MXNetError, MXTypeError, warn
+
+CPU = torch.device("cpu")
+
+
+class _Entered(threading.local):
+    def __init__(self) -> None:
+        self.contexts: list[Context] = []
+
+
+_entered = _Entered()
+
+
+class _DefaultContext:
+    def __get__(self, instance: object, owner: type) -> Context:
+        return current_context()
+
+
+class Context:
+    """Where an array lives and is computed. As a ``with`` block, it is the default for new arrays in this thread."""
+
+    __module__ = "mxnet.context"
+
+    devtype2str: ClassVar[dict[int, str]] = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
+    devstr2type: ClassVar[dict[str, int]] = {name: code for code, name in devtype2str.items()}
+    default_ctx = _DefaultContext()
+
+    device_typeid: int
+    device_id: int
+
+    def __init__(self, device_type: str | Context, device_id: int = 0) -> None:
+        if isinstance(device_type, Context):
+            device_type, device_id = device_type.device_type, device_type.device_id
+        if device_type not in self.devstr2type:
+            raise KeyError(f"The device type must be one of {', '.join(self.devstr2type)}, got {device_type!r}.")
+        self.device_typeid, self.device_id = self.devstr2type[device_type], operator.index(device_id)
+
+    @property
+    def device_type(self) -> str:
+        return self.devtype2str[self.device_typeid]
+
+    def __hash__(self) -> int:
+        return self.device_id * 8 + self.device_typeid
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Context)
+            and other.device_typeid == self.device_typeid
+            and other.device_id == self.device_id
+        )
+
+    def __repr__(self) -> str:
+        return f"{self.device_type}({self.device_id})"
+
+    def __enter__(self) -> Context:
+        _entered.contexts.append(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.contexts.pop()
+
+    def empty_cache(self) -> None:
+        """Give the device's cached, unused memory back to the system."""
+        device = place(self)[1]
+        if device.type != "cpu":
+            getattr(torch.get_device_module(device), "empty_cache", lambda: None)()
+
+
+_DEFAULT = Context("cpu")
+
+
+def current_context() -> Context:
+    """The context of the innermost ``with`` block of this thread, or ``cpu(0)``."""
+    return _entered.contexts[-1] if _entered.contexts else _DEFAULT
+
+
+_chosen_accelerator: tuple[str, int] | None = None
+
+
+@functools.cache
+def _installed_accelerator() -> tuple[str, int]:
+    if torch.cuda.is_available():  # also true for ROCm
+        return "cuda", torch.cuda.device_count()
+    return ("mps", 1) if torch.backends.mps.is_available() else ("none", 0)
+
+
+def accelerator() -> tuple[str, int]:
+    """PyTorch's name for the devices behind ``mx.gpu``, and how many there are."""
+    return _chosen_accelerator or _installed_accelerator()
+
+
+@contextmanager
+def use_accelerator(device_type: str, count: int) -> Iterator[None]:
+    """Put another PyTorch device type behind ``mx.gpu``, such as the tests' simulated one."""
+    global _chosen_accelerator
+    earlier, _chosen_accelerator = _chosen_accelerator, (device_type, count)
+    _places.clear()
+    try:
+        yield
+    finally:
+        _chosen_accelerator = earlier
+        _places.clear()
+
+
+def num_gpus() -> int:
+    """How many ``mx.gpu(i)`` can be used."""
+    return 1 if settings.current.gpu_as == "cpu" else accelerator()[1]
+
+
+def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
+    """The free and the total memory of a GPU, in bytes."""
+    device = place(Context("gpu", device_id))[1]
+    if device.type == "cuda":
+        return torch.cuda.mem_get_info(device)
+    if device.type == "mps":
+        total = torch.mps.recommended_max_memory()
+        return total - torch.mps.driver_allocated_memory(), total
+    page = os.sysconf("SC_PAGE_SIZE")
+    return page * os.sysconf("SC_AVPHYS_PAGES"), page * os.sysconf("SC_PHYS_PAGES")
+
+
+def synchronize() -> None:
+    """Wait for the work queued on every GPU that has been used."""
+    for _, device in list(_places.values()):
+        if device.type == "cuda":
+            torch.cuda.synchronize(device)
+        elif device.type == "mps":
+            torch.mps.synchronize()
+
+
+_canonical: dict[Context, Context] = {}
+_places: dict[Context, tuple[Context, torch.device]] = {}
+
+
+def place(ctx: Any = None) -> tuple[Context, torch.device]:
+    """The one object that stands for ``ctx`` on arrays (so that ``is`` compares them), and its device."""
+    if not isinstance(ctx, Context):
+        ctx = parse_context(ctx) or current_context()
+    found = _places.get(ctx)
+    if found is None:
+        device = _gpu_device(ctx) if ctx.device_type == "gpu" else CPU
+        found = _places[ctx] = _canonical.setdefault(ctx, Context(ctx)), device
+    return found
+
+
+def parse_context(value: Any) -> Context | None:
+    """A context from itself or its printed form. None and the empty text leave the choice open."""
+    if isinstance(value, Context):
+        return value
+    if value is None or (isinstance(value, str) and value in ("", "None")):
+        return None
+    if isinstance(value, str) and (match := re.fullmatch(r"(cpu|gpu|cpu_pinned|cpu_shared)(?:\((\d+)\))?", value)):
+        return Context(match[1], int(match[2] or 0))
+    raise MXTypeError(f"ctx must be a context such as mx.cpu() or mx.gpu(0), got {value!r}.")
+
+
+def _gpu_device(ctx: Context) -> torch.device:
+    count = num_gpus()
+    if count == 0:
+        raise MXNetError(
+            f"Cannot compute on {ctx}: PyTorch {torch.__version__} finds no GPU. To run this program on the CPU "
+            "unedited, set REGLUON_GPU_AS=cpu, use `regluon run --gpu-as cpu`, or call regluon.settings(gpu_as='cpu')."
+        )
+    if not 0 <= ctx.device_id < count:
+        raise MXNetError(f"Cannot compute on {ctx}: the GPUs here are gpu(0) to gpu({count - 1}).")
+    if settings.current.gpu_as == "cpu":
+        announce_stand_in()
+        return CPU
+    if accelerator()[0] == "cuda":
+        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = settings.current.tf32
+        torch.backends.cudnn.benchmark = os.environ.get("MXNET_CUDNN_AUTOTUNE_DEFAULT", "1") != "0"
+    return torch.device(accelerator()[0], ctx.device_id)
+
+
+@functools.cache
+def announce_stand_in() -> None:
+    warn("mx.gpu() is computing on the CPU, because the setting gpu_as is 'cpu'.")
+
+
+def _settings_changed() -> None:
+    on_cuda = [ctx for ctx, (_, device) in _places.items() if device.type == "cuda"]
+    _places.clear()
+    if settings.current.gpu_as != "cpu":
+        for ctx in on_cuda:
+            place(ctx)  # applies a new tf32 to the arrays that exist
+
+
+settings.on_change(_settings_changed)
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

@@ -1,0 +1,155 @@
+"""Calls one operator on arrays, at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mxnet._core.array import (
+    A,
+    Array,
+    assign,
+    check_writable,
+    enter_graph,
+    in_graph,
+    own_memory,
+    recorded_result,
+)
+from mxnet._core.devices import Context, place
+from mxnet._core.errors import MXNetError
+from mxnet._core.layers import current_layer
+from mxnet._core.ledger import mode
+from mxnet._core.ops.checks import check_inputs, describe, located
+from mxnet._core.ops.gradients import carrying
+from mxnet._core.ops.registry import Operator
+
+_CACHE_LIMIT = 4096
+_IMMUTABLE = (int, float, str, type(None), type, np.generic, np.dtype, torch.dtype, Context)
+
+
+class Call:
+    """An operator with its attributes parsed, and the kinds of input that have passed its rules."""
+
+    __slots__ = ("attrs", "checked", "given", "keywords", "mutated", "operator")
+
+    def __init__(self, operator: Operator, given: Mapping[str, Any]) -> None:
+        self.operator, self.given = operator, given
+        try:
+            self.attrs = operator.parse(given)
+            self.mutated = operator.mutated(self.attrs)
+        except MXNetError as error:
+            raise located(error, operator.name, current_layer()) from None
+        declaration = operator.declaration
+        self.keywords = None if declaration.takes_training or declaration.takes_device else vars(self.attrs)
+        self.checked: set[tuple[Any, ...]] = set()
+
+
+_calls: dict[tuple[Any, ...], Call] = {}
+
+
+def _is_immutable(value: Any) -> bool:
+    return all(map(_is_immutable, value)) if isinstance(value, tuple) else isinstance(value, _IMMUTABLE)
+
+
+def prepare(operator: Operator, given: Mapping[str, Any]) -> Call:
+    key = (operator, *given.items())
+    try:
+        return _calls[key]
+    except (KeyError, TypeError):
+        pass
+    call = Call(operator, given)
+    # Free-form attributes become text, in which 1, 1.0 and True differ, though they are one key.
+    if _is_immutable(tuple(given.values())) and not operator.declaration.open_attributes:
+        if len(_calls) >= _CACHE_LIMIT:
+            _calls.clear()
+        _calls[key] = call
+    return call
+
+
+def common_context(arrays: Sequence[Array]) -> Context:
+    """The context of a result: the first input's. CPU contexts may be mixed, as in MXNet."""
+    first = arrays[0]
+    for array in arrays:
+        if array._ctx is not first._ctx and array._t.device != first._t.device:
+            raise MXNetError(
+                f"the inputs must be on one device, got {first._ctx} and {array._ctx}. Move them with as_in_context()."
+            )
+    return first._ctx
+
+
+def invoke(cls: type[A], call: Call, arrays: Sequence[Array], out: Array | Sequence[Array] | None = None) -> Any:
+    """The operator's output, or a list if it has several."""
+    operator = call.operator
+    tensors = [array._t for array in arrays]
+    try:
+        if arrays:
+            ctx = common_context(arrays)
+        else:
+            ctx = place(call.attrs.ctx or (out._ctx if isinstance(out, Array) else None))[0]
+        kinds = tuple([(tensor.shape, tensor.dtype) for tensor in tensors])
+        if kinds not in call.checked:
+            check_inputs(operator, call.attrs, tensors)
+            if len(call.checked) >= 64:
+                call.checked.clear()
+            call.checked.add(kinds)
+        keywords = call.keywords
+        if keywords is None:
+            keywords = operator.keywords(call.attrs, mode.training, tensors[0].device if tensors else place(ctx)[1])
+        node = None
+        if mode.recording:
+            for target in _as_list(out):
+                check_writable(target, arrays if any(target is array for array in arrays) else ())
+            if any(map(in_graph, arrays)):
+                node, tensors = enter_graph(arrays, call)
+                for index in call.mutated:
+                    tensors[index] = arrays[index]._t
+        if node is None or operator.random or call.mutated:
+            result = operator.compute(*tensors, **keywords)
+        else:
+            result = carrying(operator.compute, *tensors, **keywords)
+
+        shared = tensors if operator.may_alias else ()
+        if isinstance(result, Tensor):
+            result = own_memory(result, shared)
+            results = cls._wrap(result, ctx) if node is None else recorded_result(cls, result, ctx, node)
+        else:
+            owned = [own_memory(each, shared) for each in result]
+            several = [
+                cls._wrap(each, ctx) if node is None else recorded_result(cls, each, ctx, node, index)
+                for index, each in enumerate(owned)
+            ]
+            results = several[0] if len(several) == 1 else several  # type: ignore[assignment]
+        return results if out is None else _deliver(_as_list(results), out)
+    except Exception as error:
+        failure = located(error, operator.name, current_layer(), inputs=describe(tensors))
+        raise failure from (None if failure is error else error)
+
+
+def _as_list(arrays: Any) -> Sequence[Array]:
+    return () if arrays is None else arrays if isinstance(arrays, list | tuple) else (arrays,)
+
+
+def _deliver(results: Sequence[Array], out: Any) -> Any:
+    targets = _as_list(out)
+    if not all(isinstance(target, Array) for target in targets):
+        raise MXNetError(f"out must be an NDArray or a list of them, got {type(out).__name__}.")
+    wanted, given = ([(each._t.shape, each._t.dtype) for each in arrays] for arrays in (results, targets))
+    if wanted != given:
+        shown = [", ".join(describe([each._t for each in arrays])) for arrays in (results, targets)]
+        raise MXNetError(f"out must be {shown[0]}, got {shown[1]}.")
+    for target, result in zip(targets, results, strict=True):
+        assign(target, result)
+    return out
+
+
+def apply(function: Callable[..., Tensor], first: A, *others: Array) -> A:
+    """Record a function on tensors that is no operator, such as an advanced index. It must return new memory."""
+    arrays = (first, *others)
+    if not (mode.recording and any(map(in_graph, arrays))):
+        return first._wrap(own_memory(function(*[array._t for array in arrays])), first._ctx)
+    node, tensors = enter_graph(arrays)
+    return recorded_result(type(first), own_memory(carrying(function, *tensors)), first._ctx, node)

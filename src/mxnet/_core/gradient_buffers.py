@@ -1,0 +1,29 @@
+"""Lets a kernel write a variable's gradient straight into its ``.grad``, which saves a copy."""
+
+from __future__ import annotations
+
+import threading
+
+import torch
+from torch import Tensor
+
+
+class _Offer(threading.local):
+    def __init__(self) -> None:
+        self.buffers: dict[int, Tensor] = {}
+
+
+offer = _Offer()  # filled by the backward pass that is running in this thread
+
+
+def token(tensor: Tensor) -> int | None:
+    """Taken in forward: what to ``claim`` the gradient buffer of ``tensor`` by, if it is a variable."""
+    return id(tensor) if tensor.requires_grad and tensor.is_leaf else None
+
+
+def claim(token: int | None) -> Tensor | None:
+    """The row-major buffer to fill and return from backward, or None. Only a variable's first consumer gets it."""
+    buffer = offer.buffers.pop(token, None) if token is not None else None
+    if buffer is not None:
+        torch.autograd.graph.increment_version(buffer)
+    return buffer

@@ -1,0 +1,54 @@
+"""MXNet's bookkeeping for autograd: which arrays are in a graph, and which variables they come from.
+
+PyTorch holds the derivatives. The ledger holds what PyTorch's graph does not know: edges without a gradient, which
+graphs a backward pass has used up, and each variable's buffer, ``grad_req`` and fresh flag.
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from torch import Tensor
+
+
+class _Mode(threading.local):
+    recording = False
+    training = False
+
+
+mode = _Mode()
+
+
+class Node:
+    """One recorded call or, without parents, an array that a recorded call has used."""
+
+    __slots__ = ("alive", "call", "parents", "tracked")
+
+    def __init__(self, parents: list[Entry], tracked: bool, call: Any = None) -> None:
+        self.parents = parents
+        self.tracked = tracked  # whether it comes from a variable that wants a gradient
+        self.call = call  # for autograd.get_symbol
+        self.alive = True
+
+
+class Constant(Node):
+    __slots__ = ("storage",)
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.parents, self.tracked, self.call, self.alive = [], False, None, True
+        self.storage = tensor.untyped_storage()
+
+
+class Variable(Constant):
+    """An array with a gradient buffer. The buffer is kept here, so that older graphs still fill an older one."""
+
+    __slots__ = ("buffer", "fresh", "grad_req", "leaf")
+
+    def __init__(self, leaf: Tensor, buffer: Tensor, grad_req: str) -> None:
+        super().__init__(leaf)
+        self.leaf, self.buffer, self.grad_req, self.fresh = leaf, buffer, grad_req, False
+        self.tracked = grad_req != "null"
+
+
+Entry = tuple[Node, int]  # a node, and which of its outputs

@@ -1,0 +1,162 @@
+"""Operators on two operands. Each formula is written once, and gives the same-shape, broadcast and scalar forms."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from mxnet._core.dtypes import scalar_as
+from mxnet._core.ops.attributes import Scalar
+from mxnet._core.ops.gradients import widest_float
+from mxnet._core.ops.registry import op
+from mxnet._core.ops.rules import broadcast_shape, same_shape
+
+# The left operand is a tensor. The right one is a tensor, or a number that the left one's type can hold.
+Formula = Callable[[Tensor, Any], Tensor]
+
+
+def _tensor(operand: Tensor | float, like: Tensor) -> Tensor:
+    if isinstance(operand, Tensor):
+        return operand
+    wide = torch.full((), operand, dtype=widest_float(like.device), device=like.device)  # lets 1e40 become inf
+    return wide.to(like.dtype) if like.is_floating_point() else like.new_full((), operand)
+
+
+def _divide(left: Tensor, right: Any) -> Tensor:
+    return left / right if left.is_floating_point() else torch.div(left, right, rounding_mode="trunc")
+
+
+def _modulo(left: Tensor, right: Any) -> Tensor:
+    right = _tensor(right, left)
+    return torch.remainder(left, right.masked_fill(right == 0, 1)).masked_fill(right == 0, 0)
+
+
+def _real(formula: Formula) -> Formula:
+    """``formula``, which for integers computes in floating point and truncates."""
+
+    def compute(left: Tensor, right: Any) -> Tensor:
+        if left.is_floating_point():
+            return formula(left, right)
+        wide = widest_float(left.device)
+        return formula(left.to(wide), _tensor(right, left).to(wide)).to(left.dtype)
+
+    return compute
+
+
+def _extreme(left_wins: Formula) -> Formula:
+    def compute(left: Tensor, right: Any) -> Tensor:
+        right = _tensor(right, left)
+        # At a tie the left operand gets the whole gradient, where torch.maximum would halve it.
+        return torch.where(left_wins(left, right) | left.isnan(), left, right)
+
+    return compute
+
+
+def _test(formula: Formula) -> Formula:
+    return lambda left, right: formula(left, _tensor(right, left)).to(left.dtype)
+
+
+class Binary(NamedTuple):
+    """One formula and its operators' names, each with its aliases after it."""
+
+    formula: Formula
+    summary: str
+    same_shape: str
+    broadcast: str
+    scalar: str
+    scalar_on_left: str = ""
+
+
+def _regular(stem: str, formula: Formula, summary: str, scalar_on_left: str = "") -> Binary:
+    return Binary(
+        formula,
+        summary,
+        f"_{stem} _{stem.title()}",
+        f"broadcast_{stem}",
+        f"_{stem}_scalar _{stem.title().replace('_', '')}Scalar",
+        scalar_on_left,
+    )
+
+
+BINARY = {
+    "add": Binary(
+        torch.add,
+        "The sum",
+        "elemwise_add _add _plus _Plus _grad_add",
+        "broadcast_add broadcast_plus",
+        "_plus_scalar _PlusScalar",
+    ),
+    "subtract": Binary(
+        torch.sub,
+        "The difference",
+        "elemwise_sub _sub _minus _Minus",
+        "broadcast_sub broadcast_minus",
+        "_minus_scalar _MinusScalar",
+        "_rminus_scalar _RMinusScalar",
+    ),
+    "multiply": Binary(torch.mul, "The product", "elemwise_mul _mul _Mul", "broadcast_mul", "_mul_scalar _MulScalar"),
+    "divide": Binary(
+        _divide,
+        "The quotient",
+        "elemwise_div _div _Div",
+        "broadcast_div",
+        "_div_scalar _DivScalar",
+        "_rdiv_scalar _RDivScalar",
+    ),
+    "modulo": _regular("mod", _modulo, "The remainder (with the divisor's sign)", "_rmod_scalar _RModScalar"),
+    "power": _regular("power", _real(torch.pow), "The power", "_rpower_scalar _RPowerScalar"),
+    "hypot": _regular("hypot", _real(lambda left, right: torch.hypot(left, _tensor(right, left))), "The hypotenuse"),
+    "maximum": _regular("maximum", _extreme(torch.ge), "The larger"),
+    "minimum": _regular("minimum", _extreme(torch.le), "The smaller"),
+    "equal": _regular("equal", _test(torch.eq), "The comparison ``==``, as 0 or 1,"),
+    "not_equal": _regular("not_equal", _test(torch.ne), "The comparison ``!=``, as 0 or 1,"),
+    "greater": _regular("greater", _test(torch.gt), "The comparison ``>``, as 0 or 1,"),
+    "greater_equal": _regular("greater_equal", _test(torch.ge), "The comparison ``>=``, as 0 or 1,"),
+    "lesser": _regular("lesser", _test(torch.lt), "The comparison ``<``, as 0 or 1,"),
+    "lesser_equal": _regular("lesser_equal", _test(torch.le), "The comparison ``<=``, as 0 or 1,"),
+    "logical_and": _regular("logical_and", _test(torch.logical_and), "The logical and, as 0 or 1,"),
+    "logical_or": _regular("logical_or", _test(torch.logical_or), "The logical or, as 0 or 1,"),
+    "logical_xor": _regular("logical_xor", _test(torch.logical_xor), "The exclusive or, as 0 or 1,"),
+}
+
+
+def _declare(binary: Binary) -> None:
+    formula = binary.formula
+
+    def alike(lhs: Tensor, rhs: Tensor) -> Tensor:
+        return formula(lhs, rhs)
+
+    def broadcast(lhs: Tensor, rhs: Tensor) -> Tensor:
+        return formula(lhs, rhs)
+
+    # `is_int` tells MXNet's NumPy interface how the scalar was written. Here the array's type decides, as in mx.nd.
+    def scalar_on_right(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        return formula(data, scalar_as(scalar, data.dtype))
+
+    def scalar_on_left(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        return formula(_tensor(scalar_as(scalar, data.dtype), data), data)
+
+    forms: list[tuple[str, Callable[..., Tensor], Any, str]] = [
+        (binary.same_shape, alike, same_shape, "two arrays of one shape"),
+        (binary.broadcast, broadcast, broadcast_shape, "two arrays, broadcast to one shape"),
+        (binary.scalar, scalar_on_right, same_shape, "an array and a scalar"),
+        (binary.scalar_on_left, scalar_on_left, same_shape, "a scalar and an array"),
+    ]
+    for names, function, rule, operands in forms:
+        if names:
+            function.__doc__ = f"{binary.summary} of {operands}, element by element."
+            op(*names.split(), shape=rule)(function)
+
+
+for _binary in BINARY.values():
+    _declare(_binary)
+
+
+@op("add_n", "ElementWiseSum", shape=same_shape, may_alias=True)
+def add_n(*args: Tensor, num_args: int) -> Tensor:
+    """The sum of any number of arrays of one shape."""
+    return functools.reduce(torch.add, args)

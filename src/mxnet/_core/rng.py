@@ -1,0 +1,33 @@
+"""The random generators behind ``mx.random``: one per device, apart from PyTorch's global ones."""
+
+from __future__ import annotations
+
+import secrets
+
+import torch
+
+from mxnet._core.devices import CPU
+
+_generators: dict[torch.device, torch.Generator] = {}
+_seed_for_new_devices = secrets.randbits(63)
+
+
+def generator(device: torch.device) -> torch.Generator:
+    found = _generators.get(device)
+    if found is None:
+        # A device that is implemented in Python has no generator of its own, and draws from one on the CPU.
+        found = _generators[device] = torch.Generator(device if device.type in ("cuda", "mps") else CPU)
+        seed(_seed_for_new_devices, device, spread=True)
+    return found
+
+
+def seed(value: int, device: torch.device | None = None, *, spread: bool = False) -> None:
+    """Seed one device, or all of them, each with a stream of its own."""
+    global _seed_for_new_devices
+    if device is None:
+        _seed_for_new_devices = value
+        for used in _generators:
+            seed(value, used, spread=True)
+        return
+    offset = 0x9E3779B97F4A7C15 * (1 + (device.index or 0)) if spread and device != CPU else 0
+    generator(device).manual_seed((value + offset) % 2**64)

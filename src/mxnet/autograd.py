@@ -1,0 +1,154 @@
+"""Recording computations, and differentiating them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from mxnet._core import backward as _backward
+from mxnet._core.array import is_recorded, mark_variable
+from mxnet._core.backward import Scope
+from mxnet._core.ledger import mode
+from mxnet.base import _as_list
+from mxnet.ndarray.ndarray import NDArray
+
+if TYPE_CHECKING:
+    from mxnet.symbol import Symbol
+
+Arrays = NDArray | Sequence[NDArray]
+HeadGrads = NDArray | Sequence[NDArray | None] | None
+
+
+def is_recording() -> bool:
+    """Whether this thread records computations for ``backward``."""
+    return mode.recording
+
+
+def is_training() -> bool:
+    """Whether layers such as BatchNorm and Dropout are in training mode in this thread."""
+    return mode.training
+
+
+def set_recording(is_recording: bool) -> bool:
+    """Turn recording on or off, and return what it was."""
+    earlier = mode.recording
+    _backward.set_recording(is_recording)
+    return earlier
+
+
+def set_training(train_mode: bool) -> bool:
+    """Turn training mode on or off, and return what it was."""
+    earlier, mode.training = mode.training, bool(train_mode)
+    return earlier
+
+
+def record(train_mode: bool = True) -> Scope:
+    """A ``with`` block whose computations can be differentiated."""
+    return Scope(True, train_mode)
+
+
+def pause(train_mode: bool = False) -> Scope:
+    """A ``with`` block whose computations are not recorded."""
+    return Scope(False, train_mode)
+
+
+def train_mode() -> Scope:
+    """A ``with`` block in training mode, recorded or not."""
+    return Scope(None, True)
+
+
+def predict_mode() -> Scope:
+    """A ``with`` block in prediction mode, recorded or not."""
+    return Scope(None, False)
+
+
+def _arrays(given: Any, what: str, count: int | None = None, optional: bool = False) -> list[Any]:
+    arrays = list(_as_list(given))
+    for array in arrays:
+        if not isinstance(array, NDArray) and not (optional and array is None):
+            raise TypeError(f"{what} must be NDArrays, got {type(array).__name__}.")
+    if count is not None and len(arrays) != count:
+        raise AssertionError(f"Expected {count} {what}, got {len(arrays)}.")
+    return arrays
+
+
+def _heads(heads: Arrays, head_grads: HeadGrads) -> tuple[list[NDArray], list[NDArray | None]]:
+    arrays = _arrays(heads, "heads")
+    if head_grads is None:
+        return arrays, [None] * len(arrays)
+    return arrays, _arrays(head_grads, "head gradients", len(arrays), optional=True)
+
+
+def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
+    """Have ``backward`` put the gradients of ``variables`` into ``gradients``."""
+    arrays = _arrays(variables, "variables")
+    requests = [grad_reqs] * len(arrays) if isinstance(grad_reqs, str) else grad_reqs
+    for array, buffer, request in zip(arrays, _arrays(gradients, "gradients", len(arrays)), requests, strict=True):
+        mark_variable(array, buffer, request)
+
+
+def backward(heads: Arrays, head_grads: HeadGrads = None, retain_graph: bool = False, train_mode: bool = True) -> None:
+    """Fill ``.grad`` of every variable that ``heads`` were computed from. A missing head gradient is all ones.
+
+    The gradient is that of the forward pass that ran. ``train_mode`` is what a ``Function`` sees in its backward.
+    """
+    _backward.backward(*_heads(heads, head_grads), bool(retain_graph), train_mode)
+
+
+def grad(
+    heads: Arrays,
+    variables: Arrays,
+    head_grads: HeadGrads = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    train_mode: bool = True,
+) -> list[NDArray]:
+    """The gradients of ``heads`` for ``variables``, as new arrays. ``create_graph`` makes them differentiable."""
+    arrays = _arrays(variables, "variables")
+    if not arrays:
+        raise AssertionError("variables is empty: name at least one array to differentiate by.")
+    retain = bool(retain_graph or create_graph)
+    return _backward.grad(*_heads(heads, head_grads), arrays, retain, bool(create_graph), train_mode)
+
+
+def get_symbol(x: NDArray) -> Symbol:
+    """The recorded operators that ``x`` came from, as a Symbol."""
+    from mxnet._core.graph.recorded import graph_of
+    from mxnet.symbol import Symbol
+
+    return Symbol([graph_of(x)])
+
+
+class Function:
+    """A step with a hand-written gradient. Subclass it with ``forward`` and ``backward``, and call each instance once."""
+
+    def __init__(self) -> None:
+        self._used = False
+        self.saved_tensors: tuple[Any, ...] = ()
+
+    def save_for_backward(self, *args: Any) -> None:
+        self.saved_tensors = args
+
+    def forward(self, *inputs: Any) -> Any:
+        """The outputs. Nothing in here is recorded."""
+        raise NotImplementedError(f"{type(self).__name__} must define forward().")
+
+    def backward(self, *output_grads: Any) -> Any:
+        """One gradient per input, from one gradient per output."""
+        raise NotImplementedError(f"{type(self).__name__} must define backward().")
+
+    def __call__(self, *inputs: Any) -> Any:
+        name = type(self).__name__
+        if getattr(self, "_used", False):
+            raise AssertionError(f"A {name} holds the state of one call. Make a new one for each call.")
+        self._used = True
+        with Scope(False, None):
+            outputs = self.forward(*inputs)
+        if not (mode.recording and is_recorded(_arrays(inputs, f"The inputs of {name}"))):
+            return outputs
+
+        def rule(*grads: NDArray) -> list[NDArray]:
+            return _arrays(self.backward(*grads), f"gradients from {name}.backward", len(inputs))
+
+        results = _backward.attach_backward(inputs, _arrays(outputs, f"The outputs of {name}"), rule)
+        return results[0] if isinstance(outputs, NDArray) else type(outputs)(results)

@@ -1,0 +1,22 @@
+"""Contexts: where arrays live and are computed."""
+
+from __future__ import annotations
+
+from mxnet._core.devices import Context, current_context, gpu_memory_info, num_gpus
+
+__all__ = ["Context", "cpu", "cpu_pinned", "current_context", "gpu", "gpu_memory_info", "num_gpus"]
+
+
+def cpu(device_id: int = 0) -> Context:
+    """The CPU. Each ``device_id`` is a context of its own, on the same processors."""
+    return Context("cpu", device_id)
+
+
+def cpu_pinned(device_id: int = 0) -> Context:
+    """CPU memory that is meant for copying to a GPU."""
+    return Context("cpu_pinned", device_id)
+
+
+def gpu(device_id: int = 0) -> Context:
+    """One of PyTorch's accelerators (CUDA, ROCm or Apple's)."""
+    return Context("gpu", device_id)

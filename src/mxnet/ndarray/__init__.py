@@ -1,0 +1,7 @@
+"""Arrays, and the operators on them: ``mx.nd``."""
+
+from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op
+from mxnet.ndarray.arithmetic import *
+from mxnet.ndarray.creation import *
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.ndarray.op import *

@@ -1,0 +1,304 @@
+"""The array class."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from mxnet import _namespaces
+from mxnet._core import array as _array
+from mxnet._core import backward as _backward
+from mxnet._core import devices, dtypes, indexing
+from mxnet._core.devices import Context
+from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
+from mxnet._core.operands import array_on_left, array_on_right, in_place
+from mxnet._core.ops.registry import OPERATORS
+from mxnet._core.ops.rules import Shapes, known
+from mxnet.ndarray._methods import OperatorMethods
+from mxnet.ndarray.register import array_function
+
+py_slice = builtins.slice
+_STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
+_STORAGE_TYPE_ID_TO_STR = {code: name for name, code in _STORAGE_TYPE_STR_TO_ID.items()}
+_DTYPE_NP_TO_MX = {None: -1, **{dtypes.NUMPY_TYPES[dtype]: code for dtype, code in dtypes.CODES.items()}}
+_DTYPE_MX_TO_NP = {code: dtype for dtype, code in _DTYPE_NP_TO_MX.items()}
+
+
+class NDArray(_array.Array, OperatorMethods):
+    """A row-major array of numbers on one context. Make one with ``mx.nd.array``, ``zeros`` and the like."""
+
+    __slots__ = ()
+    __array_priority__ = 1000.0  # makes `numpy_scalar * array` come to us
+
+    def __init__(self, handle: NDArray | None, writable: bool = True) -> None:
+        """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
+        if not writable:
+            raise NotBuiltError("A read-only NDArray")
+        if handle is not None and not isinstance(handle, NDArray):
+            raise TypeError(f"Make an array with mx.nd.array(), not NDArray({type(handle).__name__}).")
+        self._entry = None
+        if handle is not None:
+            self._t, self._ctx = handle._t, handle._ctx
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._t.shape)
+
+    @property
+    def ndim(self) -> int:
+        return self._t.dim()
+
+    @property
+    def size(self) -> int:
+        return self._t.numel()
+
+    @property
+    def dtype(self) -> Any:
+        return dtypes.NUMPY_TYPES[self._t.dtype]
+
+    @property
+    def context(self) -> Context:
+        return self._ctx
+
+    ctx = context
+
+    @property
+    def stype(self) -> str:
+        return "default"
+
+    @property
+    def writable(self) -> bool:
+        return True
+
+    @property
+    def T(self) -> NDArray:
+        """A copy with the axes reversed or, with fewer than two, the array itself."""
+        return self if self.ndim < 2 else _call("transpose")(self)
+
+    def __repr__(self) -> str:
+        values = self.astype("float32") if self.dtype == dtypes.BFLOAT16 else self
+        return f"\n{values.asnumpy()}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self._ctx}>"
+
+    def __len__(self) -> int:
+        return len(self._t)
+
+    def __iter__(self) -> Iterator[NDArray]:
+        return (self[index] for index in range(len(self)))
+
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise ValueError(f"The truth value of an NDArray of shape {self.shape} is ambiguous. Reduce it first.")
+        return self.size == 1 and bool(self._t.item())
+
+    def __hash__(self) -> int:
+        return id(self) // 16
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NDArray, (None,), self.__getstate__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        from mxnet.ndarray.serialization import to_bytes
+
+        return {"handle": bytearray(to_bytes(self))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from mxnet.ndarray.serialization import from_bytes
+
+        loaded = from_bytes(state["handle"])
+        self._t, self._ctx, self._entry = loaded._t, loaded._ctx, None
+
+    def __copy__(self) -> NDArray:
+        return self.detach().copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> NDArray:
+        return self.__copy__()
+
+    def __getitem__(self, key: Any) -> NDArray:
+        return indexing.get_item(self, key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        indexing.set_item(self, key, value)
+
+    __add__, __radd__, __iadd__ = array_on_left("add"), array_on_right("add"), in_place("add")
+    __sub__, __rsub__, __isub__ = array_on_left("subtract"), array_on_right("subtract"), in_place("subtract")
+    __mul__, __rmul__, __imul__ = array_on_left("multiply"), array_on_right("multiply"), in_place("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = array_on_left("divide"), array_on_right("divide"), in_place("divide")
+    __div__, __rdiv__, __idiv__ = __truediv__, __rtruediv__, __itruediv__
+    __mod__, __rmod__, __imod__ = array_on_left("modulo"), array_on_right("modulo"), in_place("modulo")
+    __pow__, __rpow__ = array_on_left("power"), array_on_right("power")
+    __eq__, __ne__ = array_on_left("equal"), array_on_left("not_equal")
+    __gt__, __ge__ = array_on_left("greater"), array_on_left("greater_equal")
+    __lt__, __le__ = array_on_left("lesser"), array_on_left("lesser_equal")
+
+    def __neg__(self) -> NDArray:
+        return _call("negative")(self)
+
+    def __abs__(self) -> NDArray:
+        return _call("abs")(self)
+
+    # Values
+
+    def asnumpy(self) -> np.ndarray:
+        """A copy of the values."""
+        return _array.tensor_to_numpy(self._t.to(devices.CPU, copy=True))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if copy is False:
+            raise ValueError("An NDArray becomes a NumPy array only by copying.")
+        return np.asarray(self.asnumpy(), dtype)
+
+    def asscalar(self) -> Any:
+        """The only element, as a NumPy scalar."""
+        if self.size != 1:
+            raise ValueError(f"asscalar() needs an array of one element, got shape {self.shape}.")
+        values = self.astype("float32") if self.dtype == dtypes.BFLOAT16 else self
+        return values.asnumpy().reshape(-1)[0]
+
+    def wait_to_read(self) -> None:
+        """Wait until the values have been computed."""
+        if not self._t.is_cpu:
+            devices.synchronize()
+
+    def astype(self, dtype: Any, copy: bool = True) -> NDArray:
+        """The values in another type. With ``copy=False``, the array itself if it has that type."""
+        wanted = dtypes.to_torch(np.float32 if dtype is None else dtype)
+        return self if not copy and wanted is self._t.dtype else _call("Cast")(self, dtype=wanted)
+
+    def copy(self) -> NDArray:
+        return _array.copy_to_context(self, self._ctx)
+
+    def copyto(self, other: NDArray | Context) -> Any:
+        """Copy into another array of the same shape, or into a new one on a context, and return that."""
+        if isinstance(other, Context):
+            return _array.copy_to_context(self, other)
+        if not isinstance(other, NDArray):
+            raise TypeError(f"copyto() needs an NDArray or a Context, got {type(other).__name__}.")
+        if other is self:
+            warn("copyto() was given the array itself, so it did nothing.", RuntimeWarning)
+            return False
+        if other._t.shape != self._t.shape:
+            raise MXNetError(f"copyto: the target must have shape {self.shape}, got {other.shape}.")
+        _array.assign(other, self)
+        return other
+
+    def as_in_context(self, context: Context) -> NDArray:
+        """The array itself if it is on ``context``, and else a copy there."""
+        return self if self._ctx == context else self.copyto(context)
+
+    def as_nd_ndarray(self) -> NDArray:
+        return self
+
+    def as_np_ndarray(self) -> Any:
+        raise NotBuiltError("mx.np")
+
+    def tostype(self, stype: str) -> NDArray:
+        if stype != "default":
+            raise NotBuiltError(f"The storage type {stype!r}", "Keep the array dense.")
+        return self.copy()
+
+    # Shapes. Unlike the operators of the same names, `reshape` and the `inplace` forms share memory.
+
+    def _view_as(self, operator_name: str, **given: Any) -> NDArray:
+        shape = _resulting_shape(operator_name, self.shape, tuple(given.items()))
+        return _array.view(self, lambda tensor: tensor.view(shape))
+
+    def reshape(self, *shape: Any, **kwargs: Any) -> NDArray:
+        """A view in another shape, which may hold the codes of ``mx.nd.reshape``."""
+        if unknown := kwargs.keys() - {"shape", "reverse"}:
+            raise TypeError(f"reshape() takes the keywords shape and reverse, got {', '.join(sorted(unknown))}.")
+        sizes = shape[0] if len(shape) == 1 else shape or kwargs.get("shape")
+        if sizes is None:
+            raise AssertionError("reshape() needs a shape.")
+        sizes = tuple(sizes) if isinstance(sizes, Sequence | np.ndarray) else (sizes,)
+        if not sizes and self.size == 1:
+            return _array.view(self, lambda tensor: tensor.view(()))
+        return self._view_as("Reshape", shape=sizes, reverse=kwargs.get("reverse", False))
+
+    def flatten(self, inplace: bool = False) -> NDArray:
+        """One row per item of the first axis."""
+        return self._view_as("Flatten") if inplace else _call("Flatten")(self)
+
+    def expand_dims(self, axis: int, inplace: bool = False) -> NDArray:
+        """The array with a new axis of size 1."""
+        return self._view_as("expand_dims", axis=axis) if inplace else _call("expand_dims")(self, axis=axis)
+
+    def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False) -> NDArray:
+        """The array without its axes of size 1, or without the given ones."""
+        axis = tuple(axis) if isinstance(axis, Sequence) else axis
+        return self._view_as("squeeze", axis=axis) if inplace else _call("squeeze")(self, axis=axis)
+
+    def broadcast_to(self, shape: Sequence[int]) -> NDArray:
+        """A copy, repeated along axes of size 1 and along new leading axes."""
+        padded = (1,) * (len(shape) - self.ndim) + self.shape
+        if len(shape) < self.ndim or any(
+            size not in (1, wanted) for size, wanted in zip(padded, shape, strict=True) if wanted
+        ):
+            raise ValueError(f"Cannot broadcast shape {self.shape} to {tuple(shape)}.")
+        return _call("broadcast_to")(_array.view(self, lambda tensor: tensor.view(padded)), shape=tuple(shape))
+
+    def broadcast_like(self, other: NDArray) -> NDArray:
+        return self.broadcast_to(other.shape)
+
+    # Autograd
+
+    def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
+        """Make this array a variable: cut it from any graph, and give it a ``grad`` of zeros."""
+        if stype not in (None, "default"):
+            raise NotBuiltError(f"A gradient of storage type {stype!r}", "Leave stype out for a dense one.")
+        _array.mark_variable(self, self._wrap(self._t.new_zeros(self._t.shape), self._ctx), grad_req)
+
+    @property
+    def grad(self) -> NDArray | None:
+        """The buffer that ``backward`` fills, or None if this is no variable."""
+        variable = _array.variable_of(self)
+        return None if variable is None else self._wrap(variable.buffer, self._ctx)
+
+    @property
+    def _fresh_grad(self) -> bool:
+        variable = _array.variable_of(self)
+        return variable is not None and variable.fresh
+
+    @_fresh_grad.setter
+    def _fresh_grad(self, fresh: bool) -> None:
+        if variable := _array.variable_of(self):
+            variable.fresh = bool(fresh)
+
+    def detach(self) -> NDArray:
+        """A handle on the same memory, outside any graph."""
+        return self._wrap(self._t, self._ctx)
+
+    def backward(self, out_grad: NDArray | None = None, retain_graph: bool = False, train_mode: bool = True) -> None:
+        """Fill ``grad`` of the variables that this array was computed from. See ``autograd.backward``."""
+        if out_grad is not None and not isinstance(out_grad, NDArray):
+            raise TypeError(f"out_grad must be an NDArray, got {type(out_grad).__name__}.")
+        _backward.backward([self], [out_grad], bool(retain_graph), train_mode)
+
+
+make_function = functools.partial(array_function, NDArray)
+
+
+@functools.cache
+def _call(name: str) -> Callable[..., NDArray]:
+    return make_function(name, OPERATORS[name])
+
+
+@functools.lru_cache(maxsize=1024)
+def _resulting_shape(name: str, shape: tuple[int, ...], given: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
+    operator = OPERATORS[name]
+    shapes = Shapes(["the array"], [shape], [None])
+    try:
+        operator.shape(shapes, operator.parse(dict(given)))
+    except MXNetError as error:
+        raise MXValueError(f"{name} of an array of shape {shape}: {error}") from None
+    result = shapes.outputs[0]
+    if not known(result):
+        raise MXValueError(f"{name} of an array of shape {shape}: {dict(given)} does not settle the new shape.")
+    return result
+
+
+for _name, _operator in _namespaces.methods():
+    setattr(OperatorMethods, _name, make_function(_name, _operator))
