@@ -123,6 +123,16 @@ def num_gpus() -> int:
     return 1 if settings.current.gpu_as == "cpu" else accelerator()[1]
 
 
+def gpu_names() -> list[str]:
+    """The model of each real GPU."""
+    kind, count = accelerator()
+    return [torch.cuda.get_device_name(index) if kind == "cuda" else kind for index in range(count)]
+
+
+def cpu_threads() -> int:
+    return torch.get_num_threads()
+
+
 def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
     """The free and the total memory of a GPU, in bytes."""
     device = place(Context("gpu", device_id))[1]

@@ -5,3 +5,4 @@ from mxnet.ndarray.arithmetic import *
 from mxnet.ndarray.creation import *
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.op import *
+from mxnet.ndarray.utils import load, load_frombuffer, save

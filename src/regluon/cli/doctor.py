@@ -54,8 +54,9 @@ def _engine_facts() -> Iterator[tuple[str, str]]:
     from mxnet._core.kernels import native
 
     yield "MXNet API", mx.__version__
-    for context, description in devices.inventory().items():
-        yield context, description
+    yield "CPU", f"{devices.cpu_threads()} threads"
+    gpus = [f"gpu({index}): {name}" for index, name in enumerate(devices.gpu_names())]
+    yield "GPUs", ", ".join(gpus) or "none. With --gpu-as cpu, mx.gpu() computes on the CPU."
     if not native.available:
         yield "Kernels", f"PyTorch's. The native kernels are not loaded: {native.load_error}."
     elif settings.current.kernels != "native":
