@@ -10,6 +10,9 @@ using Index = std::int64_t;
 
 enum class Dtype { float32, float64, float16, bfloat16 };
 
+// Dense data seen from one axis. Channels-last data has inner == 1.
+struct ChannelShape { Index outer, channels, inner; };
+
 // In rising order: a machine that runs one runs those before it.
 enum class InstructionSet { baseline, avx2, avx512 };
 

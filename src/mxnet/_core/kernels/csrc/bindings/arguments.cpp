@@ -77,6 +77,12 @@ Index Buffer::stride(int axis) const {
   return step;
 }
 
+ChannelShape Buffer::around(int axis) const {
+  if (axis < 0 || axis >= rank()) reject("have an axis " + std::to_string(axis));
+  const Index channels = extent(axis), inner = channels == 1 ? 1 : stride(axis);
+  return {size_ / (channels * inner), channels, inner};
+}
+
 // Dense means that some axis steps by 1, another by that axis's extent, and so on until all elements are covered.
 bool Buffer::is_dense() const {
   for (Index covered = 1; covered < size_;) {

@@ -32,6 +32,7 @@ class Buffer {
   int rank() const;
   Index extent(int axis) const;
   Index stride(int axis) const;
+  ChannelShape around(int axis) const;
 
   const Buffer& expect_like(const Buffer& model) const;  // the same type, shape and order in memory
   const Buffer& expect_values(Dtype dtype, Index count) const;  // row-major, of any shape

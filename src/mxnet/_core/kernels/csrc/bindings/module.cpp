@@ -2,6 +2,9 @@
 #include "bindings/arguments.h"
 
 namespace regluon {
+
+void bind_batch_norm(nb::module_& module);
+
 namespace {
 
 constexpr const char* instruction_set_names[] = {"baseline", "avx2", "avx512"};
@@ -29,4 +32,5 @@ NB_MODULE(_native, module) {
   module.def("instruction_sets", runnable_instruction_sets);
   module.def("select_instruction_set", select_by_name, nb::arg("name"));
   module.def("shares_threads", shares_threads);
+  bind_batch_norm(module);
 }
