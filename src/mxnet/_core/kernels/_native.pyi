@@ -1,4 +1,46 @@
+import enum
+
+from torch import Tensor
+
 def instruction_set() -> str: ...
 def instruction_sets() -> list[str]: ...
 def select_instruction_set(name: str) -> None: ...
 def shares_threads() -> bool: ...
+
+# csrc/kernels/batch_norm.h describes the arguments.
+class Statistics(enum.Enum):
+    OF_BATCH = 0
+    RUNNING = 1
+    ALREADY_SAVED = 2
+
+def batch_norm_forward(
+    x: Tensor,
+    addend: Tensor | None,
+    gamma: Tensor | None,
+    beta: Tensor | None,
+    running_mean: Tensor | None,
+    running_variance: Tensor | None,
+    saved: Tensor,
+    y: Tensor | None,
+    axis: int,
+    statistics: Statistics,
+    eps: float,
+    momentum: float,
+    relu: bool,
+) -> None: ...
+def batch_norm_backward(
+    x: Tensor,
+    y: Tensor | None,
+    dy: Tensor,
+    gamma: Tensor | None,
+    saved: Tensor,
+    gradient_means: Tensor | None,
+    dx: Tensor | None,
+    daddend: Tensor | None,
+    dgamma: Tensor | None,
+    dbeta: Tensor | None,
+    axis: int,
+    batch_statistics: bool,
+    eps: float,
+    relu: bool,
+) -> None: ...

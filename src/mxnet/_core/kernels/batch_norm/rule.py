@@ -1,0 +1,66 @@
+"""BatchNorm's one rule for every device: which kernel runs, and how the running statistics move."""
+
+from __future__ import annotations
+
+import math
+
+from torch import Tensor
+from torch.autograd.graph import increment_version
+
+from mxnet._core import settings
+from mxnet._core.kernels import native
+from mxnet._core.kernels.batch_norm import on_native, on_torch, reference
+from mxnet._core.kernels.batch_norm.reference import Moments, Options
+
+
+def batch_norm(
+    x: Tensor,
+    gamma: Tensor | None,
+    beta: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    addend: Tensor | None,
+    options: Options,
+) -> tuple[Tensor, Moments]:
+    """The output and the statistics that it used. With ``options.use_batch``, the running statistics move in place.
+
+    The per-channel tensors are contiguous vectors, float64 for float64 data and float32 otherwise. A gamma of None
+    means 1. The addend has the shape and type of ``x``.
+    """
+    operands = x, gamma, beta, running_mean, running_var, addend, options
+    if x.numel() == 0:
+        return reference.normalize(*operands[:-1], options._replace(use_batch=False))
+    kernels, convention = settings.current.kernels, settings.current.batchnorm
+    moved = False
+    if kernels == "native" and native.available and x.is_cpu:
+        moved = options.use_batch and convention == "standard"
+        y, moments = on_native.normalize(*operands, move=moved)
+    else:
+        y, moments = (reference if kernels == "reference" else on_torch).normalize(*operands)
+
+    if moved:
+        increment_version(running_mean)
+        increment_version(running_var)
+    elif options.use_batch:
+        mean, variance = moments[0], moments[1]
+        if convention == "mxnet-cudnn":
+            count = x.numel() // x.shape[options.axis]
+            variance = variance * (count / (count - 1) if count > 1 else math.nan)
+
+        def move(_gradient: Tensor | None = None) -> None:
+            _move(running_mean, mean, options.momentum)
+            _move(running_var, variance, options.momentum)
+
+        if convention != "mxnet-cpu":
+            move()
+        elif y.requires_grad:
+            y.register_hook(move)
+    return y, moments
+
+
+def _move(running: Tensor, batch: Tensor, momentum: float) -> None:
+    # A weight of zero drops its term, which may have overflowed.
+    if momentum == 0:
+        running.detach().copy_(batch)
+    elif momentum != 1:
+        running.detach().mul_(momentum).add_(batch, alpha=1 - momentum)
