@@ -6,7 +6,7 @@ import importlib
 import pkgutil
 from types import ModuleType
 
-from mxnet import _gluoncv, autograd, base, context, ndarray
+from mxnet import _clash, _gluoncv, autograd, base, context, ndarray
 from mxnet import ndarray as nd
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
