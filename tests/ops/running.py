@@ -71,7 +71,9 @@ def run(case, call=call_eager, backward=True, grad_req="write", seed=0):
         outputs = call(case, arrays)
     result = {"outputs": [out.asnumpy() for out in outputs]}
     pairs = zip(outputs, head_gradients(outputs), strict=True)
-    heads = [(out, to_array(head.astype(out.dtype))) for out, head in pairs if grads and np.dtype(out.dtype).kind == "f"]
+    heads = [
+        (out, to_array(head.astype(out.dtype))) for out, head in pairs if grads and np.dtype(out.dtype).kind == "f"
+    ]
     if heads:
         mx.autograd.backward([out for out, _ in heads], [head for _, head in heads], train_mode=case.row.train)
     after = [array.asnumpy() for array in arrays]

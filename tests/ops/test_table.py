@@ -72,7 +72,7 @@ def test_unrecorded_outputs_are_row_major_and_own_their_memory(case):
 def test_on_gpu(case, gpu):
     def call(case, arrays):
         outputs = running.call_eager(case, arrays)
-        device = mx.nd.zeros(1, gpu)._t.device
+        device = mx.nd.array([0], gpu)._t.device
         assert [(out.context, out._t.device) for out in outputs] == [(gpu, device)] * len(outputs)
         return outputs
 

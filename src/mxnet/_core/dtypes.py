@@ -61,6 +61,13 @@ def accumulator(dtype: torch.dtype) -> torch.dtype:
     return torch.float32 if dtype in HALF else dtype
 
 
+def largest_whole(dtype: torch.dtype) -> int:
+    """The number up to which ``dtype`` holds every whole number."""
+    if dtype.is_floating_point:
+        return int(2 / torch.finfo(dtype).eps)
+    return 1 if dtype is torch.bool else torch.iinfo(dtype).max
+
+
 def scalar_as(value: float, dtype: torch.dtype) -> float:
     """``value`` as ``dtype`` holds it. MXNet casts a scalar before it computes, so integer ``7 * 0.5`` is 0."""
     if dtype is torch.float32 or dtype is torch.float64:

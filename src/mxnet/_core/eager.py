@@ -112,6 +112,8 @@ def invoke(cls: type[A], call: Call, arrays: Sequence[Array], out: Array | Seque
         else:
             result = carrying(operator.compute, *tensors, **keywords)
 
+        if operator.merge_out is not None and out is not None:
+            result = operator.merge_out(result, _as_list(out)[0]._t, call.attrs)
         shared = tensors if operator.may_alias else ()
         if isinstance(result, Tensor):
             result = own_memory(result, shared)

@@ -59,6 +59,7 @@ class Operator:
     mutates: Sequence[int] | Callable[[Attrs], Sequence[int]] = ()
     input_init: Mapping[str, str] | Callable[[Attrs], Mapping[str, str]] = field(default_factory=dict)
     backward: Callable[..., Any] | None = None
+    merge_out: Callable[[torch.Tensor, torch.Tensor, Attrs], torch.Tensor] | None = None
     may_alias: bool = False
     random: bool = False
     open_shape: bool = False

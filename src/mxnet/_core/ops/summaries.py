@@ -1,0 +1,111 @@
+"""Summaries of whole arrays: histograms, finiteness and sums of squares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from mxnet._core import dtypes
+from mxnet._core.ops.attributes import Attrs, Double
+from mxnet._core.ops.gradients import widest_float
+from mxnet._core.ops.registry import numbered, op, require_plausible
+from mxnet._core.ops.rules import Shapes, Types, known, require, show
+
+
+def _histogram_shape(shapes: Shapes, attrs: Attrs) -> None:
+    count, span = attrs.bin_cnt, attrs.range
+    require((count is None) == (span is None), "bin_cnt and range must be given together.")
+    if count is not None:
+        require(count > 0, f"bin_cnt must be positive, got {count}.")
+        require(len(span) == 2 and span[0] <= span[1], f"range must be (lowest, highest), got {span}.")
+    elif known(edges := shapes.inputs[1]):
+        require(len(edges) == 1 and edges[0] > 1, f"bins must be a vector of two edges or more, got {show(edges)}.")
+        count = edges[0] - 1
+    else:
+        return
+    shapes.output(0, (count,))
+    shapes.output(1, (count + 1,))
+
+
+def _histogram_type(types: Types, attrs: Attrs) -> None:
+    types.unify(outputs=[1])
+    types.output(0, torch.int64)
+
+
+@op(
+    "_histogram",
+    shape=_histogram_shape,
+    dtype=_histogram_type,
+    inputs=lambda attrs: ("data", "bins") if attrs.bin_cnt is None else ("data",),
+    outputs=numbered(2),
+)
+def histogram(
+    data: Tensor, bins: Tensor | None = None, *, bin_cnt: int | None = None, range: tuple[Double, ...] | None = None
+) -> tuple[Tensor, Tensor]:
+    """The counts and the edges of ``bin_cnt`` equal bins over ``range``, or of the bins with the given edges.
+
+    Each bin includes its lower edge, and the last one also its upper edge.
+    """
+    wide = widest_float(data.device)
+    if bins is not None:
+        edges = bins.detach().to(wide, copy=True)
+        require((edges[1:] >= edges[:-1]).all(), "the edges in bins must not decrease.")
+    else:
+        assert bin_cnt is not None and range is not None  # the shape rule has checked
+        low, high = range if range[0] < range[1] else (range[0] - 0.5, range[1] + 0.5)
+        edges = torch.linspace(low, high, bin_cnt + 1, dtype=wide, device=data.device)
+        edges = edges.to(data.dtype).to(wide)  # the counts must fit the edges as they are returned
+    elements = data.detach().flatten().to(wide)
+    inside = elements[(elements >= edges[0]) & (elements <= edges[-1])]
+    counts = torch.bincount(torch.bucketize(inside, edges[1:-1], right=True), minlength=len(edges) - 1)
+    return counts, edges.to(data.dtype)
+
+
+def _listed_arrays(attrs: Attrs) -> list[str]:
+    require_plausible(attrs.num_arrays, "num_arrays")
+    require(attrs.num_arrays, "num_arrays must be at least 1.")
+    return [f"array_{index}" for index in range(attrs.num_arrays)]
+
+
+def _float32_summary(types: Types, attrs: Attrs) -> None:
+    types.output(0, torch.float32)
+
+
+def _one_flag(shapes: Shapes, attrs: Attrs) -> None:
+    shapes.output(0, (1,))
+
+
+def _keep_earlier_failure(result: Tensor, earlier: Tensor, attrs: Attrs) -> Tensor:
+    return result if attrs.init_output else result * earlier
+
+
+_FINITENESS = {"shape": _one_flag, "dtype": _float32_summary, "merge_out": _keep_earlier_failure}
+
+
+def _are_finite(arrays: Sequence[Tensor]) -> Tensor:
+    return torch.stack([array.isfinite().all() for array in arrays]).all(0, keepdim=True).float()
+
+
+@op("all_finite", **_FINITENESS)
+def all_finite(data: Tensor, *, init_output: bool = True) -> Tensor:
+    """1 if no element is infinite or NaN, or else 0. Without ``init_output``, a 0 in ``out`` stays."""
+    return _are_finite([data])
+
+
+@op("multi_all_finite", inputs=_listed_arrays, **_FINITENESS)
+def multi_all_finite(*data: Tensor, num_arrays: int = 1, init_output: bool = True) -> Tensor:
+    """``all_finite`` of several arrays together."""
+    return _are_finite(data)
+
+
+@op(
+    "multi_sum_sq",
+    shape=lambda shapes, attrs: shapes.output(0, (attrs.num_arrays,)),
+    dtype=_float32_summary,
+    inputs=_listed_arrays,
+)
+def multi_sum_sq(*data: Tensor, num_arrays: int) -> Tensor:
+    """The sum of the squares of each array, as a float32 vector."""
+    return torch.stack([array.to(dtypes.accumulator(array.dtype)).square().sum().float() for array in data])

@@ -1,0 +1,11 @@
+"""No operator goes untested."""
+
+from mxnet._core.ops.registry import OPERATORS
+from tests.ops import table
+
+
+def test_every_operator_has_a_row():
+    cases = [case for topic in table.topics() for case in table.cases(topic)]
+    covered = {OPERATORS[case.row.op].name for case in cases if not case.row.error}
+    missing = {operator.name for operator in OPERATORS.values() if not operator.internal} - covered
+    assert not missing, f"Add rows in tests/ops/rows/ for: {', '.join(sorted(missing))}"
