@@ -8,6 +8,7 @@ from types import ModuleType
 
 from mxnet import _clash, _gluoncv, autograd, base, context, ndarray
 from mxnet import ndarray as nd
+from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
 

@@ -120,7 +120,7 @@ def get_symbol(x: NDArray) -> Symbol:
 
 
 class Function:
-    """A step with a hand-written gradient. Subclass it with ``forward`` and ``backward``, and call each instance once."""
+    """A step with a hand-written gradient. Define ``forward`` and ``backward``, and call each instance once."""
 
     def __init__(self) -> None:
         self._used = False

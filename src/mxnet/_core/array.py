@@ -111,7 +111,7 @@ def copy_to_context(array: A, ctx: Context) -> A:
 
 
 def check_writable(target: Array, sources: Sequence[Array] = ()) -> None:
-    """Refuse a write that a recorded graph would miss. ``sources`` are read by a write that keeps part of the target."""
+    """Refuse a write that a recorded graph would miss. ``sources`` are those of a write to part of the target."""
     if mode.recording and (in_graph(target) or any(map(in_graph, sources))):
         raise MXNetError(
             "In-place writes (+=, x[i] = ..., out=) are not supported on arrays that autograd is recording. "

@@ -78,11 +78,10 @@ def _head_gradients(
     outputs, grads = [], []
     for head, given in zip(heads, head_grads, strict=True):
         output = carrier(head._g)
-        if given is not None and given._t.shape != output.shape:
-            if given._t.numel() != output.numel():
-                raise MXNetError(
-                    f"A head gradient must have its head's shape {tuple(output.shape)}, got {tuple(given._t.shape)}."
-                )
+        if given is not None and given._t.squeeze().shape != output.squeeze().shape:
+            raise MXNetError(
+                f"A head gradient must have its head's shape {tuple(output.shape)}, got {tuple(given._t.shape)}."
+            )
         if output.requires_grad:
             outputs.append(output)
             if given is None:

@@ -125,7 +125,9 @@ def invoke(cls: type[A], call: Call, arrays: Sequence[Array], out: Array | Seque
                 for index, each in enumerate(owned)
             ]
             results = several[0] if len(several) == 1 else several  # type: ignore[assignment]
-        return results if out is None else _deliver(_as_list(results), out)
+        return results if out is None else deliver(_as_list(results), out)
+    except Warning:
+        raise
     except Exception as error:
         failure = located(error, operator.name, current_layer(), inputs=describe(tensors))
         raise failure from (None if failure is error else error)
@@ -135,7 +137,7 @@ def _as_list(arrays: Any) -> Sequence[Array]:
     return () if arrays is None else arrays if isinstance(arrays, list | tuple) else (arrays,)
 
 
-def _deliver(results: Sequence[Array], out: Any) -> Any:
+def deliver(results: Sequence[Array], out: Any) -> Any:
     targets = _as_list(out)
     if not all(isinstance(target, Array) for target in targets):
         raise MXNetError(f"out must be an NDArray or a list of them, got {type(out).__name__}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -34,6 +35,8 @@ class _Running(threading.local):
 
 running = _Running()
 
+LAYERS_BY_LINE = "__layers_by_line__"  # a global of generated code
+
 
 def block_paths(root: BlockLike) -> dict[int, str]:
     """The path of each block under ``root``, by the block's ``id``. A shared block goes by its first path."""
@@ -61,6 +64,11 @@ def tracing(root: BlockLike) -> Iterator[None]:
 
 def current_layer() -> Layer | None:
     """The innermost running block. One that is nobody's registered child takes the path of its caller."""
+    frame = inspect.currentframe() if running.traced_paths is None else None
+    while frame is not None:  # in a compiled graph, the line that is running tells the layer
+        if layer := frame.f_globals.get(LAYERS_BY_LINE, {}).get(frame.f_lineno):
+            return layer
+        frame = frame.f_back
     blocks = running.blocks
     if not blocks:
         return None

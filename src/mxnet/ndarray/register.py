@@ -56,6 +56,6 @@ def _only_arrays(operator: Operator, inputs: list[Any]) -> list[Array]:
         if value is not None and not isinstance(value, Array):
             which = names[position] if position < len(names) else f"input {position}"
             raise AssertionError(
-                f"{operator.name}: {which} must be an NDArray, got {type(value).__name__}. Convert it with mx.nd.array()."
+                f"{operator.name}: {which} must be an NDArray, got {type(value).__name__}. Use mx.nd.array()."
             )
     return [value for value in inputs if value is not None]

@@ -80,7 +80,7 @@ class Types(Facts[torch.dtype]):
     def merge(what: str, present: torch.dtype | None, expected: torch.dtype | None) -> torch.dtype | None:
         if present is not None and expected is not None and present is not expected:
             raise MXNetError(
-                f"{what} must be {dtypes.NAMES[expected]}, got {dtypes.NAMES[present]}. Convert with astype() or cast()."
+                f"{what} must be {dtypes.NAMES[expected]}, got {dtypes.NAMES[present]}. Convert it with astype()."
             )
         return expected if present is None else present
 

@@ -1,0 +1,1 @@
+"""Graphs: the IR, inference of shapes and types, passes and code generation."""

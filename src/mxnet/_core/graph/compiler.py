@@ -1,0 +1,140 @@
+"""Compiles a graph for the inputs that it is called with, and runs it."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from torch import Tensor
+
+from mxnet._core import settings
+from mxnet._core.array import A, enter_graph, is_recorded, own_memory, recorded_result
+from mxnet._core.devices import Context, place
+from mxnet._core.eager import common_context
+from mxnet._core.errors import MXNetError
+from mxnet._core.graph.codegen import Code, Watcher
+from mxnet._core.graph.inference import infer_shapes, infer_types
+from mxnet._core.graph.ir import Node, Value, nodes_of
+from mxnet._core.graph.missing import require_built
+from mxnet._core.graph.passes import run_passes
+from mxnet._core.graph.rewriting import Graph, Situation
+from mxnet._core.layers import current_layer
+from mxnet._core.ledger import mode
+from mxnet._core.ops.attributes import Attrs
+from mxnet._core.ops.checks import located
+from mxnet._core.ops.rules import known, show
+
+_PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
+_SHAPE_LIMIT = 64  # sets of input shapes that are remembered as checked
+
+
+class Program:
+    """A graph after its passes, as code."""
+
+    def __init__(self, graph: Graph, kind: object, unchecked: set[Node], watched: bool, optimized: bool) -> None:
+        self.graph, self.kind = graph, kind
+        _complete_shapes(graph)
+        self.fired = run_passes(graph) if optimized else {}
+        self.code = Code(graph, unchecked, watched)
+
+    def explain(self) -> str:
+        graph = self.graph
+        fired = ", ".join(f"{name} ({count})" for name, count in self.fired.items()) or "none"
+        situation = f"{graph.device}, {'training' if graph.training else 'prediction'}{', recorded' * graph.recording}"
+        variables = "".join(f"#   x{index}: {node.name!a}\n" for index, node in enumerate(graph.variables))
+        return f"# Compiled for: {situation}\n# Passes that fired: {fired}\n# Inputs:\n{variables}{self.code.source}"
+
+
+def _complete_shapes(graph: Graph) -> None:
+    for node in graph.nodes:
+        if node.op and node.op.open_shape and (not node.attrs.shape or min(node.attrs.shape) <= 0):
+            shape = graph.ask(tuple, Value(node))
+            if not known(shape):
+                cause = f"the shape {show(node.attrs.shape)} is incomplete, and nothing that uses it settles the rest."
+                raise node.failure(MXNetError(cause))
+            node.attrs = Attrs(**{**vars(node.attrs), "shape": shape})
+
+
+class CompiledGraph:
+    """Runs a graph on arrays, as one recorded call. The inputs go in the order of ``variables``."""
+
+    def __init__(self, outputs: Sequence[Value]) -> None:
+        self.outputs = list(outputs)
+        self.nodes = nodes_of(outputs)
+        self.variables = [node for node in self.nodes if node.op is None]
+        self.watcher: Watcher | None = None
+        self.optimized = True
+        self.last_program: Program | None = None
+        self._programs: list[Program] = []
+        self._by_inputs: OrderedDict[object, Program] = OrderedDict()
+
+    def __call__(self, cls: type[A], arrays: Sequence[A], default_ctx: Context | None = None) -> list[A]:
+        if len(arrays) != len(self.variables):
+            names = ", ".join(node.name for node in self.variables)
+            raise MXNetError(f"The graph expects {len(self.variables)} inputs ({names}), got {len(arrays)}.")
+        try:
+            ctx = common_context(arrays) if arrays else place(default_ctx)[0]
+        except MXNetError as error:
+            raise located(error, "The graph", current_layer()) from None
+        values = stored = [array._t for array in arrays]
+        node = None
+        if is_recorded(arrays):
+            node, values = enter_graph(arrays, self)
+        situation = Situation(stored[0].device if stored else place(ctx)[1], mode.training, node is not None)
+        program = self.last_program = self._program_for(situation, values)
+        try:
+            tensors = program.code.run(values, stored, self.watcher)
+        except Exception as error:
+            failing = program.code.failing_node(error.__traceback__)
+            if failing is None or isinstance(error, Warning):
+                raise
+            failure = failing.failure(error)
+            raise failure from (None if failure is error else error)
+
+        results = []
+        for index, (output, original) in enumerate(zip(program.graph.outputs, self.outputs, strict=True)):
+            tensor, passed_through = tensors[index], original.node.op is None
+            if not passed_through:
+                op = output.node.op
+                shared = [*values, *tensors[index + 1 :]] if op is None or op.may_alias else []
+                tensor = tensors[index] = own_memory(tensor, [*shared, *tensors[:index]])
+            result = cls._wrap(tensor, ctx) if node is None else recorded_result(cls, tensor, ctx, node, index)
+            if passed_through:
+                result._t = stored[self.variables.index(original.node)]
+            results.append(result)
+        return results
+
+    def _program_for(self, situation: Situation, values: Sequence[Tensor]) -> Program:
+        circumstances = situation, self.watcher is not None, self.optimized, *vars(settings.current).values()
+        key = circumstances, *[(each.shape, each.dtype, each.requires_grad) for each in values]
+        program = self._by_inputs.get(key)
+        if program is None:
+            program = self._by_inputs[key] = self._check_and_compile(circumstances, situation, values)
+            if len(self._by_inputs) > _SHAPE_LIMIT:
+                self._by_inputs.popitem(last=False)
+        return program
+
+    def _check_and_compile(self, circumstances: object, situation: Situation, values: Sequence[Tensor]) -> Program:
+        require_built(self.nodes)
+        shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
+        kind = circumstances, [(each.dtype, each.requires_grad) for each in values]
+        for program in self._programs:
+            if program.kind == kind and all(each.holds(shapes) for each in program.graph.assumptions):
+                return program
+        types = infer_types(self.nodes, self._per_variable([each.dtype for each in values]))
+        needs_gradient = [
+            each.requires_grad or (situation.recording and not each.is_floating_point()) for each in values
+        ]
+        graph = Graph(self.variables, self.outputs, situation, shapes, types, needs_gradient)
+        # Downstream of a shape that depends on values, inference could not check the inputs.
+        unchecked = {node for node in self.nodes if not all(known(shapes.get(each)) for each in node.inputs)}
+        program = Program(graph, kind, unchecked, self.watcher is not None, self.optimized)
+        self._programs.append(program)
+        if len(self._programs) > _PROGRAM_LIMIT:
+            oldest = self._programs.pop(0)
+            self._by_inputs = OrderedDict((key, each) for key, each in self._by_inputs.items() if each is not oldest)
+        return program
+
+    def _per_variable(self, facts: Sequence[Any]) -> Mapping[Node, Any]:
+        return dict(zip(self.variables, facts, strict=True))

@@ -1,0 +1,38 @@
+"""Stands in for an operator that a file names and we lack, so that the rest of its graph can be used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from torch import Tensor
+
+from mxnet._core.errors import NotBuiltError
+from mxnet._core.graph.ir import Node
+from mxnet._core.ops.registry import Operator, numbered
+
+_ADVICE = "Cut the graph before that node with get_internals() to use the rest."
+
+
+def _unavailable(*data: Tensor, **attrs: str) -> Tensor:
+    raise NotBuiltError("This operator", _ADVICE)
+
+
+def stand_in(name: str, inputs: int, outputs: int) -> Operator:
+    names = [f"arg{index}" for index in range(inputs)]
+    return Operator(
+        name,
+        _unavailable,
+        shape=lambda shapes, attrs: None,
+        dtype=lambda types, attrs: None,
+        inputs=lambda attrs: names,
+        outputs=("output",) if outputs == 1 else numbered(outputs),
+    )
+
+
+def is_missing(node: Node) -> bool:
+    return node.op is not None and node.op.function is _unavailable
+
+
+def require_built(nodes: Iterable[Node]) -> None:
+    if node := next(filter(is_missing, nodes), None):
+        raise NotBuiltError(f"The operator {node.op_name} (node {node.name!r})", _ADVICE)

@@ -1,0 +1,26 @@
+"""The compiler's passes, in the order in which they run. The setting ``disable_passes`` switches any of them off."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from mxnet._core import settings
+from mxnet._core.errors import MXValueError
+from mxnet._core.graph.passes.redundancy import merge_repeats
+from mxnet._core.graph.rewriting import Graph
+
+# Each pass rewrites the graph in place, and returns how many changes it made.
+PASSES: dict[str, Callable[[Graph], int]] = {
+    "merge_repeats": merge_repeats,
+}
+
+
+def run_passes(graph: Graph) -> dict[str, int]:
+    """Run the passes that are switched on, and count the changes of those that fired."""
+    disabled = settings.current.disable_passes
+    if unknown := sorted(disabled - {"all", *PASSES}):
+        raise MXValueError(f"disable_passes names {', '.join(unknown)}. The passes are {', '.join(PASSES)}, or all.")
+    if "all" in disabled:
+        return {}
+    counts = {name: run(graph) for name, run in PASSES.items() if name not in disabled}
+    return {name: count for name, count in counts.items() if count}

@@ -1,0 +1,75 @@
+"""A compiled graph that is called like an operator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mxnet._core.array import own_memory
+from mxnet._core.devices import Context, place
+from mxnet._core.eager import deliver
+from mxnet._core.errors import MXNetError
+from mxnet._core.graph.compiler import CompiledGraph
+from mxnet._core.graph.ir import Node
+from mxnet.ndarray.ndarray import NDArray
+
+if TYPE_CHECKING:
+    from mxnet.symbol import Symbol
+
+# Tuning hints for MXNet's executor. Every graph gets the same fast path here.
+_HINTS = frozenset(
+    {
+        "backward_bulk_size",
+        "data_indices",
+        "forward_bulk_size",
+        "inline_limit",
+        "is_dynamic",
+        "param_indices",
+        "static_alloc",
+        "static_shape",
+    }
+)
+
+
+class CachedOp:
+    """Compiles ``sym``. Call it with one array for each of ``sym.list_inputs()``."""
+
+    def __init__(self, sym: Symbol, flags: Iterable[tuple[str, Any]] = ()) -> None:
+        if unknown := sorted(dict(flags).keys() - _HINTS):
+            raise MXNetError(f"Unknown flag {', '.join(unknown)}. The flags are {', '.join(sorted(_HINTS))}.")
+        self._symbol = sym
+        self._graph = CompiledGraph(sym._outputs)
+        self._context: Context | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CachedOp, (self._symbol,)
+
+    def __call__(self, *args: NDArray, out: Any = None, default_ctx: Context | None = None) -> Any:
+        for array in args:
+            if not isinstance(array, NDArray):
+                raise TypeError(f"A compiled graph takes NDArrays, got {type(array).__name__}.")
+        self._context = args[0]._ctx if args else default_ctx
+        results = self._graph(NDArray, args, default_ctx)
+        if out is not None:
+            return deliver(results, out)
+        return results[0] if len(results) == 1 else results
+
+    def explain(self) -> str:
+        """The passes that fired and the generated code, for the last call."""
+        if self._graph.last_program is None:
+            raise MXNetError("A graph is compiled for its inputs, so call it once before explain().")
+        return self._graph.last_program.explain()
+
+    def set_monitor(self, callback: Callable[[str, str, NDArray], None] | None, monitor_all: bool = False) -> None:
+        """Have ``callback(name, operator, copy)`` see each node's outputs and, with ``monitor_all``, its inputs."""
+
+        def watch(node: Node, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
+            assert callback is not None
+            names = [f"{node.name}_{name}" for name in node.input_names] if monitor_all else []
+            seen = [*zip(names, inputs, strict=False), *zip((v.name for v in node.outputs), outputs, strict=True)]
+            for name, tensor in seen:
+                copy = own_memory(tensor.data, [tensor])
+                callback(name, node.op_name, NDArray._wrap(copy, place(self._context)[0]))
+
+        self._graph.watcher = None if callback is None else watch
+        self._graph.optimized = callback is None  # a monitor is promised every node as it was written

@@ -1,0 +1,102 @@
+"""Makes the ``mx.sym`` function of an operator."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mxnet import _namespaces
+from mxnet._core.array import Array
+from mxnet._core.errors import MXNetError
+from mxnet._core.graph.ir import Node, Value
+from mxnet._core.layers import current_layer
+from mxnet._core.ops.attributes import to_text
+from mxnet._core.ops.registry import NODE_ATTRIBUTES, Operator
+from mxnet.attribute import AttrScope
+from mxnet.base import _Null
+from mxnet.name import NameManager
+
+if TYPE_CHECKING:
+    from mxnet.symbol.symbol import Symbol
+
+
+def stored_key(key: str) -> str:
+    return f"__{key}__" if key in NODE_ATTRIBUTES else key
+
+
+def attribute_text(attrs: Mapping[str, Any]) -> dict[str, str]:
+    """``attrs`` as a node holds them, on top of those of the attribute scope."""
+    return {stored_key(key): to_text(value) for key, value in AttrScope.current.get(attrs).items()}
+
+
+def single_value(symbol: Symbol, what: str) -> Value:
+    if len(symbol._outputs) != 1:
+        raise MXNetError(f"{what} must be one value, got a group of {len(symbol._outputs)}. Pick one by index.")
+    return symbol._outputs[0]
+
+
+def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -> Callable[..., Any]:
+    def function(*args: Any, **kwargs: Any) -> Symbol:
+        declared = operator.declaration
+        count = len(args) if declared.variadic else len(declared.inputs)
+        _namespaces.name_positionals(operator, args[count:], kwargs, "name", "attr", "out")
+        if kwargs.pop("out", None) is not None:
+            raise MXNetError(f"{operator.name}: a Symbol cannot be written to, so out= needs NDArrays.")
+        name, attr = kwargs.pop("name", None), kwargs.pop("attr", None) or {}
+        named = {
+            key: kwargs.pop(key)
+            for key, value in list(kwargs.items())
+            if key in declared.inputs or isinstance(value, cls | Array)
+        }
+        positional = list(args[:count])
+        for value in (*positional, *named.values()):
+            if value is not None and not isinstance(value, cls):
+                raise AssertionError(
+                    f"{operator.name}: inputs must be Symbols, got {type(value).__name__}. In hybrid_forward, bring "
+                    "arrays in as arguments or with self.params.get_constant()."
+                )
+        if declared.variadic:
+            positional = [value for value in positional if value is not None]
+        else:
+            named = {**dict(zip(declared.inputs, positional, strict=False)), **named}
+            positional = []
+        named = {key: value for key, value in named.items() if value is not None}
+        given = {key: value for key, value in kwargs.items() if value is not _Null}
+        if declared.variadic and "num_args" in declared.attributes and (operator.inputs is None or positional or named):
+            given.setdefault("num_args", len(positional) + len(named))
+        name = NameManager.current.get(name, function_name.lower())
+        node = Node(operator, name, attribute_text({**attr, **given}), layer=current_layer())
+        _connect(node, positional, named)
+        return cls(node.outputs)
+
+    return _namespaces.label(function, function_name, operator, ("name", "attr", "out"))
+
+
+def _connect(node: Node, positional: Sequence[Symbol], named: dict[str, Symbol]) -> None:
+    """Give the node its inputs, with a new variable for each that is missing."""
+    op = node.op
+    assert op is not None
+    declared = op.declaration
+    if declared.variadic and op.inputs is None:
+        positional, named = [*positional, *named.values()], {}
+    furthest = max((index + 1 for index, key in enumerate(declared.inputs) if key in named), default=0)
+    names = op.input_names(node.attrs, max(furthest, len(positional)))
+    # Where attributes drop an input, a later one may be passed in its place.
+    spare = [key for key in declared.inputs if key in named and key not in names]
+    for key in names:
+        if spare and key not in named and key in declared.inputs[declared.inputs.index(spare[0]) :]:
+            named[key] = named.pop(spare.pop(0))
+    if len(positional) > len(names) or named.keys() - set(names[len(positional) :]):
+        got = ", ".join([*(f"input {index}" for index in range(len(positional))), *named])
+        raise node.failure(MXNetError(f"expected the inputs {', '.join(names)}, got {got}."))
+    initializers = op.input_init(node.attrs) if callable(op.input_init) else op.input_init
+    for key, symbol in zip(names, [*positional, *(named.get(key) for key in names[len(positional) :])], strict=True):
+        if symbol is None:
+            value = Value(Node(None, f"{node.name}_{key}", node.text, layer=node.layer))
+        else:
+            value = single_value(symbol, f"The input {key} of {op.name}")
+        if key in initializers and value.node.op is None:
+            text = initializers[key]
+            value.node.text.setdefault("__init__", text if text.startswith("[") else json.dumps([text, {}]))
+        node.inputs.append(value)

@@ -1,0 +1,364 @@
+"""The Symbol class: some values of a graph."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+from mxnet import _namespaces
+from mxnet._core import dtypes
+from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.formats.atomic import atomic_write
+from mxnet._core.graph import storage
+from mxnet._core.graph.ir import Node, Value, auxiliary_states, copy_nodes, nodes_of
+from mxnet._core.layers import current_layer
+from mxnet._core.operands import NUMBERS
+from mxnet._core.ops.registry import NODE_ATTRIBUTES, OPERATORS
+from mxnet.base import NotImplementedForSymbol
+from mxnet.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
+from mxnet.symbol import _inference
+from mxnet.symbol._methods import OperatorMethods
+from mxnet.symbol.register import attribute_text, single_value, stored_key, symbol_function
+
+
+def _binary(with_symbol: str | None, with_number: str) -> Callable[[Symbol, Any], Any]:
+    def method(self: Symbol, other: Any) -> Symbol:
+        if isinstance(other, Symbol) and with_symbol:
+            return _call(with_symbol)(self, other)
+        if isinstance(other, NUMBERS):
+            return _call(with_number)(self, scalar=other)
+        raise TypeError(f"Cannot combine a Symbol with {type(other)}. Use a number or another Symbol.")
+
+    return method
+
+
+def _needs_values(spelling: str) -> Callable[..., NoReturn]:
+    def method(self: Symbol, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NotImplementedForSymbol(method, spelling)
+
+    return method
+
+
+def _forwarded(operator: str) -> Callable[..., Symbol]:
+    def method(self: Symbol, *args: Any, **kwargs: Any) -> Symbol:
+        return _call(operator)(self, *args, **kwargs)
+
+    method.__doc__ = f"``mx.sym.{operator}`` of this symbol."
+    return method
+
+
+def _listed(text: Mapping[str, str]) -> dict[str, str]:
+    return {**text, **{key: text[stored_key(key)] for key in NODE_ATTRIBUTES if stored_key(key) in text}}
+
+
+class Symbol(OperatorMethods):
+    """One output of a graph of operators, or a group of them. Start from ``mx.sym.var``."""
+
+    __slots__ = ("_outputs",)
+    __array_priority__ = 1000.0
+
+    def __init__(self, handle: Iterable[Value] | None) -> None:
+        self._outputs = list(handle or ())
+
+    def _head(self) -> Node | None:
+        """The node that all outputs come from, if there is just one."""
+        nodes = {value.node for value in self._outputs}
+        return nodes.pop() if len(nodes) == 1 else None
+
+    def _single_head(self, action: str) -> Node:
+        head = self._head()
+        if head is None:
+            raise MXNetError(f"{action} needs a single node, got {self!r}. Pick one output by index.")
+        return head
+
+    @property
+    def name(self) -> Any:
+        """The node's name, or None for a group."""
+        head = self._head()
+        return head.name if head else None
+
+    def __repr__(self) -> str:
+        if self._head():
+            return f"<{type(self).__name__} {self.name}>"
+        return f"<{type(self).__name__} group [{', '.join(value.node.name for value in self._outputs)}]>"
+
+    def __len__(self) -> int:
+        return len(self._outputs)
+
+    def __iter__(self) -> Iterator[Symbol]:
+        return (type(self)([value]) for value in self._outputs)
+
+    def __getitem__(self, index: int | str | slice) -> Symbol:
+        """An output by position or name, or a group of some."""
+        if isinstance(index, slice):
+            return type(self)(self._outputs[index])
+        if isinstance(index, str):
+            matches = [value for value in self._outputs if value.name == index]
+            if len(matches) != 1:
+                raise ValueError(f"{len(matches)} outputs have the name {index!r}. list_outputs() shows the names.")
+            return type(self)(matches)
+        if not hasattr(index, "__index__"):
+            raise TypeError(
+                f"A Symbol's index picks an output, so it must be an int, a name or a slice, got {index!r}."
+            )
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"Output {index} is out of range for a Symbol of {len(self)} outputs.")
+        return type(self)([self._outputs[index]])
+
+    # Symbols do not broadcast. The spellings decide the automatic names, such as _plus0.
+    __add__ = __radd__ = _binary("_Plus", "_PlusScalar")
+    __mul__ = __rmul__ = _binary("_Mul", "_MulScalar")
+    __sub__, __rsub__ = _binary("_Minus", "_MinusScalar"), _binary(None, "_RMinusScalar")
+    __truediv__, __rtruediv__ = _binary("_Div", "_DivScalar"), _binary(None, "_RDivScalar")
+    __div__, __rdiv__ = __truediv__, __rtruediv__
+    __mod__, __rmod__ = _binary("_Mod", "_ModScalar"), _binary(None, "_RModScalar")
+    __pow__, __rpow__ = _binary("_Power", "_PowerScalar"), _binary(None, "_rpower_scalar")
+    __eq__, __ne__ = _binary("_equal", "_equal_scalar"), _binary("_not_equal", "_not_equal_scalar")
+    __gt__, __ge__ = _binary("_greater", "_greater_scalar"), _binary("_greater_equal", "_greater_equal_scalar")
+    __lt__, __le__ = _binary("_lesser", "_lesser_scalar"), _binary("_lesser_equal", "_lesser_equal_scalar")
+    __abs__ = _forwarded("abs")
+
+    def __neg__(self) -> Symbol:
+        return self * -1.0
+
+    __iadd__, __isub__ = _needs_values("+="), _needs_values("-=")
+    __imul__, __itruediv__ = _needs_values("*="), _needs_values("/=")
+    __bool__ = _needs_values("bool")
+    asnumpy, asscalar = _needs_values("asnumpy"), _needs_values("asscalar")
+    wait_to_read, as_in_context = _needs_values("wait_to_read"), _needs_values("as_in_context")
+    copy, detach, backward = _needs_values("copy"), _needs_values("detach"), _needs_values("backward")
+
+    astype, reshape = _forwarded("cast"), _forwarded("reshape")
+    broadcast_to, broadcast_like = _forwarded("broadcast_to"), _forwarded("broadcast_like")
+
+    # `inplace` exists so that one hybrid_forward serves arrays too. A graph shares memory wherever it can.
+    def flatten(self, inplace: bool = False, **kwargs: Any) -> Symbol:
+        return _call("flatten")(self, **kwargs)
+
+    def expand_dims(self, axis: int, inplace: bool = False, **kwargs: Any) -> Symbol:
+        return _call("expand_dims")(self, axis=axis, **kwargs)
+
+    def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False, **kwargs: Any) -> Symbol:
+        return _call("squeeze")(self, axis=axis, **kwargs)
+
+    def as_nd_ndarray(self) -> Symbol:
+        return self
+
+    def as_np_ndarray(self) -> Any:
+        raise NotBuiltError("mx.np")
+
+    def __copy__(self) -> Symbol:
+        copies = copy_nodes(self._outputs)
+        return type(self)(copies[value] for value in self._outputs)
+
+    def __deepcopy__(self, memo: Any) -> Symbol:
+        return self.__copy__()
+
+    def __getstate__(self) -> dict[str, str]:
+        return {"handle": self.tojson(remove_amp_cast=False)}
+
+    def __setstate__(self, state: Mapping[str, str]) -> None:
+        self._outputs = storage.from_json(state["handle"], "The pickled symbol")
+
+    def __call__(self, *args: Symbol, **kwargs: Any) -> Symbol:
+        """A copy of the graph, with the given symbols in place of its variables, by position or by name."""
+        copy = type(self)(self._outputs)
+        copy._compose(*args, **kwargs)
+        return copy
+
+    def _compose(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> None:
+        if args and kwargs:
+            raise TypeError("Give the inputs by position or by name, not both.")
+        if not all(isinstance(each, Symbol) for each in (*args, *kwargs.values())):
+            raise TypeError("A graph's variables can only be replaced by Symbols.")
+        variables = self._variables()
+        if len(args) > len(variables) or kwargs.keys() - {node.name for node in variables}:
+            got = ", ".join(kwargs) or f"{len(args)} inputs"
+            raise MXNetError(f"The graph's variables are {', '.join(self.list_inputs())}, got {got}.")
+        given = zip(variables, args, strict=False) if args else ((each, kwargs.get(each.name)) for each in variables)
+        substitutes = {node: single_value(symbol, node.name) for node, symbol in given if symbol is not None}
+        copies = copy_nodes(self._outputs, substitutes)
+        was_operator = any(value.node.op for value in self._outputs)
+        self._outputs = [copies[value] for value in self._outputs]
+        if name and was_operator and (head := self._head()):
+            head.name = name
+
+    # Structure
+
+    def _variables(self) -> list[Node]:
+        return [node for node in nodes_of(self._outputs) if node.op is None]
+
+    def list_inputs(self) -> list[str]:
+        """The names of all variables: the arguments and the auxiliary states."""
+        return [node.name for node in self._variables()]
+
+    def list_arguments(self) -> list[str]:
+        states = auxiliary_states(nodes_of(self._outputs))
+        return [node.name for node in self._variables() if node not in states]
+
+    def list_auxiliary_states(self) -> list[str]:
+        """The names of the variables that operators keep state in, such as BatchNorm's running statistics."""
+        states = auxiliary_states(nodes_of(self._outputs))
+        return [node.name for node in self._variables() if node in states]
+
+    def list_outputs(self) -> list[str]:
+        return [value.name for value in self._outputs]
+
+    def get_internals(self) -> Symbol:
+        """A group of every value in the graph."""
+        return type(self)(value for node in nodes_of(self._outputs) for value in node.outputs)
+
+    def get_children(self) -> Symbol | None:
+        """A group of the direct inputs, or None for a variable."""
+        heads = dict.fromkeys(value.node for value in self._outputs)
+        inputs = [value for node in heads for value in node.inputs]
+        return type(self)(inputs) if inputs else None
+
+    def debug_str(self) -> str:
+        """The graph as text."""
+        lines = ["Symbol Outputs:"]
+        lines += [f"\toutput[{index}]={value.node.name}({value.slot})" for index, value in enumerate(self._outputs)]
+        for node in nodes_of(self._outputs):
+            if node.op is None:
+                lines.append(f"Variable:{node.name}")
+                continue
+            lines += ["-" * 20, f"Op:{node.op_name}, Name={node.name}", "Inputs:"]
+            for index, (source, slot) in enumerate(node.inputs):
+                lines.append(f"\targ[{index}]={source.name}({slot}){'' if source.op else ' version=0'}")
+            if node.text:
+                lines += ["Attrs:", *(f"\t{key}={value}" for key, value in sorted(node.text.items()))]
+        return "\n".join(lines) + "\n"
+
+    # Attributes
+
+    def attr(self, key: str) -> str | None:
+        head = self._head()
+        if head is None:
+            return None
+        return {"name": head.name, "op_name": head.op_name, **head.text}.get(stored_key(key))
+
+    def list_attr(self, recursive: bool = False) -> dict[str, str]:
+        if recursive:
+            raise DeprecationWarning("list_attr(recursive=True) is gone. Use attr_dict().")
+        return _listed(self._outputs[0].node.text)
+
+    def attr_dict(self) -> dict[str, dict[str, str]]:
+        """The attributes of each node that has some, by the node's name."""
+        merged: dict[str, dict[str, str]] = {}
+        for node in nodes_of(self._outputs):
+            if node.text:
+                merged.setdefault(node.name, {}).update(_listed(node.text))
+        return merged
+
+    def _set_attr(self, **kwargs: str) -> None:
+        if not all(isinstance(value, str) for value in kwargs.values()):
+            raise ValueError(f"Attributes must be strings, got {kwargs}.")
+        head = self._single_head("Setting an attribute")
+        head.name = kwargs.pop("name", head.name)
+        head.text.update({stored_key(key): value for key, value in kwargs.items()})
+        if head.op is not None:  # other keys are the user's own notes
+            declared = head.op.declaration.attributes
+            if declared.keys() & kwargs.keys():
+                head.attrs = head.op.parse({key: value for key, value in head.text.items() if key in declared})
+
+    # Inference. Each gives lists for the arguments, the outputs and the auxiliary states.
+
+    def infer_shape(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
+        """All shapes, from some of the arguments'. Three Nones, with a warning, if they do not all follow."""
+        return _inference.shapes(self._outputs, args, kwargs, partial=False)
+
+    def infer_shape_partial(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
+        """The shapes that follow. An unknown size is 0, and an unknown rank ``()``."""
+        return _inference.shapes(self._outputs, args, kwargs, partial=True)
+
+    def infer_type(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
+        """All types, from some of the arguments'. Three Nones, with a warning, if they do not all follow."""
+        return _inference.types(self._outputs, args, kwargs, partial=False)
+
+    def infer_type_partial(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
+        """The types that follow. An unknown one is None."""
+        return _inference.types(self._outputs, args, kwargs, partial=True)
+
+    # Files
+
+    def tojson(self, remove_amp_cast: bool = True) -> str:
+        """The graph as the text of a ``-symbol.json`` file, by default without the casts of mixed precision."""
+        return storage.to_json(storage.without_amp_casts(self._outputs) if remove_amp_cast else self._outputs)
+
+    def save(self, fname: str | os.PathLike[str], remove_amp_cast: bool = True) -> None:
+        text = self.tojson(remove_amp_cast)
+        with atomic_write(fname) as file:
+            file.write(text.encode())
+
+
+make_function = functools.partial(symbol_function, Symbol)
+
+
+@functools.cache
+def _call(name: str) -> Callable[..., Symbol]:
+    return make_function(name, OPERATORS[name])
+
+
+for _name, _operator in _namespaces.methods():
+    setattr(OperatorMethods, _name, make_function(_name, _operator))
+
+
+def var(
+    name: str,
+    attr: Mapping[str, str] | None = None,
+    shape: Sequence[int] | None = None,
+    lr_mult: float | None = None,
+    wd_mult: float | None = None,
+    dtype: Any = None,
+    init: Any = None,
+    stype: str | None = None,
+    **kwargs: Any,
+) -> Symbol:
+    """A named input of a graph. Further keywords are attributes, and need two underscores on each side."""
+    if not isinstance(name, str):
+        raise TypeError(f"A variable's name must be a string, got {type(name).__name__}.")
+    if plain := [key for key in kwargs if not (key.startswith("__") and key.endswith("__"))]:
+        raise ValueError(f"A variable's own attributes are spelled like __{plain[0]}__, got {plain[0]}.")
+    if not all(isinstance(value, str) for value in (attr or {}).values()):
+        raise ValueError(f"Attributes must be strings, got {attr}.")
+    declared = {
+        "__shape__": shape,
+        "__lr_mult__": lr_mult,
+        "__wd_mult__": wd_mult,
+        "__dtype__": None if dtype is None else dtypes.CODES[dtypes.to_torch(dtype)],
+        "__init__": init if init is None or isinstance(init, str) else init.dumps(),
+        "__storage_type__": None if stype is None else _STORAGE_TYPE_STR_TO_ID[stype],
+    }
+    attrs = {**(attr or {}), **{key: value for key, value in declared.items() if value is not None}, **kwargs}
+    return Symbol(Node(None, name, attribute_text(attrs), layer=current_layer()).outputs)
+
+
+Variable = var
+
+
+def Group(symbols: Iterable[Symbol], create_fn: Callable[..., Symbol] = Symbol) -> Symbol:
+    """One Symbol with the outputs of all the given ones."""
+    members = list(symbols)
+    if not members or not all(isinstance(symbol, Symbol) for symbol in members):
+        raise TypeError(f"Group needs one Symbol or more, got {[type(each).__name__ for each in members]}.")
+    return create_fn([value for symbol in members for value in symbol._outputs])
+
+
+def load_json(json_str: str) -> Symbol:
+    """A graph from the text of a ``-symbol.json`` file."""
+    if not isinstance(json_str, str):
+        raise TypeError(f"load_json needs a string, got {type(json_str).__name__}.")
+    return Symbol(storage.from_json(json_str, "The text"))
+
+
+def load(fname: str | os.PathLike[str]) -> Symbol:
+    """A graph from a ``-symbol.json`` file."""
+    path = os.fspath(fname)
+    try:
+        with open(path, encoding="utf-8") as file:
+            text = file.read()
+    except (OSError, UnicodeDecodeError) as error:
+        raise MXNetError(f"Cannot read the symbol file {path}: {error}") from None
+    return Symbol(storage.from_json(text, path))
