@@ -1,0 +1,261 @@
+"""The BatchNorm operators. They differ in their attributes only; ``kernels/batch_norm`` holds the one rule."""
+
+from __future__ import annotations
+
+import math
+import weakref
+from typing import Any
+
+from torch import Tensor
+
+from mxnet._core import dtypes, layers
+from mxnet._core.errors import NotBuiltError, warn
+from mxnet._core.kernels.batch_norm import Options
+from mxnet._core.kernels.batch_norm import batch_norm as normalize
+from mxnet._core.ops.attributes import Attrs, Double
+from mxnet._core.ops.registry import op
+from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, axis_index, broadcast, known, require, show
+
+_PER_CHANNEL = range(1, 5)
+_ADDEND = 5
+_DEFAULT_EPS = 0.0010000000474974513  # 1e-3 in float32
+Outputs = Tensor | tuple[Tensor, Tensor, Tensor]
+
+
+def _shape(shapes: Shapes, attrs: Attrs) -> None:
+    shapes.unify([0], [0])
+    _per_channel_shapes(shapes, attrs)
+
+
+def _fused_shape(shapes: Shapes, attrs: Attrs) -> None:
+    data, addend = shapes.inputs[0], shapes.inputs[_ADDEND] if len(shapes.inputs) > _ADDEND else ()
+    if data is not None and addend is not None:
+        shapes.output(0, broadcast(data, addend))
+    _per_channel_shapes(shapes, attrs)
+
+
+def _per_channel_shapes(shapes: Shapes, attrs: Attrs) -> None:
+    data = shapes.inputs[0]
+    if data is None:
+        return
+    require(data, "data must have at least one dimension.")
+    axis = axis_index(getattr(attrs, "axis", 1), len(data))
+    channels = data[axis]
+    for index in _PER_CHANNEL:
+        given = shapes.inputs[index]
+        if not known(given):
+            shapes.input(index, (channels,))
+        elif channels != UNKNOWN:
+            # MXNet reads the first values of an array of any shape, and programs rely on that.
+            require(
+                math.prod(given) >= channels,
+                f"{shapes.names[index]} needs a value for each of the {channels} channels on axis {axis}, "
+                f"got shape {show(given)}. Check in_channels and axis.",
+            )
+    for index in range(1, len(shapes.outputs)):
+        shapes.output(index, (channels,))
+
+
+def _dtype(types: Types, attrs: Attrs) -> None:
+    types.unify([0, *range(_ADDEND, len(types.inputs))], [0])
+    data = types.inputs[0]
+    if data is None:
+        return
+    require(data.is_floating_point, f"data must be floating-point, got {dtypes.NAMES[data]}. Convert with astype().")
+    for index in _PER_CHANNEL:
+        types.input(index, dtypes.accumulator(data))
+    for index in range(1, len(types.outputs)):
+        types.output(index, dtypes.accumulator(data))
+
+
+_COMMON: dict[str, Any] = {
+    "dtype": _dtype,
+    "aux": ("moving_mean", "moving_var"),
+    "mutates": lambda attrs: (1, 3, 4) if attrs.fix_gamma else (3, 4),
+}
+_PUBLIC: dict[str, Any] = {
+    **_COMMON,
+    "shape": _shape,
+    "outputs": lambda attrs: ("output", "mean", "var") if attrs.output_mean_var else ("output",),
+    "input_init": {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
+}
+
+
+@op("BatchNorm", **_PUBLIC)
+def batch_norm(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: Double = _DEFAULT_EPS,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    axis: int = 1,
+    cudnn_off: bool = False,
+    min_calib_range: float | None = None,
+    max_calib_range: float | None = None,
+    training: bool,
+) -> Outputs:
+    """``(data - mean) / sqrt(variance + eps) * gamma + beta``, for each channel on ``axis``.
+
+    In training, the mean and the biased variance are the batch's, and the call moves each moving statistic to
+    ``momentum * old + (1 - momentum) * batch``. In prediction, or with ``use_global_stats``, the moving ones are used.
+
+    ``fix_gamma`` computes with a gamma of 1, and a training call writes 1 into the array. ``output_mean_var`` adds two
+    outputs: the mean and ``1 / sqrt(variance + eps)``. 16-bit data takes float32 for the four other inputs.
+    ``cudnn_off`` and the calibration range are hints for other engines, and change no result.
+    """
+    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats)
+    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
+    return _with_moments(y, moments[0], (moments[1] + eps).rsqrt()) if output_mean_var else y
+
+
+@op("_contrib_BatchNormWithReLU", **_PUBLIC)
+def batch_norm_with_relu(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: Double = _DEFAULT_EPS,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    axis: int = 1,
+    cudnn_off: bool = False,
+    min_calib_range: float | None = None,
+    max_calib_range: float | None = None,
+    training: bool,
+) -> Outputs:
+    """``BatchNorm`` and then a ReLU, in one pass over the data."""
+    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=True)
+    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
+    return _with_moments(y, moments[0], (moments[1] + eps).rsqrt()) if output_mean_var else y
+
+
+@op("BatchNorm_v1", **_PUBLIC)
+def batch_norm_v1(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    training: bool,
+) -> Outputs:
+    """``BatchNorm`` on axis 1, as old models name it. Its third output is the variance itself."""
+    options = Options(1, eps, momentum, training and not use_global_stats)
+    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
+    return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
+
+
+@op("_contrib_SyncBatchNorm", **_PUBLIC)
+def sync_batch_norm(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    ndev: int = 1,
+    key: str,
+    training: bool,
+) -> Outputs:
+    """``BatchNorm_v1`` for a batch that is split over the ``ndev`` devices that share ``key``.
+
+    Training is built for one device only. Prediction works for any ``ndev``.
+    """
+    options = Options(1, eps, momentum, training and not use_global_stats)
+    if options.use_batch and ndev > 1:
+        raise NotBuiltError(f"Training SyncBatchNorm '{key}' across {ndev} devices", "Use num_devices=1 or BatchNorm.")
+    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
+    return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
+
+
+@op("_fused_batch_norm_relu", shape=_fused_shape, internal=True, **_COMMON)
+def fused_batch_norm_relu(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    addend: Tensor | None = None,
+    *,
+    eps: Double,
+    momentum: float,
+    fix_gamma: bool,
+    use_global_stats: bool,
+    axis: int = 1,
+    training: bool,
+) -> Tensor:
+    """``relu(BatchNorm(data) + addend)``."""
+    broadcasts = addend is not None and addend.shape != data.shape
+    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=not broadcasts)
+    y, _ = _run(
+        data, gamma, beta, moving_mean, moving_var, None if broadcasts else addend, options, fix_gamma, training
+    )
+    return y if addend is None or not broadcasts else (y + addend).relu_()
+
+
+def _run(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    mean: Tensor,
+    variance: Tensor,
+    addend: Tensor | None,
+    options: Options,
+    fix_gamma: bool,
+    training: bool,
+) -> tuple[Tensor, Any]:
+    channels = data.shape[options.axis]
+    if options.use_batch and data.numel() == channels > 0:
+        _warn_of_one_value(data)
+    if fix_gamma and training:
+        gamma.detach().fill_(1)
+    scale = None if fix_gamma else _vector(gamma, channels)
+    return normalize(
+        data, scale, _vector(beta, channels), _vector(mean, channels), _vector(variance, channels), addend, options
+    )
+
+
+def _vector(values: Tensor, channels: int) -> Tensor:
+    values = values.contiguous()
+    return values if values.shape == (channels,) else values.view(-1)[:channels]
+
+
+def _with_moments(y: Tensor, mean: Tensor, spread: Tensor) -> Outputs:
+    dtype = dtypes.accumulator(y.dtype)
+    return y, mean.to(dtype, copy=True), spread.to(dtype, copy=True)
+
+
+_warned: weakref.WeakSet[layers.BlockLike] = weakref.WeakSet()
+
+
+def _warn_of_one_value(data: Tensor) -> None:
+    if blocks := layers.running.blocks:
+        if blocks[-1] in _warned:
+            return
+        _warned.add(blocks[-1])
+    layer = layers.current_layer()
+    warn(
+        f"BatchNorm{f' {layer}' if layer else ''} is training on one value per channel (input shape "
+        f"{tuple(data.shape)}). That value is its own mean, so the output is beta whatever the input. Use a larger "
+        "batch, use_global_stats=True, predict mode (autograd.predict_mode()), or GroupNorm."
+    )
