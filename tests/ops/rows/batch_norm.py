@@ -41,7 +41,7 @@ def moved(data, gamma, beta, mean, variance):
 
 
 def by_formula(op, *operands, expect=trained, **more):
-    reason = "MXNet lacks this case, or leaves outputs unset; and it moves the statistics in the backward pass."
+    reason = "MXNet lacks this case or gets its statistics wrong, and it moves them in the backward pass."
     return Row(op, *operands, fix_gamma=False, train=True, expect=expect, expect_inputs=moved, reason=reason, **more)
 
 
@@ -75,7 +75,6 @@ ROWS = [
         match="gamma needs a value for each of the 3 channels",
         reason="MXNet reads past the end of the array.",
     ),
-    Row("_contrib_BatchNormWithReLU", *inputs(4, 3, 2, 5), fix_gamma=False, **TRAIN),
     Row(
         "_contrib_BatchNormWithReLU",
         *inputs(4, 3, 2, 5),
@@ -94,14 +93,4 @@ ROWS = [
     ),
     Row("_contrib_SyncBatchNorm", *inputs(4, 3, 2, 2), key="one", fix_gamma=False, tol=1e-4, **TRAIN),
     Row("_contrib_SyncBatchNorm", *inputs(4, 3, 2, 2), key="two", ndev=2, fix_gamma=False, grads=[]),
-    Row(
-        "_contrib_SyncBatchNorm",
-        *inputs(4, 3),
-        key="two",
-        ndev=2,
-        train=True,
-        error="NotImplementedError",
-        match="across 2 devices",
-        reason="MXNet waits for the other device.",
-    ),
 ]

@@ -14,7 +14,7 @@ from mxnet._core.kernels.batch_norm import Options
 from mxnet._core.kernels.batch_norm import batch_norm as normalize
 from mxnet._core.ops.attributes import Attrs, Double
 from mxnet._core.ops.registry import op
-from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, axis_index, broadcast, known, require, show
+from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, axis_index, known, require, show
 
 _PER_CHANNEL = range(1, 5)
 _ADDEND = 5
@@ -23,18 +23,7 @@ Outputs = Tensor | tuple[Tensor, Tensor, Tensor]
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
-    shapes.unify([0], [0])
-    _per_channel_shapes(shapes, attrs)
-
-
-def _fused_shape(shapes: Shapes, attrs: Attrs) -> None:
-    data, addend = shapes.inputs[0], shapes.inputs[_ADDEND] if len(shapes.inputs) > _ADDEND else ()
-    if data is not None and addend is not None:
-        shapes.output(0, broadcast(data, addend))
-    _per_channel_shapes(shapes, attrs)
-
-
-def _per_channel_shapes(shapes: Shapes, attrs: Attrs) -> None:
+    shapes.unify([0, *range(_ADDEND, len(shapes.inputs))], [0])
     data = shapes.inputs[0]
     if data is None:
         return
@@ -69,13 +58,13 @@ def _dtype(types: Types, attrs: Attrs) -> None:
 
 
 _COMMON: dict[str, Any] = {
+    "shape": _shape,
     "dtype": _dtype,
     "aux": ("moving_mean", "moving_var"),
     "mutates": lambda attrs: (1, 3, 4) if attrs.fix_gamma else (3, 4),
 }
 _PUBLIC: dict[str, Any] = {
     **_COMMON,
-    "shape": _shape,
     "outputs": lambda attrs: ("output", "mean", "var") if attrs.output_mean_var else ("output",),
     "input_init": {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
 }
@@ -188,7 +177,7 @@ def sync_batch_norm(
     return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
 
 
-@op("_fused_batch_norm_relu", shape=_fused_shape, internal=True, **_COMMON)
+@op("_fused_batch_norm_relu", internal=True, **_COMMON)
 def fused_batch_norm_relu(
     data: Tensor,
     gamma: Tensor,
@@ -205,12 +194,8 @@ def fused_batch_norm_relu(
     training: bool,
 ) -> Tensor:
     """``relu(BatchNorm(data) + addend)``."""
-    broadcasts = addend is not None and addend.shape != data.shape
-    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=not broadcasts)
-    y, _ = _run(
-        data, gamma, beta, moving_mean, moving_var, None if broadcasts else addend, options, fix_gamma, training
-    )
-    return y if addend is None or not broadcasts else (y + addend).relu_()
+    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=True)
+    return _run(data, gamma, beta, moving_mean, moving_var, addend, options, fix_gamma, training)[0]
 
 
 def _run(
@@ -245,15 +230,17 @@ def _with_moments(y: Tensor, mean: Tensor, spread: Tensor) -> Outputs:
     return y, mean.to(dtype, copy=True), spread.to(dtype, copy=True)
 
 
-_warned: weakref.WeakSet[layers.BlockLike] = weakref.WeakSet()
+# By outermost block, because the layers inside a compiled one do not run as blocks.
+_warned: weakref.WeakKeyDictionary[layers.BlockLike, set[layers.Layer | None]] = weakref.WeakKeyDictionary()
 
 
 def _warn_of_one_value(data: Tensor) -> None:
-    if blocks := layers.running.blocks:
-        if blocks[-1] in _warned:
-            return
-        _warned.add(blocks[-1])
     layer = layers.current_layer()
+    if blocks := layers.running.blocks:
+        warned = _warned.setdefault(blocks[0], set())
+        if layer in warned:
+            return
+        warned.add(layer)
     warn(
         f"BatchNorm{f' {layer}' if layer else ''} is training on one value per channel (input shape "
         f"{tuple(data.shape)}). That value is its own mean, so the output is beta whatever the input. Use a larger "

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from mxnet._core import settings
 from mxnet._core.errors import MXValueError
+from mxnet._core.graph.passes.batch_norm_fusion import fuse_batch_norm
 from mxnet._core.graph.passes.redundancy import merge_repeats
 from mxnet._core.graph.rewriting import Graph
 
 # Each pass rewrites the graph in place, and returns how many changes it made.
 PASSES: dict[str, Callable[[Graph], int]] = {
     "merge_repeats": merge_repeats,
+    "fuse_batch_norm": fuse_batch_norm,
 }
 
 

@@ -53,7 +53,8 @@ def batch_norm(
 
         if convention != "mxnet-cpu":
             move()
-        elif y.requires_grad:
+        # The addend's gradient alone would not reach a BatchNorm that is not fused with the sum.
+        elif y.requires_grad and any(each is not None and each.requires_grad for each in (x, gamma, beta)):
             y.register_hook(move)
     return y, moments
 
