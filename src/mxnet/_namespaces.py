@@ -76,6 +76,10 @@ def label(function: Any, name: str, operator: Operator, trailing: tuple[str, ...
     return function
 
 
+def is_generated(function: object) -> bool:
+    return isinstance(getattr(function, "__wrapped__", None), _Signature)
+
+
 def fill(namespace: dict[str, Any], make: Callable[[str, Operator], Callable[..., Any]]) -> list[str]:
     """Add a module's operators to its globals, beside what it defines itself, and return their names."""
     operators = members(namespace["__name__"].rpartition(".")[2])

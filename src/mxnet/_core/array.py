@@ -159,7 +159,7 @@ def tensor_from_numpy(values: np.ndarray) -> Tensor:
     """A CPU tensor on the memory of ``values`` where PyTorch can use it, and else on a copy."""
     if values.dtype == dtypes.BFLOAT16:
         return tensor_from_numpy(values.view(np.int16)).view(torch.bfloat16)
-    return torch.from_numpy(np.require(values, values.dtype.newbyteorder("="), "CAWE"))
+    return torch.from_numpy(np.require(values, values.dtype.newbyteorder("="), ["C", "A", "W", "E"]))
 
 
 def tensor_to_numpy(tensor: Tensor) -> np.ndarray:

@@ -46,7 +46,7 @@ class Context:
 
     def __init__(self, device_type: str | Context, device_id: int = 0) -> None:
         if isinstance(device_type, Context):
-            device_type, device_id = device_type.device_type, device_type.device_id
+            device_id, device_type = device_type.device_id, device_type.device_type
         if device_type not in self.devstr2type:
             raise KeyError(f"The device type must be one of {', '.join(self.devstr2type)}, got {device_type!r}.")
         self.device_typeid, self.device_id = self.devstr2type[device_type], operator.index(device_id)

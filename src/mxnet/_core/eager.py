@@ -152,7 +152,7 @@ def deliver(results: Sequence[Array], out: Any) -> Any:
 
 def apply(function: Callable[..., Tensor], first: A, *others: Array) -> A:
     """Record a function on tensors that is no operator, such as an advanced index. It must return new memory."""
-    arrays = (first, *others)
+    arrays: list[Array] = [first, *others]
     if not (mode.recording and any(map(in_graph, arrays))):
         return first._wrap(own_memory(function(*[array._t for array in arrays])), first._ctx)
     node, tensors = enter_graph(arrays)

@@ -1,6 +1,11 @@
 """The operators whose names start with an underscore, on arrays."""
 
+from typing import TYPE_CHECKING
+
 from mxnet._namespaces import fill
 from mxnet.ndarray.ndarray import make_function
 
-__all__ = fill(globals(), make_function)
+if TYPE_CHECKING:
+    from mxnet.ndarray._stubs._internal import *  # noqa: F403
+else:
+    __all__ = fill(globals(), make_function)

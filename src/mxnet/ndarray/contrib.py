@@ -1,6 +1,11 @@
 """The contributed operators, on arrays."""
 
+from typing import TYPE_CHECKING
+
 from mxnet._namespaces import fill
 from mxnet.ndarray.ndarray import make_function
 
-__all__ = fill(globals(), make_function)
+if TYPE_CHECKING:
+    from mxnet.ndarray._stubs.contrib import *  # noqa: F403
+else:
+    __all__ = fill(globals(), make_function)

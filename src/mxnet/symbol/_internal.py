@@ -1,6 +1,11 @@
 """The operators whose names start with an underscore, on symbols."""
 
+from typing import TYPE_CHECKING
+
 from mxnet._namespaces import fill
 from mxnet.symbol.symbol import make_function
 
-__all__ = fill(globals(), make_function)
+if TYPE_CHECKING:
+    from mxnet.symbol._stubs._internal import *  # noqa: F403
+else:
+    __all__ = fill(globals(), make_function)

@@ -1,0 +1,182 @@
+# Written by tools/write_stubs.py from the operator registry. Do not edit.
+# fmt: off
+# ruff: noqa
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from mxnet.ndarray.ndarray import NDArray
+
+__all__ = ['_Div', '_DivScalar', '_Equal', '_EqualScalar', '_Greater', '_GreaterEqualScalar', '_GreaterScalar', '_Greater_Equal', '_Hypot', '_HypotScalar', '_Lesser', '_LesserEqualScalar', '_LesserScalar', '_Lesser_Equal', '_LogicalAndScalar', '_LogicalOrScalar', '_LogicalXorScalar', '_Logical_And', '_Logical_Or', '_Logical_Xor', '_Maximum', '_MaximumScalar', '_Minimum', '_MinimumScalar', '_Minus', '_MinusScalar', '_Mod', '_ModScalar', '_Mul', '_MulScalar', '_NotEqualScalar', '_Not_Equal', '_Plus', '_PlusScalar', '_Power', '_PowerScalar', '_RDivScalar', '_RMinusScalar', '_RModScalar', '_RPowerScalar', '_add', '_copy', '_div', '_div_scalar', '_equal', '_equal_scalar', '_grad_add', '_greater', '_greater_equal', '_greater_equal_scalar', '_greater_scalar', '_histogram', '_hypot', '_hypot_scalar', '_lesser', '_lesser_equal', '_lesser_equal_scalar', '_lesser_scalar', '_logical_and', '_logical_and_scalar', '_logical_or', '_logical_or_scalar', '_logical_xor', '_logical_xor_scalar', '_maximum', '_maximum_scalar', '_minimum', '_minimum_scalar', '_minus', '_minus_scalar', '_mod', '_mod_scalar', '_mul', '_mul_scalar', '_not_equal', '_not_equal_scalar', '_plus', '_plus_scalar', '_power', '_power_scalar', '_rdiv_scalar', '_rminus_scalar', '_rmod_scalar', '_rpower_scalar', '_square_sum', '_sub']
+
+def _Div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of two arrays of one shape, element by element."""
+def _DivScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of an array and a scalar, element by element."""
+def _Equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``==``, as 0 or 1, of two arrays of one shape, element by element."""
+def _EqualScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``==``, as 0 or 1, of an array and a scalar, element by element."""
+def _Greater(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>``, as 0 or 1, of two arrays of one shape, element by element."""
+def _GreaterEqualScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>=``, as 0 or 1, of an array and a scalar, element by element."""
+def _GreaterScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>``, as 0 or 1, of an array and a scalar, element by element."""
+def _Greater_Equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _Hypot(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hypotenuse of two arrays of one shape, element by element."""
+def _HypotScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hypotenuse of an array and a scalar, element by element."""
+def _Lesser(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<``, as 0 or 1, of two arrays of one shape, element by element."""
+def _LesserEqualScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<=``, as 0 or 1, of an array and a scalar, element by element."""
+def _LesserScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<``, as 0 or 1, of an array and a scalar, element by element."""
+def _Lesser_Equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _LogicalAndScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical and, as 0 or 1, of an array and a scalar, element by element."""
+def _LogicalOrScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical or, as 0 or 1, of an array and a scalar, element by element."""
+def _LogicalXorScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The exclusive or, as 0 or 1, of an array and a scalar, element by element."""
+def _Logical_And(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical and, as 0 or 1, of two arrays of one shape, element by element."""
+def _Logical_Or(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical or, as 0 or 1, of two arrays of one shape, element by element."""
+def _Logical_Xor(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The exclusive or, as 0 or 1, of two arrays of one shape, element by element."""
+def _Maximum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The larger of two arrays of one shape, element by element."""
+def _MaximumScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The larger of an array and a scalar, element by element."""
+def _Minimum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smaller of two arrays of one shape, element by element."""
+def _MinimumScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smaller of an array and a scalar, element by element."""
+def _Minus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays of one shape, element by element."""
+def _MinusScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of an array and a scalar, element by element."""
+def _Mod(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of two arrays of one shape, element by element."""
+def _ModScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of an array and a scalar, element by element."""
+def _Mul(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of two arrays of one shape, element by element."""
+def _MulScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of an array and a scalar, element by element."""
+def _NotEqualScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``!=``, as 0 or 1, of an array and a scalar, element by element."""
+def _Not_Equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``!=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _Plus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays of one shape, element by element."""
+def _PlusScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of an array and a scalar, element by element."""
+def _Power(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of two arrays of one shape, element by element."""
+def _PowerScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of an array and a scalar, element by element."""
+def _RDivScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of a scalar and an array, element by element."""
+def _RMinusScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of a scalar and an array, element by element."""
+def _RModScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of a scalar and an array, element by element."""
+def _RPowerScalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of a scalar and an array, element by element."""
+def _add(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays of one shape, element by element."""
+def _copy(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A copy of the array."""
+def _div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of two arrays of one shape, element by element."""
+def _div_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of an array and a scalar, element by element."""
+def _equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``==``, as 0 or 1, of two arrays of one shape, element by element."""
+def _equal_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``==``, as 0 or 1, of an array and a scalar, element by element."""
+def _grad_add(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays of one shape, element by element."""
+def _greater(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>``, as 0 or 1, of two arrays of one shape, element by element."""
+def _greater_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _greater_equal_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>=``, as 0 or 1, of an array and a scalar, element by element."""
+def _greater_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>``, as 0 or 1, of an array and a scalar, element by element."""
+def _histogram(data: NDArray | None = None, bins: NDArray | None = None, bin_cnt: int | None = ..., range: float | Sequence[float] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
+    """The counts and the edges of ``bin_cnt`` equal bins over ``range``, or of the bins with the given edges."""
+def _hypot(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hypotenuse of two arrays of one shape, element by element."""
+def _hypot_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hypotenuse of an array and a scalar, element by element."""
+def _lesser(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<``, as 0 or 1, of two arrays of one shape, element by element."""
+def _lesser_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _lesser_equal_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<=``, as 0 or 1, of an array and a scalar, element by element."""
+def _lesser_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<``, as 0 or 1, of an array and a scalar, element by element."""
+def _logical_and(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical and, as 0 or 1, of two arrays of one shape, element by element."""
+def _logical_and_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical and, as 0 or 1, of an array and a scalar, element by element."""
+def _logical_or(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical or, as 0 or 1, of two arrays of one shape, element by element."""
+def _logical_or_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical or, as 0 or 1, of an array and a scalar, element by element."""
+def _logical_xor(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The exclusive or, as 0 or 1, of two arrays of one shape, element by element."""
+def _logical_xor_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The exclusive or, as 0 or 1, of an array and a scalar, element by element."""
+def _maximum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The larger of two arrays of one shape, element by element."""
+def _maximum_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The larger of an array and a scalar, element by element."""
+def _minimum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smaller of two arrays of one shape, element by element."""
+def _minimum_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smaller of an array and a scalar, element by element."""
+def _minus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays of one shape, element by element."""
+def _minus_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of an array and a scalar, element by element."""
+def _mod(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of two arrays of one shape, element by element."""
+def _mod_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of an array and a scalar, element by element."""
+def _mul(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of two arrays of one shape, element by element."""
+def _mul_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of an array and a scalar, element by element."""
+def _not_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``!=``, as 0 or 1, of two arrays of one shape, element by element."""
+def _not_equal_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``!=``, as 0 or 1, of an array and a scalar, element by element."""
+def _plus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays of one shape, element by element."""
+def _plus_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of an array and a scalar, element by element."""
+def _power(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of two arrays of one shape, element by element."""
+def _power_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of an array and a scalar, element by element."""
+def _rdiv_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of a scalar and an array, element by element."""
+def _rminus_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of a scalar and an array, element by element."""
+def _rmod_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of a scalar and an array, element by element."""
+def _rpower_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of a scalar and an array, element by element."""
+def _square_sum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of squares along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def _sub(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays of one shape, element by element."""

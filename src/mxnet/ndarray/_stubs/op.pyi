@@ -1,0 +1,274 @@
+# Written by tools/write_stubs.py from the operator registry. Do not edit.
+# fmt: off
+# ruff: noqa
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from mxnet.ndarray.ndarray import NDArray
+
+__all__ = ['Activation', 'BlockGrad', 'Cast', 'Convolution', 'Convolution_v1', 'Deconvolution', 'Dropout', 'ElementWiseSum', 'FullyConnected', 'LeakyReLU', 'Pooling', 'Pooling_v1', 'SoftmaxActivation', 'abs', 'add_n', 'all_finite', 'arccos', 'arccosh', 'arcsin', 'arcsinh', 'arctan', 'arctanh', 'argmax', 'argmax_channel', 'argmin', 'argsort', 'batch_dot', 'broadcast_add', 'broadcast_div', 'broadcast_equal', 'broadcast_greater', 'broadcast_greater_equal', 'broadcast_hypot', 'broadcast_lesser', 'broadcast_lesser_equal', 'broadcast_logical_and', 'broadcast_logical_or', 'broadcast_logical_xor', 'broadcast_maximum', 'broadcast_minimum', 'broadcast_minus', 'broadcast_mod', 'broadcast_mul', 'broadcast_not_equal', 'broadcast_plus', 'broadcast_power', 'broadcast_sub', 'cast', 'cbrt', 'ceil', 'clip', 'cos', 'cosh', 'cumsum', 'degrees', 'dot', 'elemwise_add', 'elemwise_div', 'elemwise_mul', 'elemwise_sub', 'erf', 'erfinv', 'exp', 'expm1', 'fix', 'floor', 'gamma', 'gammaln', 'hard_sigmoid', 'identity', 'khatri_rao', 'linalg_det', 'linalg_extractdiag', 'linalg_extracttrian', 'linalg_gelqf', 'linalg_gemm', 'linalg_gemm2', 'linalg_inverse', 'linalg_makediag', 'linalg_maketrian', 'linalg_potrf', 'linalg_potri', 'linalg_slogdet', 'linalg_sumlogdiag', 'linalg_syevd', 'linalg_syrk', 'linalg_trmm', 'linalg_trsm', 'log', 'log10', 'log1p', 'log2', 'log_softmax', 'logical_not', 'max', 'max_axis', 'mean', 'min', 'min_axis', 'moments', 'multi_all_finite', 'multi_sum_sq', 'nanprod', 'nansum', 'negative', 'norm', 'prod', 'radians', 'rcbrt', 'reciprocal', 'relu', 'rint', 'round', 'rsqrt', 'sigmoid', 'sign', 'sin', 'sinh', 'smooth_l1', 'softmax', 'softmin', 'softsign', 'sort', 'sqrt', 'square', 'stop_gradient', 'sum', 'sum_axis', 'tan', 'tanh', 'topk', 'trunc']
+
+def Activation(data: NDArray | None = None, act_type: Literal['relu', 'sigmoid', 'softrelu', 'softsign', 'tanh'] | str = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """One function of each element. ``softrelu`` is ``log(1 + exp(x))``, and ``softsign`` is ``x / (1 + |x|)``."""
+def BlockGrad(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A copy of the array, through which no gradient flows."""
+def Cast(data: NDArray | None = None, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The array in another element type. Gradients pass through integer types unchanged."""
+def Convolution(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, kernel: int | Sequence[int] = ..., stride: int | Sequence[int] = ..., dilate: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., num_filter: int = ..., num_group: int = 1, workspace: int = 1024, no_bias: bool = False, cudnn_tune: Literal['off', 'limited_workspace', 'fastest'] | str | None = ..., cudnn_off: bool = False, layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Slides ``num_filter`` kernels over the data and sums the products (a cross-correlation), then adds ``bias``."""
+def Convolution_v1(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, kernel: int | Sequence[int] = ..., stride: int | Sequence[int] = ..., dilate: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., num_filter: int = ..., num_group: int = 1, workspace: int = 1024, no_bias: bool = False, cudnn_tune: Literal['off', 'limited_workspace', 'fastest'] | str | None = ..., cudnn_off: bool = False, layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Slides ``num_filter`` kernels over the data and sums the products (a cross-correlation), then adds ``bias``."""
+def Deconvolution(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, kernel: int | Sequence[int] = ..., stride: int | Sequence[int] = ..., dilate: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., adj: int | Sequence[int] = ..., target_shape: int | Sequence[int] = ..., num_filter: int = ..., num_group: int = 1, workspace: int = 512, no_bias: bool = True, cudnn_tune: Literal['off', 'limited_workspace', 'fastest'] | str | None = ..., cudnn_off: bool = False, layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The transpose of ``Convolution``: each element adds a scaled kernel to the output."""
+def Dropout(data: NDArray | None = None, p: float = ..., mode: Literal['training', 'always'] | str = 'training', axes: int | Sequence[int] = ..., cudnn_off: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Zeroes each element with probability ``p`` and divides the rest by ``1 - p``."""
+def ElementWiseSum(*args: NDArray, num_args: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of any number of arrays of one shape."""
+def FullyConnected(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, num_hidden: int = ..., no_bias: bool = False, flatten: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``data @ weight.T + bias``, with ``weight`` of shape ``(num_hidden, features)``."""
+def LeakyReLU(data: NDArray | None = None, gamma: NDArray | None = None, act_type: Literal['elu', 'gelu', 'leaky', 'prelu', 'rrelu', 'selu'] | str = 'leaky', slope: float = ..., lower_bound: float = ..., upper_bound: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Rectifiers that let negative values through."""
+def Pooling(data: NDArray | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum', 'lp'] | str = 'max', global_pool: bool = False, cudnn_off: bool = False, pooling_convention: Literal['valid', 'full', 'same'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., p_value: int | None = ..., count_include_pad: bool | None = ..., layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The maximum, mean, sum or ``(sum of x ** p_value) ** (1 / p_value)`` of each window, channel by channel."""
+def Pooling_v1(data: NDArray | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum'] | str = 'max', global_pool: bool = False, pooling_convention: Literal['valid', 'full'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The early form of ``Pooling``: the padding is zeros even for the maximum, and a mean is over the whole kernel."""
+def SoftmaxActivation(data: NDArray | None = None, mode: Literal['instance', 'channel'] | str = 'instance', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Softmax over all of each sample (``instance``), or over axis 1 at each position (``channel``)."""
+def abs(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The magnitude of each element."""
+def add_n(*args: NDArray, num_args: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of any number of arrays of one shape."""
+def all_finite(data: NDArray | None = None, init_output: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """1 if no element is infinite or NaN, or else 0. Without ``init_output``, a 0 in ``out`` stays."""
+def arccos(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse cosine of each element."""
+def arccosh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse hyperbolic cosine of each element."""
+def arcsin(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse sine of each element."""
+def arcsinh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse hyperbolic sine of each element."""
+def arctan(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse tangent of each element."""
+def arctanh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse hyperbolic tangent of each element."""
+def argmax(data: NDArray | None = None, axis: int | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The position of the first largest element along ``axis``, or in the flattened array, in the data's type."""
+def argmax_channel(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``argmax`` along axis 1."""
+def argmin(data: NDArray | None = None, axis: int | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The position of the first smallest element along ``axis``, or in the flattened array, in the data's type."""
+def argsort(data: NDArray | None = None, axis: int | None = -1, is_ascend: bool = True, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The positions of the elements, in the order that ``sort`` gives them."""
+def batch_dot(lhs: NDArray | None = None, rhs: NDArray | None = None, transpose_a: bool = False, transpose_b: bool = False, forward_stype: Literal['csr', 'default', 'row_sparse'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The products of the matrices in the last two axes. The axes before them must be alike."""
+def broadcast_add(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays, broadcast to one shape, element by element."""
+def broadcast_div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of two arrays, broadcast to one shape, element by element."""
+def broadcast_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``==``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_greater(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_greater_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``>=``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_hypot(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hypotenuse of two arrays, broadcast to one shape, element by element."""
+def broadcast_lesser(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_lesser_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``<=``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_logical_and(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical and, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_logical_or(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logical or, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_logical_xor(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The exclusive or, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_maximum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The larger of two arrays, broadcast to one shape, element by element."""
+def broadcast_minimum(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smaller of two arrays, broadcast to one shape, element by element."""
+def broadcast_minus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays, broadcast to one shape, element by element."""
+def broadcast_mod(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The remainder (with the divisor's sign) of two arrays, broadcast to one shape, element by element."""
+def broadcast_mul(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of two arrays, broadcast to one shape, element by element."""
+def broadcast_not_equal(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The comparison ``!=``, as 0 or 1, of two arrays, broadcast to one shape, element by element."""
+def broadcast_plus(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays, broadcast to one shape, element by element."""
+def broadcast_power(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The power of two arrays, broadcast to one shape, element by element."""
+def broadcast_sub(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays, broadcast to one shape, element by element."""
+def cast(data: NDArray | None = None, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The array in another element type. Gradients pass through integer types unchanged."""
+def cbrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The real cube root of each element."""
+def ceil(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The whole number at or above each element."""
+def clip(data: NDArray | None = None, a_min: float = ..., a_max: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Each element, held between ``a_min`` and ``a_max``."""
+def cos(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The cosine of each element, in radians."""
+def cosh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hyperbolic cosine of each element."""
+def cumsum(a: NDArray | None = None, axis: int | None = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The running sum along ``axis``, or of the flattened array. The elements are first cast to ``dtype``."""
+def degrees(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Radians as degrees."""
+def dot(lhs: NDArray | None = None, rhs: NDArray | None = None, transpose_a: bool = False, transpose_b: bool = False, forward_stype: Literal['csr', 'default', 'row_sparse'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of products over the last axis of ``lhs`` and the first of ``rhs``."""
+def elemwise_add(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of two arrays of one shape, element by element."""
+def elemwise_div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The quotient of two arrays of one shape, element by element."""
+def elemwise_mul(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product of two arrays of one shape, element by element."""
+def elemwise_sub(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The difference of two arrays of one shape, element by element."""
+def erf(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The error function of each element."""
+def erfinv(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse error function of each element."""
+def exp(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """e to the power of each element."""
+def expm1(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``exp(x) - 1``, accurate near 0."""
+def fix(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Each element without its fraction."""
+def floor(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The whole number at or below each element."""
+def gamma(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The gamma function of each element."""
+def gammaln(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``log(abs(gamma(x)))``."""
+def hard_sigmoid(data: NDArray | None = None, alpha: float = ..., beta: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``alpha * x + beta``, held between 0 and 1."""
+def identity(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A copy of the array."""
+def khatri_rao(*args: NDArray, num_args: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The Kronecker product of the matrices, column by column."""
+def linalg_det(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The determinant of a square matrix."""
+def linalg_extractdiag(A: NDArray | None = None, offset: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The diagonal of a square matrix, ``offset`` places above the main one."""
+def linalg_extracttrian(A: NDArray | None = None, offset: int = 0, lower: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The triangle that begins at the diagonal ``offset``. If that is 0, ``lower`` picks the side."""
+def linalg_gelqf(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
+    """Q and L of ``A = L @ Q``, where L is lower triangular and Q has orthonormal rows."""
+def linalg_gemm(A: NDArray | None = None, B: NDArray | None = None, C: NDArray | None = None, transpose_a: bool = False, transpose_b: bool = False, alpha: float = ..., beta: float = ..., axis: int = -2, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``alpha * A @ B + beta * C``, with either factor transposed. The rows run along ``axis``."""
+def linalg_gemm2(A: NDArray | None = None, B: NDArray | None = None, transpose_a: bool = False, transpose_b: bool = False, alpha: float = ..., axis: int = -2, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``alpha * A @ B``, with either factor transposed. The rows run along ``axis``."""
+def linalg_inverse(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse of a square matrix."""
+def linalg_makediag(A: NDArray | None = None, offset: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A square matrix of zeros with the vector as its diagonal, ``offset`` places above the main one."""
+def linalg_maketrian(A: NDArray | None = None, offset: int = 0, lower: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The reverse of ``extracttrian``, with zeros outside the triangle."""
+def linalg_potrf(A: NDArray | None = None, lower: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The Cholesky factor of a symmetric, positive-definite matrix."""
+def linalg_potri(A: NDArray | None = None, lower: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The inverse of the matrix whose Cholesky factor is A."""
+def linalg_slogdet(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
+    """The sign of the determinant, and the logarithm of its magnitude."""
+def linalg_sumlogdiag(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of the logarithms of the diagonal of a square matrix."""
+def linalg_syevd(A: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
+    """The eigenvectors, as rows, and the ascending eigenvalues of a symmetric matrix."""
+def linalg_syrk(A: NDArray | None = None, transpose: bool = False, alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``alpha * A @ A.T``, or with ``transpose``, ``alpha * A.T @ A``."""
+def linalg_trmm(A: NDArray | None = None, B: NDArray | None = None, transpose: bool = False, rightside: bool = False, lower: bool = True, alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``alpha * A @ B``, or with ``rightside``, ``alpha * B @ A``. Only the lower or upper triangle of A is read."""
+def linalg_trsm(A: NDArray | None = None, B: NDArray | None = None, transpose: bool = False, rightside: bool = False, lower: bool = True, alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The X of ``A @ X = alpha * B``, or with ``rightside``, of ``X @ A = alpha * B``, for triangular A."""
+def log(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The natural logarithm of each element."""
+def log10(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logarithm of each element to base 10."""
+def log1p(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``log(1 + x)``, accurate near 0."""
+def log2(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logarithm of each element to base 2."""
+def log_softmax(data: NDArray | None = None, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The logarithm of ``softmax``, accurate for tiny probabilities too."""
+def logical_not(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """1 where an element is 0, and 0 elsewhere."""
+def max(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def max_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def mean(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The mean along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def min(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def min_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def moments(data: NDArray | None = None, axes: int | Sequence[int] | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
+    """The mean and the biased variance along ``axes``."""
+def multi_all_finite(*data: NDArray, num_arrays: int = 1, init_output: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``all_finite`` of several arrays together."""
+def multi_sum_sq(*data: NDArray, num_arrays: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum of the squares of each array, as a float32 vector."""
+def nanprod(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def nansum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def negative(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``-x``."""
+def norm(data: NDArray | None = None, ord: Literal[1, 2] | str = 2, axis: int | Sequence[int] | None = ..., out_dtype: Any | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
+def prod(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The product along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def radians(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Degrees as radians."""
+def rcbrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``1 / cbrt(x)``."""
+def reciprocal(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``1 / x``."""
+def relu(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``max(x, 0)``."""
+def rint(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The nearest whole number, with halves going down."""
+def round(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The nearest whole number, with halves going away from zero."""
+def rsqrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``1 / sqrt(x)``."""
+def sigmoid(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``1 / (1 + exp(-x))``."""
+def sign(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """-1, 0 or 1, by the sign of each element."""
+def sin(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sine of each element, in radians."""
+def sinh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hyperbolic sine of each element."""
+def smooth_l1(data: NDArray | None = None, scalar: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Half of ``(scalar * x) ** 2`` near 0, and a straight line of slope 1 beyond ``1 / scalar ** 2``."""
+def softmax(data: NDArray | None = None, length: NDArray | None = None, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``exp(x / temperature)``, scaled to sum to 1 along ``axis``."""
+def softmin(data: NDArray | None = None, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``softmax`` of the negated data."""
+def softsign(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``x / (1 + abs(x))``."""
+def sort(data: NDArray | None = None, axis: int | None = -1, is_ascend: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The elements in order along ``axis``. With None, the array is flattened first."""
+def sqrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The square root of each element."""
+def square(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``x * x``."""
+def stop_gradient(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A copy of the array, through which no gradient flows."""
+def sum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def sum_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+def tan(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The tangent of each element, in radians."""
+def tanh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The hyperbolic tangent of each element."""
+def topk(data: NDArray | None = None, axis: int | None = -1, k: int = 1, ret_typ: Literal['both', 'indices', 'mask', 'value'] | str = 'indices', is_ascend: bool = False, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
+    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all."""
+def trunc(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Each element without its fraction."""

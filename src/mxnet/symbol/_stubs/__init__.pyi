@@ -1,0 +1,1 @@
+# Written by tools/write_stubs.py from the operator registry. Do not edit.
