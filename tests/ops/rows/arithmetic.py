@@ -12,6 +12,7 @@ SAME_SHAPE = ["elemwise_add", "elemwise_sub", "elemwise_mul", "elemwise_div", *(
 BROADCAST = [f"broadcast_{name}" for name in ["add", "sub", *SMOOTH]]
 SCALAR = [f"_{name}_scalar" for name in ["plus", "minus", "rminus", "rdiv", "rmod", "rpower", *SMOOTH]]
 SIGNED, DIVISORS = [-7, -6, -1, 3, 6, 7], [2, -3, 4, -2, 3, 2]
+LOWEST = -(2**31)
 NANS = [np.nan, 1, np.nan], [1, np.nan, np.nan]
 
 
@@ -44,6 +45,9 @@ ROWS = [
     Row("_div_scalar", [1, -1, 0], scalar=0, grads=()),
     Row("broadcast_div", [1], [0], dtypes="int32", error="MXNetError", reason="MXNet aborts."),
     Row("_div_scalar", [1], scalar=0, dtypes="int32", error="MXNetError", reason="MXNet aborts."),
+    Row("broadcast_div", [LOWEST, 4], [-1], dtypes="int32", expect=lambda a, b: -a, reason="MXNet aborts."),
+    Row("_div_scalar", [LOWEST, 4], scalar=-1, dtypes="int32", expect=np.negative, reason="MXNet aborts."),
+    Row("broadcast_mod", [LOWEST, 4], [-1], dtypes="int32", expect=np.mod, reason="MXNet aborts."),
     Row("_power_scalar", [-2, 0, 3], scalar=2),
     Row("_power_scalar", [-2, 0, 4], scalar=0.5, grads=()),
     Row("_power_scalar", [-1, 1, 2], scalar=-1, dtypes=("float32", "int32")),
@@ -61,6 +65,9 @@ ROWS = [
     Row("_rminus_scalar", [200, 1], scalar=3, dtypes="uint8"),
     Row("_plus_scalar", [2**40 + 1], scalar=2**41 + 1, dtypes="int64"),
     Row("_lesser_scalar", [1, np.inf], scalar=float("inf")),
+    *(Row(op, [1, 0], scalar=2, dtypes="bool") for op in ["_mul_scalar", "_rminus_scalar", "_maximum_scalar"]),
+    *(Row(op, [1, 0], scalar=1, dtypes="bool") for op in ["_equal_scalar", "_logical_and_scalar"]),
+    *(Row(op, [1, 2], scalar=1e300) for op in ["_maximum_scalar", "_minimum_scalar", "_plus_scalar"]),
     Row("_grad_add", normal(2, 3), normal(2, 3), grads=()),
     Row("add_n", normal(2, 3)),
     Row("add_n", normal(2, 3), normal(2, 3), normal(2, 3), dtypes=(*FLOATS, "int32")),

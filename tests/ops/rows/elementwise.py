@@ -37,6 +37,9 @@ ROWS = [
     Row("gamma", [-2.5, -1.5, -0.5, 0.5, 6]),
     Row("gammaln", positive(2, 3), dtypes=FLOATS[:2], tol=1e-5),  # MXNet's gradient has float32's precision
     Row("gammaln", [-2.5, -0.5, 100]),
+    Row("gamma", [0, -0.0, -1, -2, np.inf], grads=()),
+    *(Row(op, [0]) for op in ["sqrt", "cbrt", "rcbrt"]),
+    Row("clip", [0, 1.5, 3], a_min=2, a_max=1),
     Row("sigmoid", [-100, 100]),
     Row("hard_sigmoid", [-2, -1, 0, 0.5, 1, 2], alpha=0.5, beta=0.5),
     Row("smooth_l1", [-2, -0.5, 0, 0.2, 1, 3], scalar=1, dtypes=FLOATS),

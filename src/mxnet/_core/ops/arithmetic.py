@@ -10,13 +10,15 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
-from mxnet._core.ops.attributes import Scalar
+from mxnet._core.ops.attributes import Attrs, Scalar
 from mxnet._core.ops.gradients import widest_float
 from mxnet._core.ops.registry import op
-from mxnet._core.ops.rules import broadcast_shape, same_shape
+from mxnet._core.ops.rules import Types, broadcast_shape, same_shape, same_type
 
 # The left operand is a tensor. The right one is a tensor, or a number that the left one's type can hold.
 Formula = Callable[[Tensor, Any], Tensor]
+
+_LARGEST_HALF = torch.finfo(torch.float16).max
 
 
 def _tensor(operand: Tensor | float, like: Tensor) -> Tensor:
@@ -27,12 +29,22 @@ def _tensor(operand: Tensor | float, like: Tensor) -> Tensor:
 
 
 def _divide(left: Tensor, right: Any) -> Tensor:
-    return left / right if left.is_floating_point() else torch.div(left, right, rounding_mode="trunc")
+    if left.is_floating_point():
+        return left / right
+    if not left.is_signed():
+        return torch.div(left, right, rounding_mode="trunc")
+    # The processor traps on the lowest integer divided by -1, so that divisor negates instead.
+    right = _tensor(right, left)
+    negates = right == -1
+    return torch.where(negates, -left, torch.div(left, right.masked_fill(negates, 1), rounding_mode="trunc"))
 
 
 def _modulo(left: Tensor, right: Any) -> Tensor:
     right = _tensor(right, left)
-    return torch.remainder(left, right.masked_fill(right == 0, 1)).masked_fill(right == 0, 0)
+    gives_zero = right == 0
+    if left.is_signed() and not left.is_floating_point():
+        gives_zero |= right == -1  # the same trap
+    return torch.remainder(left, right.masked_fill(gives_zero, 1)).masked_fill(gives_zero, 0)
 
 
 def _real(formula: Formula) -> Formula:
@@ -47,8 +59,10 @@ def _real(formula: Formula) -> Formula:
     return compute
 
 
-def _extreme(left_wins: Formula) -> Formula:
+def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
     def compute(left: Tensor, right: Any) -> Tensor:
+        if not isinstance(right, Tensor) and abs(right) <= _LARGEST_HALF:  # clamp refuses a bound beyond the type
+            return clamp(left, right)
         right = _tensor(right, left)
         # At a tie the left operand gets the whole gradient, where torch.maximum would halve it.
         return torch.where(left_wins(left, right) | left.isnan(), left, right)
@@ -110,8 +124,8 @@ BINARY = {
     "modulo": _regular("mod", _modulo, "The remainder (with the divisor's sign)", "_rmod_scalar _RModScalar"),
     "power": _regular("power", _real(torch.pow), "The power", "_rpower_scalar _RPowerScalar"),
     "hypot": _regular("hypot", _real(lambda left, right: torch.hypot(left, _tensor(right, left))), "The hypotenuse"),
-    "maximum": _regular("maximum", _extreme(torch.ge), "The larger"),
-    "minimum": _regular("minimum", _extreme(torch.le), "The smaller"),
+    "maximum": _regular("maximum", _extreme(torch.ge, torch.clamp_min), "The larger"),
+    "minimum": _regular("minimum", _extreme(torch.le, torch.clamp_max), "The smaller"),
     "equal": _regular("equal", _test(torch.eq), "The comparison ``==``, as 0 or 1,"),
     "not_equal": _regular("not_equal", _test(torch.ne), "The comparison ``!=``, as 0 or 1,"),
     "greater": _regular("greater", _test(torch.gt), "The comparison ``>``, as 0 or 1,"),
@@ -122,6 +136,13 @@ BINARY = {
     "logical_or": _regular("logical_or", _test(torch.logical_or), "The logical or, as 0 or 1,"),
     "logical_xor": _regular("logical_xor", _test(torch.logical_xor), "The exclusive or, as 0 or 1,"),
 }
+
+
+def _counting_type(types: Types, attrs: Attrs) -> None:
+    if types.inputs[0] is torch.bool:
+        types.output(0, torch.int64)
+    else:
+        types.unify()
 
 
 def _declare(binary: Binary) -> None:
@@ -135,9 +156,11 @@ def _declare(binary: Binary) -> None:
 
     # `is_int` tells MXNet's NumPy interface how the scalar was written. Here the array's type decides, as in mx.nd.
     def scalar_on_right(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        data = data.long() if data.dtype is torch.bool else data
         return formula(data, scalar_as(scalar, data.dtype))
 
     def scalar_on_left(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        data = data.long() if data.dtype is torch.bool else data
         return formula(_tensor(scalar_as(scalar, data.dtype), data), data)
 
     forms: list[tuple[str, Callable[..., Tensor], Any, str]] = [
@@ -149,7 +172,8 @@ def _declare(binary: Binary) -> None:
     for names, function, rule, operands in forms:
         if names:
             function.__doc__ = f"{binary.summary} of {operands}, element by element."
-            op(*names.split(), shape=rule)(function)
+            dtype = _counting_type if function in (scalar_on_right, scalar_on_left) else same_type
+            op(*names.split(), shape=rule, dtype=dtype)(function)
 
 
 for _binary in BINARY.values():

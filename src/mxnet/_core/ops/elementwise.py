@@ -29,12 +29,14 @@ def _unary(name: str, formula: Unary, summary: str, *, method: bool = True, **pr
 
 
 def _cube_root(x: Tensor) -> Tensor:
-    return torch.copysign(x.abs() ** (1 / 3), x.detach())
+    sign = torch.ones_like(x).copysign(x.detach())  # unlike abs(), this keeps the infinite slope at 0
+    return sign * (sign * x) ** (1 / 3)
 
 
 def _gamma(x: Tensor) -> Tensor:
-    negative = (x < 0) & (torch.floor(x) % 2 != 0)
-    return torch.where(negative, -1, 1) * torch.lgamma(x).exp()
+    negative = torch.where(x == 0, x.signbit(), (x < 0) & (x.floor() % 2 != 0))
+    undefined = (x < 0) & (x == x.floor())
+    return (torch.where(negative, -1, 1) * torch.lgamma(x).exp()).masked_fill(undefined, math.nan)
 
 
 for _name, _formula, _summary in (
@@ -157,7 +159,9 @@ def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
         bound if math.isinf(bound) and data.is_floating_point() else min(max(bound, limits.min), limits.max)
         for bound in (a_min, a_max)
     )
-    return data.clamp(scalar_as(low, data.dtype), scalar_as(high, data.dtype))
+    low, high = scalar_as(low, data.dtype), scalar_as(high, data.dtype)
+    clipped = data.clamp(low, high)
+    return clipped if low <= high else clipped.masked_fill(data <= high, low)  # MXNet tries the upper bound first
 
 
 @op("_copy", "identity", shape=same_shape, may_alias=True)

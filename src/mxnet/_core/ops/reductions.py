@@ -13,7 +13,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.errors import warn
 from mxnet._core.ops.attributes import Attrs, DType, Ints
-from mxnet._core.ops.gradients import widest_float
+from mxnet._core.ops.gradients import carrier, widest_float, with_carrier
 from mxnet._core.ops.registry import numbered, op
 from mxnet._core.ops.rules import (
     UNKNOWN,
@@ -140,8 +140,12 @@ def norm(
     """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
 
     def formula(data: Tensor, axes: Ints) -> Tensor:
-        # The squares of float32 numbers can leave float32's range where the norm does not.
-        return torch.linalg.vector_norm(data.to(widest_float(data.device)), ord, axes)
+        # Squares can leave a type's range where the norm does not: use a wider type or, if there is none, a scale.
+        wide = widest_float(data.device)
+        if data.dtype is not wide or ord == 1 or not data.numel():
+            return torch.linalg.vector_norm(data.to(wide), ord, axes)
+        scale = data.abs().amax(axes, keepdim=True).clamp(torch.finfo(wide).tiny, torch.finfo(wide).max)
+        return torch.linalg.vector_norm(data / scale, ord, axes, keepdim=True) * scale
 
     return _reduce(formula, data, _plan(data.shape, axis, keepdims)).to(out_dtype or data.dtype)
 
@@ -205,6 +209,12 @@ def _cumsum_shape(shapes: Shapes, attrs: Attrs) -> None:
 @op("cumsum", shape=_cumsum_shape, dtype=declared_type)
 def cumsum(a: Tensor, *, axis: int | None = None, dtype: DType | None = None) -> Tensor:
     """The running sum along ``axis``, or of the flattened array. The elements are first cast to ``dtype``."""
+
+    def running_sum(terms: Tensor) -> Tensor:
+        return terms.flatten().cumsum(0) if axis is None else terms.cumsum(axis)
+
     dtype = dtype or a.dtype
-    terms = _widened(a.to(dtype))
-    return (terms.flatten().cumsum(0) if axis is None else terms.cumsum(axis)).to(dtype)
+    sums = running_sum(_widened(a.to(dtype))).to(dtype)
+    if a.is_floating_point() != dtype.is_floating_point and carrier(a).requires_grad:
+        return with_carrier(sums, running_sum(carrier(a)))
+    return sums
