@@ -55,12 +55,12 @@ def head_gradients(outputs):
     return [np.asarray(random.randint(2, 13, out.shape) / 8 * random.choice([-1, 1], out.shape)) for out in outputs]
 
 
-def run(case, call=call_eager, backward=True, grad_req="write", seed=0):
+def run(case, call=call_eager, backward=True, grad_req="write", seed=0, arrays=None):
     """The outputs, the inputs that were written, and the gradients, on the current context.
 
     Gradient buffers start at one, which shows whether they are overwritten or added to.
     """
-    arrays = [to_array(data) for data in case.inputs]
+    arrays = arrays or [to_array(data) for data in case.inputs]
     grads = case.grads if backward else []
     for position in grads:
         arrays[position].attach_grad(grad_req)

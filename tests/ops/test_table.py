@@ -68,6 +68,18 @@ def test_unrecorded_outputs_are_row_major_and_own_their_memory(case):
     assert len(set(owners)) == len(owners)
 
 
+@pytest.mark.rows(where=lambda case: any(data.ndim > 1 for data in case.inputs) and not case.row.error)
+def test_column_major_inputs(case):
+    """Inside a compiled graph, an input may have any strides."""
+
+    arrays = [running.to_array(data) for data in case.inputs]
+    for position, array in enumerate(arrays):
+        if str(position) not in case.expected["written"] and position not in case.row.out:
+            reverse = list(reversed(range(array.ndim)))
+            array._t = array._t.permute(reverse).contiguous().permute(reverse)
+    check(case, running.run(case, arrays=arrays))
+
+
 @pytest.mark.rows(where=lambda case: not case.row.error)
 def test_on_gpu(case, gpu):
     def call(case, arrays):

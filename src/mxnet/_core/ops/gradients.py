@@ -28,10 +28,11 @@ class _Overridden(torch.autograd.Function):
 
 def override_backward(function: Callable[..., Any], backward: Callable[..., Any]) -> Callable[..., Any]:
     """``function``, with ``backward(grads, inputs, outputs, **attrs)`` giving the gradients of its first inputs."""
+    defaults = function.__kwdefaults__ or {}  # a caller may leave these out, and ``backward`` gets every attribute
 
     def compute(*inputs: Tensor, **attrs: Any) -> Any:
         if any(tensor.requires_grad for tensor in inputs):
-            return _Overridden.apply(function, backward, attrs, *inputs)
+            return _Overridden.apply(function, backward, defaults | attrs, *inputs)
         return function(*inputs, **attrs)
 
     return compute
