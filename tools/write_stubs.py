@@ -12,7 +12,7 @@ from mxnet import _namespaces
 from mxnet._core.ops.registry import REQUIRED, Operator
 
 SOURCE = Path(__file__).resolve().parents[1] / "src" / "mxnet"
-MODULES = ("op", "_internal", "contrib", "linalg", "image")
+MODULES = ("op", "_internal", "contrib", "linalg", "image", "random")
 PACKAGES = {"ndarray": "NDArray", "symbol": "Symbol"}
 HEADER = """\
 # Written by tools/write_stubs.py from the operator registry. Do not edit.

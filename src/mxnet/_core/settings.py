@@ -65,6 +65,9 @@ SETTINGS = {
             "Which kernels run: native (the tuned ones), torch (PyTorch's) or reference (the plain definitions).",
         ),
         Setting("disable_passes", "", _names, "Compiler passes to switch off, separated by commas, or all."),
+        Setting(
+            "trust_pickles", "off", _switch, "Let saved optimizer states load any class, and so run code: on or off."
+        ),
     )
 }
 
@@ -77,6 +80,7 @@ class Values:
     tf32: bool
     kernels: str
     disable_passes: frozenset[str]
+    trust_pickles: bool
 
 
 def _parse(setting: Setting, value: Any, spelling: str) -> Any:

@@ -1,6 +1,6 @@
 """Arrays, and the operators on them: ``mx.nd``."""
 
-from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op
+from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random
 from mxnet.ndarray.arithmetic import *
 from mxnet.ndarray.cached_op import CachedOp
 from mxnet.ndarray.creation import *

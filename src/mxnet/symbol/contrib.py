@@ -1,11 +1,49 @@
 """The contributed operators, on symbols."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mxnet._namespaces import fill
-from mxnet.symbol.symbol import make_function
+from mxnet.symbol import _internal, random
+from mxnet.symbol.symbol import Symbol, make_function
+
+rand_zipfian = random._samplers.rand_zipfian
+
+
+def _scale(rescale_grad: Symbol | float) -> Symbol:
+    return rescale_grad if isinstance(rescale_grad, Symbol) else _internal._full(shape=(1,), value=rescale_grad)
+
+
+def adamw_update(
+    weight: Symbol,
+    grad: Symbol,
+    mean: Symbol,
+    var: Symbol,
+    rescale_grad: Symbol | float,
+    lr: float,
+    eta: float,
+    **kwargs: Any,
+) -> Symbol:
+    """Adam with the weight decay outside its running means. The keywords are those of the function on arrays."""
+    return _internal._adamw_update(weight, grad, mean, var, _scale(rescale_grad), lr=lr, eta=eta, **kwargs)
+
+
+def mp_adamw_update(
+    weight: Symbol,
+    grad: Symbol,
+    mean: Symbol,
+    var: Symbol,
+    weight32: Symbol,
+    rescale_grad: Symbol | float,
+    lr: float,
+    eta: float,
+    **kwargs: Any,
+) -> Symbol:
+    """``adamw_update`` on the float32 copy of a weight."""
+    return _internal._mp_adamw_update(weight, grad, mean, var, weight32, _scale(rescale_grad), lr=lr, eta=eta, **kwargs)
+
 
 if TYPE_CHECKING:
     from mxnet.symbol._stubs.contrib import *  # noqa: F403
 else:
     __all__ = fill(globals(), make_function)
+    __all__ += ["rand_zipfian", "adamw_update", "mp_adamw_update"]

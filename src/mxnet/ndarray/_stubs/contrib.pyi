@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mxnet.ndarray.ndarray import NDArray
 
-__all__ = ['BatchNormWithReLU', 'SyncBatchNorm', 'gradientmultiplier']
+__all__ = ['BatchNormWithReLU', 'SyncBatchNorm', 'gradientmultiplier', 'group_adagrad_update']
 
 def BatchNormWithReLU(data: NDArray | None = None, gamma: NDArray | None = None, beta: NDArray | None = None, moving_mean: NDArray | None = None, moving_var: NDArray | None = None, eps: float = ..., momentum: float = ..., fix_gamma: bool = True, use_global_stats: bool = False, output_mean_var: bool = False, axis: int = 1, cudnn_off: bool = False, min_calib_range: float | None = ..., max_calib_range: float | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """``BatchNorm`` and then a ReLU, in one pass over the data."""
@@ -14,3 +14,5 @@ def SyncBatchNorm(data: NDArray | None = None, gamma: NDArray | None = None, bet
     """``BatchNorm_v1`` for a batch that is split over the ``ndev`` devices that share ``key``."""
 def gradientmultiplier(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of the array, whose gradient is multiplied by ``scalar``."""
+def group_adagrad_update(weight: NDArray | None = None, grad: NDArray | None = None, history: NDArray | None = None, lr: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., epsilon: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """``weight - lr * g / sqrt(history + epsilon)``, where ``history`` sums the mean square of each row of ``g``."""

@@ -1,0 +1,214 @@
+"""Optimizers that give each element its own step size, from the history of its gradient."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from mxnet import ndarray as nd
+from mxnet.ndarray import NDArray
+from mxnet.optimizer.base import Index, State, register
+from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
+
+
+def _average_into(average: NDArray, value: NDArray, memory: float) -> None:
+    average[:] = memory * average + (1 - memory) * value
+
+
+class MomentRule(UpdateRule):
+    """A rule whose state is the gradient's running mean (by ``beta1``) and running size (by ``beta2``)."""
+
+    def __init__(self, learning_rate: float | None, beta1: float, beta2: float, **kwargs: Any) -> None:
+        super().__init__(learning_rate=learning_rate, **kwargs)
+        self.beta1 = beta1
+        self.beta2 = beta2
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight), blank(weight)
+
+
+@register
+class Adam(MomentRule):
+    """Adam (Kingma and Ba, 2015). With ``g`` the rescaled gradient plus ``wd * weight``, then clipped::
+
+        m = beta1 * m + (1 - beta1) * g
+        v = beta2 * v + (1 - beta2) * g²
+        weight -= lr * sqrt(1 - beta2 ** t) / (1 - beta1 ** t) * m / (sqrt(v) + epsilon)
+
+    ``lazy_update`` concerns only sparse gradients.
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        epsilon: float = 1e-8,
+        lazy_update: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(learning_rate, beta1, beta2, **kwargs)
+        self.epsilon = epsilon
+        self.lazy_update = lazy_update
+
+    def _step_all(self, steps: list[Step]) -> None:
+        beta1, beta2 = self.beta1, self.beta2
+        arrays = [each for step in steps for each in (step.weight, step.grad, *step.state)]
+        lrs = [step.lr * math.sqrt(1 - beta2**step.t) / (1 - beta1**step.t) for step in steps]
+        options = beta1, beta2, self.epsilon, self.rescale_grad, limit(self.clip_gradient)
+        update_in_place("_adam_step", arrays, steps, lrs, *options)
+
+
+@register
+class Adamax(MomentRule):
+    """Adam with a decaying maximum of the gradient's magnitude in place of its root mean square."""
+
+    def __init__(self, learning_rate: float = 0.002, beta1: float = 0.9, beta2: float = 0.999, **kwargs: Any) -> None:
+        super().__init__(learning_rate, beta1, beta2, **kwargs)
+
+    def _step(self, step: Step) -> None:
+        weight, grad, (mean, peak) = step.weight, self._gradient(step, decayed=True), step.state
+        _average_into(mean, grad, self.beta1)
+        peak[:] = nd.maximum(self.beta2 * peak, grad.abs())
+        # An element that has had no gradient yet stays where it is, instead of becoming 0 / 0.
+        weight -= step.lr / (1 - self.beta1**step.t) * mean / (peak + (peak == 0))
+
+
+@register
+class Nadam(MomentRule):
+    """Adam with Nesterov's momentum, which warms up to ``beta1`` at the pace of ``schedule_decay`` (Dozat, 2016)."""
+
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        epsilon: float = 1e-8,
+        schedule_decay: float = 0.004,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(learning_rate, beta1, beta2, **kwargs)
+        self.epsilon = epsilon
+        self.schedule_decay = schedule_decay
+        self.m_schedule = 1.0  # the product of the momenta so far; as in MXNet, all parameters advance the same one
+
+    def _step(self, step: Step) -> None:
+        weight, grad, (mean, variance) = step.weight, self._gradient(step, decayed=True), step.state
+        _average_into(mean, grad, self.beta1)
+        _average_into(variance, grad.square(), self.beta2)
+        now, ahead = (self.beta1 * (1 - 0.96 ** (t * self.schedule_decay) / 2) for t in (step.t, step.t + 1))
+        self.m_schedule *= now
+        direction = (1 - now) / (1 - self.m_schedule) * grad + ahead / (1 - self.m_schedule * ahead) * mean
+        weight -= step.lr * direction / ((variance / (1 - self.beta2**step.t)).sqrt() + self.epsilon)
+
+
+@register
+class AdaGrad(UpdateRule):
+    """Divides the gradient by the root of ``eps`` plus the sum of its squares so far (Duchi et al., 2011)."""
+
+    def __init__(self, eps: float = 1e-7, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.float_stable_eps = eps
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight)
+
+    def _step(self, step: Step) -> None:
+        weight, grad, history = step.weight, self._gradient(step), step.state
+        history += grad.square()
+        weight -= step.lr * (grad / (history + self.float_stable_eps).sqrt() + step.wd * weight)
+
+
+@register
+class AdaDelta(UpdateRule):
+    """Scales the gradient by the size of recent steps over that of recent gradients (Zeiler, 2012).
+
+    The method has no learning rate.
+    """
+
+    def __init__(self, rho: float = 0.9, epsilon: float = 1e-5, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.rho = rho
+        self.epsilon = epsilon
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight), blank(weight)
+
+    def _step(self, step: Step) -> None:
+        weight, grad, (grad_power, move_power) = step.weight, self._gradient(step), step.state
+        _average_into(grad_power, grad.square(), self.rho)
+        move = grad * ((move_power + self.epsilon) / (grad_power + self.epsilon)).sqrt()
+        _average_into(move_power, move.square(), self.rho)
+        weight -= move + step.wd * weight
+
+
+@register
+class RMSProp(UpdateRule):
+    """Divides the gradient by its root mean square, averaged by ``gamma1``.
+
+    With ``centered``, it divides by the standard deviation and adds the momentum ``gamma2`` (Graves, 2013).
+    ``clip_weights`` limits the magnitude of the weights.
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        gamma1: float = 0.9,
+        gamma2: float = 0.9,
+        epsilon: float = 1e-8,
+        centered: bool = False,
+        clip_weights: float | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(learning_rate=learning_rate, **kwargs)
+        self.gamma1 = gamma1
+        self.gamma2 = gamma2
+        self.epsilon = epsilon
+        self.centered = centered
+        self.clip_weights = clip_weights
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return tuple(blank(weight) for _ in range(3 if self.centered else 1))
+
+    def _step(self, step: Step) -> None:
+        options = self._common(step)
+        options.update(gamma1=self.gamma1, epsilon=self.epsilon, clip_weights=limit(self.clip_weights))
+        if self.centered:
+            nd.rmspropalex_update(step.weight, step.grad, *step.state, gamma2=self.gamma2, **options)
+        else:
+            nd.rmsprop_update(step.weight, step.grad, *step.state, **options)
+
+
+@register
+class Ftrl(UpdateRule):
+    """Follow the regularised leader (McMahan et al., 2013). The L1 penalty ``lamda1`` makes weights exactly 0."""
+
+    def __init__(self, lamda1: float = 0.01, learning_rate: float = 0.1, beta: float = 1, **kwargs: Any) -> None:
+        super().__init__(learning_rate=learning_rate, **kwargs)
+        self.lamda1 = lamda1
+        self.beta = beta
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight), blank(weight)
+
+    def _step(self, step: Step) -> None:
+        nd.ftrl_update(step.weight, step.grad, *step.state, lamda1=self.lamda1, beta=self.beta, **self._common(step))
+
+
+@register
+class FTML(UpdateRule):
+    """Follow the moving leader (Zheng and Kwok, 2017)."""
+
+    def __init__(self, beta1: float = 0.6, beta2: float = 0.999, epsilon: float = 1e-8, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.beta1 = beta1
+        self.beta2 = beta2
+        self.epsilon = epsilon
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight), blank(weight), blank(weight)
+
+    def _step(self, step: Step) -> None:
+        options = self._common(step)
+        options.update(clip_grad=options.pop("clip_gradient"), beta1=self.beta1, beta2=self.beta2, epsilon=self.epsilon)
+        nd.ftml_update(step.weight, step.grad, *step.state, t=step.t, **options)

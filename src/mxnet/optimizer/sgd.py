@@ -1,0 +1,134 @@
+"""Gradient descent with one learning rate for all elements of a parameter."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from mxnet import ndarray as nd
+from mxnet.ndarray import NDArray
+from mxnet.optimizer.base import Index, Optimizer, State, register
+from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
+
+
+class MomentumRule(UpdateRule):
+    """A rule whose state is a velocity, or None without momentum."""
+
+    def __init__(self, momentum: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.momentum = momentum
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight) if self.momentum else None
+
+    def _descend(self, steps: list[Step], momentum: float) -> None:
+        """Take SGD's step for all the parameters in one operator."""
+        plain = [step for step in steps if step.state is None]
+        moving = [step for step in steps if step.state is not None]
+        options = momentum, self.rescale_grad, limit(self.clip_gradient)
+        if plain:
+            arrays = [each for step in plain for each in (step.weight, step.grad)]
+            update_in_place("_sgd_step", arrays, plain, [step.lr for step in plain], *options)
+        if moving:
+            arrays = [each for step in moving for each in (step.weight, step.grad, step.state)]
+            update_in_place("_sgd_mom_step", arrays, moving, [step.lr for step in moving], *options)
+
+
+@register
+class SGD(MomentumRule):
+    """Stochastic gradient descent. With ``g`` the rescaled and clipped gradient::
+
+        state = momentum * state - lr * (g + wd * weight)
+        weight += state
+
+    ``lazy_update`` concerns only sparse gradients.
+    """
+
+    _master_place = 1
+
+    def __init__(self, momentum: float = 0.0, lazy_update: bool = True, **kwargs: Any) -> None:
+        super().__init__(momentum, **kwargs)
+        self.lazy_update = lazy_update
+        self.aggregate_num = 4
+
+    def _step_all(self, steps: list[Step]) -> None:
+        self._descend(steps, self.momentum)
+
+
+@register
+class ccSGD(SGD):
+    """An old name of ``SGD``."""
+
+
+@register
+class NAG(MomentumRule):
+    """SGD with Nesterov's momentum, which takes the velocity's next move in advance."""
+
+    _master_place = 1
+
+    def _step(self, step: Step) -> None:
+        if step.state is None:
+            nd.sgd_update(step.weight, step.grad, **self._common(step))
+        else:
+            nd.nag_mom_update(step.weight, step.grad, step.state, momentum=self.momentum, **self._common(step))
+
+
+@register
+class Signum(MomentumRule):
+    """Steps by the sign of the averaged gradient (Bernstein et al., 2018). ``wd_lh`` decays the weight directly."""
+
+    def __init__(self, learning_rate: float = 0.01, momentum: float = 0.9, wd_lh: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(momentum, learning_rate=learning_rate, **kwargs)
+        self.wd_lh = wd_lh
+
+    def _step(self, step: Step) -> None:
+        if step.state is None:
+            nd.signsgd_update(step.weight, step.grad, **self._common(step._replace(wd=step.wd + self.wd_lh)))
+        else:
+            options = {"momentum": self.momentum, "wd_lh": self.wd_lh}
+            nd.signum_update(step.weight, step.grad, step.state, **options, **self._common(step))
+
+
+@register
+class SGLD(UpdateRule):
+    """Langevin dynamics (Welling and Teh, 2011): half a step of SGD, plus normal noise of variance ``lr``."""
+
+    def _step(self, step: Step) -> None:
+        weight = step.weight
+        nd.sgd_update(weight, step.grad, **self._common(step._replace(lr=step.lr / 2)))
+        weight += math.sqrt(step.lr) * nd.random.normal_like(weight)
+
+
+@register
+class DCASGD(MomentumRule):
+    """SGD that corrects a delayed gradient by ``lamda * g² * (weight - earlier weight)`` (Zheng et al., 2017)."""
+
+    def __init__(self, momentum: float = 0.0, lamda: float = 0.04, **kwargs: Any) -> None:
+        super().__init__(momentum, **kwargs)
+        self.lamda = lamda
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return super().create_state(index, weight), weight.copy()
+
+    def _step(self, step: Step) -> None:
+        weight, grad, (velocity, earlier) = step.weight, self._gradient(step), step.state
+        grad += self.lamda * grad.square() * (weight - earlier)
+        earlier[:] = weight
+        if velocity is None:
+            nd.sgd_update(weight, grad, lr=step.lr, wd=step.wd, out=weight)
+        else:
+            nd.sgd_mom_update(weight, grad, velocity, lr=step.lr, wd=step.wd, momentum=self.momentum, out=weight)
+
+
+@register
+class Test(Optimizer):
+    """Adds the rescaled gradient to the weight and keeps the result as its state, for testing what calls optimizers."""
+
+    __test__ = False  # or pytest collects it from modules that import it
+
+    def create_state(self, index: Index, weight: NDArray) -> State:
+        return blank(weight)
+
+    def update(self, index: Index, weight: Any, grad: Any, state: State) -> None:
+        weight += self.rescale_grad * grad
+        state[:] = weight

@@ -1,0 +1,124 @@
+"""Optimizer states as MXNet 1.9.1's pickles, read without letting the file choose code to run."""
+
+from __future__ import annotations
+
+import io
+import pickle
+from collections import OrderedDict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mxnet._core import settings
+from mxnet._core.errors import MXNetError
+from mxnet.context import Context
+from mxnet.lr_scheduler import LRScheduler
+from mxnet.ndarray import NDArray
+from mxnet.optimizer.base import Index, Optimizer, State
+
+_PROTOCOL = 4  # the newest that every Python of MXNet 1.9.1 reads
+_NUMBER_TYPES = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
+_NUMBER_TYPES += ["float16", "float32", "float64"]
+
+
+class _Writer(pickle.Pickler):
+    """Spells NumPy's values with public names, since its own pickles name modules that NumPy 1 lacks."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, np.bool_):
+            return bool, (bool(obj),)
+        if isinstance(obj, np.generic) and obj.dtype.name in _NUMBER_TYPES:
+            return getattr(np, obj.dtype.name), (obj.item(),)
+        if isinstance(obj, np.ndarray) and obj.dtype.kind in "biuf":
+            return np.array, (obj.tolist(), obj.dtype.name)
+        return NotImplemented
+
+
+def dumps(contents: Any) -> bytes:
+    """Return the states, or the pair of states and optimizer, as bytes."""
+    buffer = io.BytesIO()
+    _Writer(buffer, _PROTOCOL).dump(contents)
+    return buffer.getvalue()
+
+
+class _NumberType:
+    """Stands in for a pickled ``numpy.dtype``, whose real state could make NumPy read bytes as pointers."""
+
+    def __init__(self, code: Any, *_: Any) -> None:
+        self.dtype = np.dtype(code)
+        if self.dtype.kind not in "biuf":
+            raise pickle.UnpicklingError(f"it holds NumPy values of type {self.dtype}, which are not numbers")
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.dtype = self.dtype.newbyteorder(state[1])
+
+
+class _NumberArray(np.ndarray[Any, Any]):
+    """A pickled NumPy array, which takes its dtype through ``_NumberType``."""
+
+    def __setstate__(self, state: Any) -> None:
+        version, shape, dtype, fortran_order, data = state
+        super().__setstate__((version, shape, _NumberType(dtype).dtype, fortran_order, data))
+
+
+def _plain_data() -> dict[str, Any]:
+    allowed: dict[str, Any] = {
+        "mxnet.ndarray.ndarray NDArray": NDArray,
+        "mxnet.context Context": Context,
+        "builtins bytearray": lambda data=b"": bytearray(memoryview(data)),
+        "builtins bool": bool,
+        "builtins set": set,
+        "builtins frozenset": frozenset,
+        "collections OrderedDict": OrderedDict,
+        "numpy dtype": _NumberType,
+        "numpy ndarray": None,  # only ever an argument of _reconstruct
+        "numpy array": lambda values, dtype: np.array(values, _NumberType(dtype).dtype),
+    }
+    for module in ("numpy.core.multiarray", "numpy._core.multiarray"):
+        allowed[f"{module} scalar"] = lambda dtype, data: np.frombuffer(data, _NumberType(dtype).dtype)[0]
+        allowed[f"{module} _reconstruct"] = lambda *_: _NumberArray((0,))
+    return allowed | {f"numpy {name}": getattr(np, name) for name in _NUMBER_TYPES}
+
+
+def _family(base: type) -> Iterator[type]:
+    yield base
+    subclasses: list[type] = base.__subclasses__()
+    for subclass in subclasses:
+        yield from _family(subclass)
+
+
+class _Reader(pickle.Unpickler):
+    """Finds plain data, and the optimizers and schedules that the program has defined. It imports nothing."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(io.BytesIO(data))
+        # Of two classes with one name (a notebook cell that ran twice), the later one wins.
+        defined = [*_family(LRScheduler), *_family(Optimizer), *Optimizer.opt_registry.values()]
+        self._allowed = {f"{klass.__module__} {klass.__qualname__}": klass for klass in defined} | _plain_data()
+
+    def find_class(self, module: str, name: str) -> Any:
+        if f"{module} {name}" not in self._allowed:
+            raise MXNetError(
+                f"These optimizer states refer to {module}.{name}, and loading that could run any code. If it is an "
+                "Optimizer or an LRScheduler, import it first. Otherwise, if you trust the file, load it under "
+                "regluon.settings(trust_pickles=True) or set REGLUON_TRUST_PICKLES=on."
+            )
+        return self._allowed[f"{module} {name}"]
+
+
+def loads(data: bytes) -> tuple[dict[Index, State], Optimizer | None]:
+    """Return the states, and the optimizer if it was saved with them."""
+    expected = "Expected optimizer states, as save_states writes them"
+    try:
+        contents = pickle.loads(data) if settings.current.trust_pickles else _Reader(data).load()
+    except MXNetError:
+        raise
+    except Exception as error:  # a damaged pickle can raise nearly anything
+        raise MXNetError(f"{expected}, but the data is damaged or of another kind: {error}") from error
+    match contents:
+        case dict():
+            return contents, None
+        case (dict() as states, Optimizer() as optimizer):
+            return states, optimizer
+    raise MXNetError(f"{expected}, got a pickled {type(contents).__name__}.")

@@ -1,0 +1,28 @@
+"""Random symbols. The functions are those of ``mx.nd.random``."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from mxnet import _sampling
+from mxnet._namespaces import fill
+from mxnet.base import _Null
+from mxnet.symbol import _internal
+from mxnet.symbol.symbol import Symbol, make_function
+
+_samplers = _sampling.Samplers(Symbol, _internal)
+uniform, normal, randn, randint = _samplers.uniform, _samplers.normal, _samplers.randn, _samplers.randint
+gamma, exponential, poisson, shuffle = _samplers.gamma, _samplers.exponential, _samplers.poisson, _samplers.shuffle
+negative_binomial = _samplers.negative_binomial
+generalized_negative_binomial = _samplers.generalized_negative_binomial
+
+
+def multinomial(data: Symbol, shape: Any = _Null, get_prob: bool = True, dtype: Any = "int32", **kwargs: Any) -> Any:
+    """Draw classes by the probabilities on the last axis. Unlike for arrays, ``get_prob`` is on by default."""
+    return _samplers._call("_sample_multinomial", data, shape=shape, get_prob=get_prob, dtype=dtype, **kwargs)
+
+
+if TYPE_CHECKING:
+    from mxnet.symbol._stubs.random import *  # noqa: F403
+else:
+    __all__ = [*_sampling.NAMES, *fill(globals(), make_function)]
