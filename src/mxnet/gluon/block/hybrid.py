@@ -1,0 +1,345 @@
+"""Blocks that can be traced into a graph and compiled."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+from mxnet import ndarray
+from mxnet._core.errors import MXNetError, NotBuiltError, warn
+from mxnet.context import Context
+from mxnet.gluon.block import arguments, inference, tracing
+from mxnet.gluon.block.arguments import ARRAY, Format
+from mxnet.gluon.block.base import Block
+from mxnet.gluon.block.export import write_model
+from mxnet.gluon.block.hooks import Hook
+from mxnet.gluon.block.tree import walk
+from mxnet.gluon.parameter import DeferredInitializationError, Parameter, ParameterDict, shapes
+from mxnet.gluon.parameter.loading import FileName, quoted
+from mxnet.ndarray import NDArray
+from mxnet.symbol import Symbol
+
+# These ask for operator fusion on the CPU, which the compiler always does.
+_ORDINARY_BACKENDS = (None, "MKLDNN", "ONEDNN")
+_ONE_ARRAY = [ARRAY]
+
+
+class HybridBlock(Block):
+    """A block whose computation is written once, in ``hybrid_forward``, for both arrays and symbols.
+
+    It runs eagerly until ``hybridize()``. From then on the first call traces it into a graph, and every call runs that
+    graph as compiled code. So Python's own control flow and side effects happen at the first call only.
+
+    >>> class Scale(HybridBlock):
+    ...     def __init__(self, **kwargs):
+    ...         super().__init__(**kwargs)
+    ...         self.factor = self.params.get("factor", shape=(1,), init="ones")
+    ...     def hybrid_forward(self, F, x, factor):
+    ...         return F.broadcast_mul(x, factor)
+
+    The children of a HybridBlock must be HybridBlocks.
+    """
+
+    __module__ = "mxnet.gluon.block"
+
+    def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
+        super().__init__(prefix=prefix, params=params)
+        self._active = False
+        self._flags: list[tuple[str, Any]] = []
+        self._callback: Hook | None = None
+        self._monitor_all = False
+        self._cached_graph: Any = ()  # once traced: the input variables and the graph
+        self._in_format: Format = None
+        self._out_format: Format = None
+        self._layer_results: list[Symbol] = []
+        self._cached_op: Any = None
+        self._cached_op_args: list[tracing.Source] = []
+        # The ancestors whose graphs include this block, by id. Telling them of a change spares every call a search.
+        self._traced_into: dict[int, weakref.ref[HybridBlock]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy traces and compiles for itself.
+        return {**vars(self), **self._state_before_first_call(), "_traced_into": {}}
+
+    def _state_before_first_call(self) -> dict[str, Any]:
+        return {"_cached_graph": (), "_layer_results": [], "_cached_op": None, "_cached_op_args": []}
+
+    def _clear_cached_op(self) -> None:
+        """Make the next call trace again."""
+        vars(self).update(self._state_before_first_call())
+
+    def _clear_graphs_that_include_self(self) -> None:
+        self._clear_cached_op()
+        while self._traced_into:
+            if (ancestor := self._traced_into.popitem()[1]()) is not None:
+                ancestor._clear_cached_op()
+
+    def register_child(self, block: Block, name: str | None = None) -> None:
+        """Make ``block``, which must be a HybridBlock, a child."""
+        if not isinstance(block, HybridBlock):
+            raise ValueError(
+                f"Children of HybridBlock '{self.name}' must also be HybridBlocks, but got {type(block).__name__}. "
+                "Use HybridSequential instead of Sequential, or derive the parent from Block."
+            )
+        super().register_child(block, name)
+        self._clear_graphs_that_include_self()
+
+    def cast(self, dtype: Any) -> None:
+        """Convert the parameters of the whole tree to ``dtype``."""
+        super().cast(dtype)
+        self._clear_graphs_that_include_self()
+
+    # Compiling
+
+    def hybridize(
+        self,
+        active: bool = True,
+        backend: str | None = None,
+        clear: bool = True,
+        static_alloc: bool = False,
+        static_shape: bool = False,
+        inline_limit: int = 2,
+        forward_bulk_size: int | None = None,
+        backward_bulk_size: int | None = None,
+        **kwargs: Any,
+    ) -> None:
+        """Switch compiled execution on or off, for this block and its descendants.
+
+        Parameters
+        ----------
+        active : bool
+        backend : {None, 'MKLDNN', 'ONEDNN'}
+            All three mean the ordinary compiler, which takes no options (``kwargs``).
+        clear : bool
+            Whether to forget a graph that is already traced.
+        static_alloc, static_shape, inline_limit, forward_bulk_size, backward_bulk_size
+            Tuning hints. They never change results.
+        """
+        if backend not in _ORDINARY_BACKENDS:
+            raise NotBuiltError(f"The graph backend {backend!r}", "Leave out backend to use Regluon's compiler.")
+        if kwargs:
+            warn(f"hybridize: {quoted(list(kwargs))} would go to a graph backend, and Regluon's takes no options.")
+        if active and (self._forward_hooks or self._forward_pre_hooks):
+            warn(f"'{self.name}' has forward hooks. Inside a hybridized parent they run only once, on Symbols.")
+        hints = {
+            "static_alloc": static_alloc,
+            "static_shape": static_shape,
+            "inline_limit": inline_limit,
+            "forward_bulk_size": forward_bulk_size,
+            "backward_bulk_size": backward_bulk_size,
+        }
+        self._active = active
+        self._flags = [(hint, value) for hint, value in hints.items() if value is not None]
+        if clear:
+            self._clear_cached_op()
+        super().hybridize(active, **dict(self._flags))
+
+    def optimize_for(
+        self,
+        x: Any,
+        *args: Any,
+        backend: str | None = None,
+        clear: bool = False,
+        static_alloc: bool = False,
+        static_shape: bool = False,
+        inline_limit: int = 2,
+        forward_bulk_size: int | None = None,
+        backward_bulk_size: int | None = None,
+        **kwargs: Any,
+    ) -> None:
+        """Hybridize, trace and initialize for these inputs without running, so that ``export`` can follow."""
+        inputs = (x, *args)
+        if isinstance(arguments.first_tensor(inputs, self.name), Symbol):
+            raise ValueError(f"optimize_for of '{self.name}' needs NDArrays as example inputs, but got Symbols.")
+        self.hybridize(
+            True,
+            backend=backend,
+            clear=clear or not self._active,
+            static_alloc=static_alloc,
+            static_shape=static_shape,
+            inline_limit=inline_limit,
+            forward_bulk_size=forward_bulk_size,
+            backward_bulk_size=backward_bulk_size,
+            **kwargs,
+        )
+        self._build_cache(*inputs)
+
+    def register_op_hook(self, callback: Hook, monitor_all: bool = False) -> None:
+        """Once hybridized, call ``callback(name, op_name, array)`` for each operator's outputs.
+
+        The names are ``bytes``. With ``monitor_all`` it is called for the inputs too.
+        """
+        self._callback, self._monitor_all = callback, monitor_all
+        if self._cached_op is not None:
+            self._attach_monitor(self._cached_op)
+        super().register_op_hook(callback, monitor_all)
+
+    def _attach_monitor(self, cached_op: Any) -> None:
+        if (callback := self._callback) is not None:
+            cached_op.set_monitor(lambda name, op, out: callback(name.encode(), op.encode(), out), self._monitor_all)
+
+    def _get_graph(self, *args: Any) -> tuple[list[Symbol], Symbol]:
+        """The input variables and the graph, traced with arguments like ``args`` if there is none yet."""
+        if not self._cached_graph:
+            traced = tracing.trace(self, args)
+            self._set_graph((traced.inputs, traced.graph), traced.in_format, traced.out_format)
+            self._layer_results = traced.layer_results
+        return self._cached_graph
+
+    def _set_graph(self, graph: tuple[list[Symbol], Symbol], in_format: Format, out_format: Format) -> None:
+        self._cached_graph, self._in_format, self._out_format = graph, in_format, out_format
+        for block in walk(self):
+            if block is not self and isinstance(block, HybridBlock):
+                block._traced_into[id(self)] = weakref.ref(self)
+
+    def _build_cache(self, *args: Any) -> None:
+        inputs, graph = self._get_graph(*args)
+        params = tracing.parameters_by_name(self)
+        sources = tracing.find_sources(self, inputs, graph, params)
+        self._finish_deferred_params(args)
+        cached_op = ndarray.CachedOp(graph, self._flags)
+        self._attach_monitor(cached_op)
+        self._cached_op_args, self._cached_op = sources, cached_op
+
+    # Deferred shapes
+
+    def _named_inputs(self, args: Sequence[Any]) -> dict[str, NDArray]:
+        inputs, _ = self._get_graph(*args)
+        return {variable.name: array for variable, array in zip(inputs, self._flat_inputs(args), strict=True)}
+
+    def infer_shape(self, *args: Any) -> None:
+        """Complete the shapes of the parameters from example inputs."""
+        inputs = self._named_inputs(args)
+        inference.infer_shapes(self._cached_graph[1], self._layer_results, inputs, tracing.parameters_by_name(self))
+
+    def infer_type(self, *args: Any) -> None:
+        """Complete the dtypes of the parameters from example inputs."""
+        inputs = self._named_inputs(args)
+        inference.infer_dtypes(self._cached_graph[1], inputs, tracing.parameters_by_name(self))
+
+    def _deferred_infer_shape(self, *args: Any) -> None:
+        try:
+            self.infer_shape(*args)
+        except (MXNetError, ValueError, TypeError, AttributeError, AssertionError, NotImplementedError) as error:
+            raise ValueError(
+                f"Deferred initialization of '{self.name}' failed, because tracing it with Symbols did not give "
+                f"the shapes of its parameters. {error}"
+            ) from error
+
+    def _finish_deferred_params(self, args: Sequence[Any]) -> None:
+        """Initialize the waiting parameters of the whole tree, but for those whose shapes the trace cannot tell."""
+        waiting = {name: param for name, param in tracing.parameters_by_name(self).items() if param._deferred_init}
+        if not waiting:
+            return
+        self._deferred_infer_shape(*args)
+        # In the order of their use, as when running eagerly, so that a seed gives the same network either way.
+        for name in [*self._get_graph(*args)[1].list_inputs(), *waiting]:
+            if name in waiting and shapes.is_known(waiting[name].shape):
+                waiting[name]._finish_deferred_init()
+
+    def _finish_own_deferred_params(self, args: Sequence[Any]) -> None:
+        own: list[Parameter] = [*self.params.values(), *self._reg_params.values()]
+        if not all(shapes.is_known(param.shape) for param in own):
+            self._clear_cached_op()  # an eager block may take other arguments at each call
+            self._deferred_infer_shape(*args)
+        for param in own:
+            param._finish_deferred_init()
+
+    # Running
+
+    def forward(self, x: Any, *args: Any) -> Any:
+        """Run ``hybrid_forward``: on Symbols to build a graph, and on NDArrays eagerly or compiled."""
+        first = x if not args and isinstance(x, NDArray) else arguments.first_tensor((x, *args), self.name)
+        if not isinstance(first, NDArray):
+            return tracing.call_on_symbols(self, (x, *args))
+        ctx = first.context
+        with ctx:  # operators without inputs, such as F.zeros, make their arrays beside the data
+            if self._active:
+                return self._call_cached_op(x, *args)
+            try:
+                params = {key: param.data(ctx) for key, param in self._reg_params.items()}
+            except DeferredInitializationError:
+                params = None
+            if params is None:
+                self._finish_own_deferred_params((x, *args))
+                params = {key: param.data(ctx) for key, param in self._reg_params.items()}
+            return self.hybrid_forward(ndarray, x, *args, **params)
+
+    def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
+        """The computation, which subclasses provide.
+
+        ``F`` is ``mx.nd`` or ``mx.sym``. Parameters that are attributes of the block arrive as keyword arguments.
+        """
+        raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward().")
+
+    def _flat_inputs(self, args: Sequence[Any]) -> list[Any]:
+        """One value for each input variable of the graph."""
+        given = arguments.format_of(args, "input")
+        if given != self._in_format and not arguments.same_call(given, self._in_format):
+            raise ValueError(
+                f"The arguments of '{self.name}' have the structure {given}, but its graph takes {self._in_format} "
+                "(0 is an array, -1 is None). Pass the same structure, or call hybridize() to trace it again."
+            )
+        return arguments.present(args)
+
+    def _common_context(self, arrays: Sequence[NDArray]) -> Context:
+        ctx = arrays[0].context
+        for array in arrays:
+            if array.context is not ctx and array.context != ctx:
+                raise ValueError(
+                    f"The inputs of hybridized '{self.name}' must be on one context, but are on {ctx} and "
+                    f"{array.context}. Move them with as_in_context()."
+                )
+        return ctx
+
+    def _call_cached_op(self, *args: Any) -> Any:
+        if self._cached_op is None:
+            self._build_cache(*args)
+        arrays: Sequence[NDArray]
+        if len(args) == 1 and self._in_format == _ONE_ARRAY and isinstance(args[0], NDArray):
+            arrays, ctx = args, args[0].context
+        else:
+            arrays = self._flat_inputs(args)
+            ctx = self._common_context(arrays)
+        # Parameters are read at each call, so casting, moving or loading them needs no notice.
+        try:
+            operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in self._cached_op_args]
+        except DeferredInitializationError:
+            operands = None
+        if operands is None:
+            self._finish_deferred_params(args)
+            operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in self._cached_op_args]
+        result = self._cached_op(*operands)
+        if isinstance(result, NDArray):
+            return result if self._out_format == ARRAY else arguments.nest([result], self._out_format)
+        return arguments.nest(result, self._out_format)
+
+    # Files
+
+    def export(self, path: FileName, epoch: int = 0, remove_amp_cast: bool = True) -> None:
+        """Write ``<path>-symbol.json`` and ``<path>-<epoch, 4 digits>.params``, for ``SymbolBlock.imports``.
+
+        The graph's input is called ``data``; several are ``data0``, ``data1`` and so on.
+        """
+        if not self._cached_graph:
+            raise RuntimeError(f"'{self.name}' has no graph to export yet. Call hybridize(), then run it once.")
+        write_model(self._cached_graph[1], tracing.parameters_by_name(self), path, epoch, remove_amp_cast)
+
+    def _describe_graph(self) -> dict[str, Any]:
+        if not (self._active and self._cached_graph):
+            return {"hybridized": False}
+        inputs, graph = self._cached_graph
+        return {
+            "in_format": self._in_format,
+            "out_format": self._out_format,
+            "inputs": [variable.tojson() for variable in inputs],
+            "symbol": graph.tojson(remove_amp_cast=False),
+            "hybridized": True,
+        }
+
+    def _adopt_graph(self, graph: tuple[list[Symbol], Symbol], in_format: Format, out_format: Format) -> None:
+        """Run a graph from a file instead of tracing one."""
+        self._clear_cached_op()
+        self._set_graph(graph, in_format, out_format)
+        self._active = True

@@ -1,0 +1,104 @@
+"""``Block.save`` and ``Block.load``: the tree of blocks with its traced graphs, beside a parameter file.
+
+The JSON nests one record per block, keyed by its class and its position in a parents-first walk.
+"""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mxnet import symbol
+from mxnet._core.formats.atomic import atomic_write
+from mxnet.gluon.block import variables
+from mxnet.gluon.parameter.loading import FileName, quoted
+
+if TYPE_CHECKING:
+    from mxnet.gluon.block.base import Block
+    from mxnet.gluon.parameter import Parameter
+    from mxnet.symbol import Symbol
+
+Record = dict[str, Any]
+
+
+def _key(block: Block, positions: Iterator[int]) -> str:
+    return f"{type(block).__name__.lower()}{next(positions)}"
+
+
+def _describe(block: Block, positions: Iterator[int]) -> Record:
+    key = _key(block, positions)
+    record = {"orig_name": block.name, **block._describe_graph()}
+    record["children"] = {child.name: attribute for attribute, child in block._children.items()}
+    for child in block._children.values():
+        record |= _describe(child, positions)
+    return {key: record}
+
+
+def save(root: Block, prefix: FileName) -> None:
+    text = json.dumps(_describe(root, itertools.count()))
+    root.save_parameters(f"{os.fspath(prefix)}-model.params")
+    with atomic_write(f"{os.fspath(prefix)}-model.json") as file:
+        file.write(text.encode())
+
+
+def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str) -> Iterator[tuple[Any, Record]]:
+    key = _key(block, positions)
+    if not isinstance(parent, dict) or key not in parent:
+        raise KeyError(
+            f"'{filename}' has no record '{key}' for the block '{block.name}'. "
+            "Build the network as it was built when saved."
+        )
+    yield block, parent[key]
+    for child in block._children.values():
+        yield from _pair(child, parent[key], positions, filename)
+
+
+def _params_by_saved_name(pairs: list[tuple[Block, Record]]) -> dict[str, Parameter]:
+    """Automatic names depend on what else a program has built, so they may differ from the saved ones."""
+    renamed, unchanged = {}, {}
+    for block, record in pairs:
+        for name, param in block.params.items():
+            if block.prefix and name.startswith(block.prefix):
+                renamed[record["orig_name"] + name.removeprefix(block.name)] = param
+            else:
+                unchanged[name] = param
+    return unchanged | renamed
+
+
+def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> tuple[list[Symbol], Symbol]:
+    inputs = [symbol.load_json(text) for text in record["inputs"]]
+    graph = symbol.load_json(record["symbol"])
+    input_names = {variable.name for variable in inputs}
+    names = [name for name in graph.list_inputs() if name not in input_names]
+    if unknown := [name for name in names if name not in params]:
+        raise ValueError(
+            f"The graph of '{record['orig_name']}' in '{filename}' reads {quoted(unknown)}, which this network "
+            "lacks. Build the network as it was built when saved."
+        )
+    return inputs, variables.substitute(graph, {name: params[name].var() for name in names})
+
+
+def load(root: Block, prefix: FileName) -> None:
+    filename = f"{os.fspath(prefix)}-model.json"
+    pairs = list(_pair(root, json.loads(Path(filename).read_bytes()), itertools.count(), filename))
+    params = _params_by_saved_name(pairs)
+    graphs = [(block, rec, _read_graph(rec, params, filename)) for block, rec in pairs if rec.get("hybridized")]
+
+    # A child's key may be made from its automatic name, and the parameter file uses the keys of that time.
+    children_before = [(block, block._children) for block, _ in pairs]
+    for block, record in pairs:
+        if len(record["children"]) == len(block._children):
+            saved_keys = record["children"].values()
+            block._children = type(block._children)(zip(saved_keys, block._children.values(), strict=True))
+    try:
+        root.load_parameters(f"{os.fspath(prefix)}-model.params")
+    except Exception:
+        for block, children in children_before:
+            block._children = children
+        raise
+    for block, record, graph in graphs:
+        block._adopt_graph(graph, record["in_format"], record["out_format"])
