@@ -42,7 +42,7 @@ def _leaky_shape(shapes: Shapes, attrs: Attrs) -> None:
     if gamma is None or gamma == (UNKNOWN,):
         shapes.input(1, channels)
         return
-    against = channels if len(gamma) == 1 else data
+    against = channels if len(gamma) == 1 else data[: len(gamma)]
     require(
         len(gamma) == len(against)
         and all(slopes in (1, size, UNKNOWN) or size == UNKNOWN for slopes, size in zip(gamma, against, strict=True)),
@@ -56,6 +56,7 @@ def _leaky_shape(shapes: Shapes, attrs: Attrs) -> None:
     dtype=float_type,
     inputs=lambda attrs: ("data", "gamma") if attrs.act_type == "prelu" else ("data",),
     input_init={"gamma": '["Constant", {"value": 0.25}]'},
+    outputs=lambda attrs: ("output", "mask") if attrs.act_type == "rrelu" else ("output",),
     random=True,
 )
 def leaky_relu(
@@ -67,17 +68,18 @@ def leaky_relu(
     lower_bound: float = 0.125,
     upper_bound: float = 0.334,
     training: bool = False,
-) -> Tensor:
+) -> Tensor | tuple[Tensor, Tensor]:
     """Rectifiers that let negative values through.
 
     Below zero, ``leaky`` gives ``slope * x``, ``prelu`` gives ``gamma * x`` and ``elu`` gives ``slope * (exp(x) - 1)``.
-    ``rrelu`` draws each element's slope between the bounds in training, and takes their mean otherwise. ``selu`` is
-    the self-normalising ELU, and ``gelu`` is ``x`` times the normal distribution function of ``x``.
+    ``rrelu`` draws each element's slope between the bounds in training, and takes their mean otherwise; its second
+    output holds the slopes. ``selu`` is the self-normalising ELU, and
+    ``gelu`` is ``x`` times the normal distribution function of ``x``.
     """
     if gamma is not None:
         if gamma.ndim == 1 and (data.ndim > 1 or len(gamma) == 1):
             return F.prelu(data, gamma)
-        return torch.where(data > 0, data, data * gamma)
+        return torch.where(data > 0, data, data * gamma.reshape(*gamma.shape, *[1] * (data.ndim - gamma.ndim)))
     if act_type == "leaky":
         return F.leaky_relu(data, slope)
     if act_type == "elu":
@@ -86,7 +88,7 @@ def leaky_relu(
         return F.selu(data)
     if act_type == "gelu":
         return F.gelu(data)
-    if not training:
-        return F.leaky_relu(data, (lower_bound + upper_bound) / 2)
-    slopes = data.new_empty(data.shape).uniform_(lower_bound, upper_bound, generator=rng.generator(data.device))
-    return torch.where(data > 0, data, data * slopes)
+    slopes = data.new_full(data.shape, (lower_bound + upper_bound) / 2)
+    if training:
+        slopes.uniform_(lower_bound, upper_bound, generator=rng.generator(data.device))
+    return torch.where(data > 0, data, data * slopes), slopes

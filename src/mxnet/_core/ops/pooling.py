@@ -23,8 +23,7 @@ def _count(window: Window, length: int, convention: str) -> int:
         return window.count(length)
     if convention == "same":
         return -(-length // window.stride)
-    count = -((window.size - length - 2 * window.pad) // window.stride) + 1
-    return count if count > 0 else window.count(length)  # which raises
+    return -(-window.slack(length) // window.stride) + 1
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
