@@ -19,7 +19,7 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
         if declared.variadic:
             if any(isinstance(value, Array) for key, value in kwargs.items() if key != "out"):
                 inputs += _named_inputs(operator, kwargs, len(inputs))
-            if "num_args" in declared.attributes and operator.inputs is None:
+            if "num_args" in declared.attributes:
                 kwargs.setdefault("num_args", len(inputs))
         elif len(args) > len(declared.inputs):
             del inputs[len(declared.inputs) :]
