@@ -1,0 +1,112 @@
+"""Parallel branches, the identity and synchronised BatchNorm. MXNet keeps pixel shuffling under this path too."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from mxnet import ndarray
+from mxnet._core.errors import NotBuiltError, warn
+from mxnet.context import num_gpus
+from mxnet.gluon._types import InitializerLike, Operators, Tensor
+from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.contrib.nn.pixel_shuffle import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
+from mxnet.gluon.nn import BatchNorm, HybridSequential, Sequential
+from mxnet.gluon.nn.containers import _Chain
+from mxnet.gluon.parameter import ParameterDict
+
+__all__ = [
+    "Concurrent",
+    "HybridConcurrent",
+    "Identity",
+    "SparseEmbedding",
+    "SyncBatchNorm",
+    "PixelShuffle1D",
+    "PixelShuffle2D",
+    "PixelShuffle3D",
+]
+
+
+class _Branches(_Chain):
+    """A block whose children all take its input."""
+
+    def __init__(self, axis: int = -1, prefix: str | None = None, params: ParameterDict | None = None) -> None:
+        super().__init__(prefix, params)
+        self.axis = axis
+
+    def _empty_like(self) -> Self:
+        part = super()._empty_like()
+        part.axis = self.axis
+        return part
+
+    def _join_children(self, F: Operators, x: Tensor) -> Tensor:
+        return F.concat(*(branch(x) for branch in self), dim=self.axis)
+
+
+class Concurrent(_Branches, Sequential):
+    """Gives its input to every child, and joins their results along ``axis``."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._join_children(ndarray, x)
+
+
+class HybridConcurrent(_Branches, HybridSequential):
+    """A ``Concurrent`` of hybrid blocks, which ``hybridize()`` compiles into one graph."""
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return self._join_children(F, x)
+
+
+class Identity(HybridBlock):
+    """Returns its input. As a branch of a ``HybridConcurrent`` it makes a skip connection."""
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return x
+
+
+class SparseEmbedding(Block):
+    """An embedding with a sparse weight, which Regluon does not provide."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        dtype: Any = "float32",
+        weight_initializer: InitializerLike = None,
+        **kwargs: Any,
+    ) -> None:
+        raise NotBuiltError("gluon.contrib.nn.SparseEmbedding", "gluon.nn.Embedding does the same with a dense weight.")
+
+
+class SyncBatchNorm(BatchNorm):
+    """``BatchNorm`` along axis 1, for a batch that is split over ``num_devices`` devices (by default, all GPUs)."""
+
+    def __init__(
+        self,
+        in_channels: int = 0,
+        num_devices: int | None = None,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = True,
+        use_global_stats: bool = False,
+        beta_initializer: InitializerLike = "zeros",
+        gamma_initializer: InitializerLike = "ones",
+        running_mean_initializer: InitializerLike = "zeros",
+        running_variance_initializer: InitializerLike = "ones",
+        **kwargs: Any,
+    ) -> None:
+        initializers = (beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer)
+        super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
+        del self._kwargs["axis"]
+        self._kwargs.update(ndev=self._get_num_devices() if num_devices is None else num_devices, key=self.prefix)
+
+    def _get_num_devices(self) -> int:
+        count = max(num_gpus(), 1)
+        if count > 1:
+            warn(f"SyncBatchNorm expects a share of each batch on all {count} GPUs. To use fewer, set num_devices.")
+        return count
+
+    def hybrid_forward(
+        self, F: Operators, x: Tensor, gamma: Tensor, beta: Tensor, running_mean: Tensor, running_var: Tensor
+    ) -> Tensor:
+        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, **self._kwargs, name="fwd")

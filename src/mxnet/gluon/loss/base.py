@@ -1,0 +1,44 @@
+"""The base class of losses, and the weighting they share."""
+
+from __future__ import annotations
+
+from numbers import Real
+from typing import Any
+
+from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.block import HybridBlock
+
+
+def _apply_weighting(F: Operators, loss: Tensor, weight: float | None = None, sample_weight: Tensor = None) -> Tensor:
+    """``loss`` times the array ``sample_weight``, which is broadcast, and times the number ``weight``."""
+    if not isinstance(weight, Real | None):
+        raise AssertionError(
+            f"The weight of a loss must be a number, got {type(weight).__name__}. "
+            "Pass an array of weights as sample_weight when you call the loss."
+        )
+    weighted = loss if sample_weight is None else F.broadcast_mul(loss, sample_weight)
+    return weighted if weight is None else weighted * weight
+
+
+def _reshape_like(F: Operators, x: Tensor, y: Tensor) -> Tensor:
+    """``x`` in the shape of ``y``."""
+    return F.reshape_like(x, y)
+
+
+class Loss(HybridBlock):
+    """The base of all losses. A subclass defines ``hybrid_forward``.
+
+    ``weight`` is a number that scales the whole loss, and ``batch_axis`` is the axis of the samples. Most losses
+    also take ``sample_weight`` when called: an array that is broadcast against the loss of each element, before
+    these are averaged. To weigh the samples of a prediction of shape (64, 10), give it the shape (64, 1).
+    """
+
+    def __init__(self, weight: float | None, batch_axis: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._weight, self._batch_axis = weight, batch_axis
+
+    def _mean_per_sample(self, F: Operators, losses: Tensor, sample_weight: Tensor) -> Tensor:
+        return F.mean(_apply_weighting(F, losses, self._weight, sample_weight), axis=self._batch_axis, exclude=True)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(batch_axis={self._batch_axis}, w={self._weight})"

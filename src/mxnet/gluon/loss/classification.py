@@ -1,0 +1,170 @@
+"""Losses for predicted classes, distributions and label sequences."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
+from mxnet.gluon.nn._arguments import check_choice
+
+_TINY = 1e-12  # keeps the logarithm of a probability of 0 finite
+
+
+def _binary_cross_entropy(
+    F: Operators, pred: Tensor, label: Tensor, from_sigmoid: bool = False, pos_weight: Tensor = None
+) -> Tensor:
+    if from_sigmoid:
+        if_positive, if_negative = -F.log(pred + _TINY), -F.log(1 - pred + _TINY)
+    else:
+        # -log(sigmoid(x)) = softrelu(-x). Unlike a form with relu and abs, it has the right gradient at x = 0.
+        if_positive, if_negative = (F.Activation(logit, act_type="softrelu") for logit in (-pred, pred))
+    if pos_weight is not None:
+        if_positive = F.broadcast_mul(if_positive, pos_weight)
+    return label * if_positive + (1 - label) * if_negative
+
+
+class SigmoidBinaryCrossEntropyLoss(Loss):
+    """Each sample's mean of ``-label * log(p) * pos_weight - (1 - label) * log(1 - p)``, for labels from 0 to 1.
+
+    ``p`` is ``sigmoid(pred)``, or ``pred`` itself if ``from_sigmoid``. Logits are the more accurate of the two.
+    """
+
+    def __init__(
+        self, from_sigmoid: bool = False, weight: float | None = None, batch_axis: int = 0, **kwargs: Any
+    ) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._from_sigmoid = from_sigmoid
+
+    def hybrid_forward(
+        self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None, pos_weight: Tensor = None
+    ) -> Tensor:
+        losses = _binary_cross_entropy(F, pred, _reshape_like(F, label, pred), self._from_sigmoid, pos_weight)
+        return self._mean_per_sample(F, losses, sample_weight)
+
+
+class LogisticLoss(Loss):
+    """Each sample's mean of ``log(1 + exp(-pred * label))``.
+
+    Labels are -1 and 1 if ``label_format`` is ``"signed"``. If it is ``"binary"``, 0 stands for -1.
+    """
+
+    def __init__(
+        self, weight: float | None = None, batch_axis: int = 0, label_format: str = "signed", **kwargs: Any
+    ) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        if label_format not in ("signed", "binary"):
+            raise ValueError(f"LogisticLoss: label_format must be 'signed' or 'binary', got {label_format!r}.")
+        self._label_format = label_format
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        label = _reshape_like(F, label, pred)
+        is_positive = label * 0.5 + 0.5 if self._label_format == "signed" else label
+        return self._mean_per_sample(F, _binary_cross_entropy(F, pred, is_positive), sample_weight)
+
+
+class SoftmaxCrossEntropyLoss(Loss):
+    """The negative logarithm of the probability that ``softmax(pred)`` along ``axis`` gives to the label.
+
+    With ``sparse_label`` a label is a class number; without it, a distribution in the shape of ``pred``.
+    ``from_logits`` means that ``pred`` already holds log-probabilities.
+    """
+
+    def __init__(
+        self,
+        axis: int = -1,
+        sparse_label: bool = True,
+        from_logits: bool = False,
+        weight: float | None = None,
+        batch_axis: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._axis, self._sparse_label, self._from_logits = axis, sparse_label, from_logits
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        log_p = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
+        if self._sparse_label:
+            likelihood = F.pick(log_p, label, axis=self._axis, keepdims=True)
+        else:
+            likelihood = F.sum(log_p * _reshape_like(F, label, log_p), axis=self._axis, keepdims=True)
+        return self._mean_per_sample(F, -likelihood, sample_weight)
+
+
+class KLDivLoss(Loss):
+    """Each sample's sum of ``label * (log(label) - pred)``: the Kullback-Leibler divergence.
+
+    ``pred`` holds log-probabilities if ``from_logits``, and else scores for a softmax along ``axis``.
+    """
+
+    def __init__(
+        self, from_logits: bool = True, axis: int = -1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any
+    ) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._from_logits, self._axis = from_logits, axis
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        log_p = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
+        terms = _apply_weighting(F, label * (F.log(label + _TINY) - log_p), self._weight, sample_weight)
+        return F.sum(terms, axis=self._batch_axis, exclude=True)
+
+
+class _MarginLoss(Loss):
+    def __init__(self, margin: float = 1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._margin = margin
+
+    def _shortfall(self, F: Operators, pred: Tensor, label: Tensor) -> Tensor:
+        return F.relu(self._margin - pred * _reshape_like(F, label, pred))
+
+
+class HingeLoss(_MarginLoss):
+    """Each sample's mean of ``max(0, margin - pred * label)``, for labels of -1 and 1."""
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        return self._mean_per_sample(F, self._shortfall(F, pred, label), sample_weight)
+
+
+class SquaredHingeLoss(_MarginLoss):
+    """Each sample's mean of ``max(0, margin - pred * label) ** 2``, for labels of -1 and 1."""
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        return self._mean_per_sample(F, F.square(self._shortfall(F, pred, label)), sample_weight)
+
+
+class CTCLoss(Loss):
+    """Connectionist temporal classification: the negative log-likelihood of each unaligned label sequence.
+
+    ``pred`` holds scores before the softmax, and its last class is the blank. The layouts name the axes: N for the
+    batch, T for time and C for the classes. Pad shorter labels with -1, or give ``label_lengths``; give
+    ``pred_lengths`` if the predictions differ in length.
+    """
+
+    def __init__(
+        self, layout: str = "NTC", label_layout: str = "NT", weight: float | None = None, **kwargs: Any
+    ) -> None:
+        check_choice(self, "layout", layout, ("NTC", "TNC"))
+        check_choice(self, "label_layout", label_layout, ("NT", "TN"))
+        super().__init__(weight, label_layout.index("N"), **kwargs)
+        self._layout, self._label_layout = layout, label_layout
+
+    def hybrid_forward(
+        self,
+        F: Operators,
+        pred: Tensor,
+        label: Tensor,
+        pred_lengths: Tensor = None,
+        label_lengths: Tensor = None,
+        sample_weight: Tensor = None,
+    ) -> Tensor:
+        scores = pred if self._layout == "TNC" else F.swapaxes(pred, dim1=0, dim2=1)
+        sequences = label if self._label_layout == "NT" else F.swapaxes(label, dim1=0, dim2=1)
+        losses = F.CTCLoss(
+            scores,
+            sequences,
+            *(lengths for lengths in (pred_lengths, label_lengths) if lengths is not None),
+            use_data_lengths=pred_lengths is not None,
+            use_label_lengths=label_lengths is not None,
+            blank_label="last",
+        )
+        return _apply_weighting(F, losses, self._weight, sample_weight)

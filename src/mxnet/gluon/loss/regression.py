@@ -1,0 +1,77 @@
+"""Losses for predicted quantities. A label may have any shape with as many elements as the prediction."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
+
+
+def _residual(F: Operators, pred: Tensor, label: Tensor) -> Tensor:
+    return _reshape_like(F, label, pred) - pred
+
+
+class L2Loss(Loss):
+    """The mean of ``(label - pred) ** 2 / 2`` for each sample."""
+
+    def __init__(self, weight: float | None = 1.0, batch_axis: int = 0, **kwargs: Any) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        return self._mean_per_sample(F, F.square(_residual(F, pred, label)) * 0.5, sample_weight)
+
+
+class L1Loss(Loss):
+    """The mean of ``abs(label - pred)`` for each sample."""
+
+    def __init__(self, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        return self._mean_per_sample(F, F.abs(_residual(F, pred, label)), sample_weight)
+
+
+class HuberLoss(Loss):
+    """With ``d = abs(label - pred)``, each sample's mean of ``d ** 2 / (2 * rho)``, or ``d - rho / 2`` beyond rho."""
+
+    def __init__(self, rho: float = 1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._rho = rho
+
+    def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
+        distance = F.abs(_residual(F, pred, label))
+        linear, quadratic = distance - self._rho / 2, F.square(distance) * (0.5 / self._rho)
+        return self._mean_per_sample(F, F.where(distance > self._rho, linear, quadratic), sample_weight)
+
+
+class PoissonNLLLoss(Loss):
+    """``rate - target * log(rate)``: the negative log-likelihood of counts, as one mean over the whole batch.
+
+    ``pred`` is the logarithm of the rate if ``from_logits``, and else the rate, to which ``epsilon`` is added inside
+    the logarithm. ``compute_full`` adds Stirling's approximation of ``log(target!)`` where the target is above 1.
+    """
+
+    def __init__(
+        self,
+        weight: float | None = None,
+        from_logits: bool = True,
+        batch_axis: int = 0,
+        compute_full: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(weight, batch_axis, **kwargs)
+        self._from_logits, self._compute_full = from_logits, compute_full
+
+    def hybrid_forward(
+        self, F: Operators, pred: Tensor, target: Tensor, sample_weight: Tensor = None, epsilon: float = 1e-8
+    ) -> Tensor:
+        counts = _reshape_like(F, target, pred)
+        rate, log_rate = (F.exp(pred), pred) if self._from_logits else (pred, F.log(pred + epsilon))
+        losses = rate - counts * log_rate
+        if self._compute_full:
+            n = F.maximum(counts, 1)  # the logarithm of a count of 0 would give NaN even where it is masked
+            log_factorial = (n + 0.5) * F.log(n) - n + math.log(2 * math.pi) / 2
+            losses = losses + log_factorial * (counts > 1)
+        return F.mean(_apply_weighting(F, losses, self._weight, sample_weight))

@@ -1,0 +1,127 @@
+"""Layers that run other layers, or plain functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any, Self
+
+from mxnet import ndarray, symbol
+from mxnet._core.errors import warn
+from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.parameter import ParameterDict
+from mxnet.gluon.utils import _indent
+
+
+class _Chain(Block):
+    """A block whose children form a list."""
+
+    def add(self, *blocks: Block) -> None:
+        """Append ``blocks``, in order."""
+        for block in blocks:
+            self.register_child(block)
+
+    def _through_children(self, x: Tensor) -> Tensor:
+        for child in self._children.values():
+            x = child(x)
+        return x
+
+    def _empty_like(self) -> Self:
+        return type(self)(prefix=self.prefix)
+
+    def __len__(self) -> int:
+        return len(self._children)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(list(self._children.values()))
+
+    def __getitem__(self, key: int | slice) -> Any:
+        """One child, or for a slice a container that shares those children."""
+        children = list(self._children.values())
+        if isinstance(key, slice):
+            part = self._empty_like()
+            part.add(*children[key])
+            return part
+        try:
+            return children[key]
+        except IndexError:
+            raise IndexError(f"'{self.name}' has {len(children)} layers, so index {key} is out of range.") from None
+
+    def __repr__(self) -> str:
+        rows = "\n".join(f"  ({key}): {_indent(repr(child), 2)}" for key, child in self._children.items())
+        return f"{type(self).__name__}(\n{rows}\n)"
+
+
+class Sequential(_Chain):
+    """Runs its children one after another, each on the result of the one before."""
+
+    def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
+        super().__init__(prefix, params)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._through_children(x)
+
+    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+        """Compile each child that is a ``HybridBlock``, on its own."""
+        if active and len(self) and all(isinstance(child, HybridBlock) for child in self):
+            warn(
+                f"All children of Sequential '{self.name}' are HybridBlocks, and each is compiled on its own. "
+                "A HybridSequential would compile them together, which is faster."
+            )
+        super().hybridize(active, **kwargs)
+
+
+class HybridSequential(_Chain, HybridBlock):
+    """A ``Sequential`` of hybrid blocks, which ``hybridize()`` compiles into one graph."""
+
+    def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
+        super().__init__(prefix, params)
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return self._through_children(x)
+
+
+def _function_name(layer: Block, function: object, namespaces: tuple[ModuleType, ...]) -> str:
+    """The name of a callable, or of an operator that all of ``namespaces`` have."""
+    kind = type(layer).__name__
+    if isinstance(function, str):
+        for namespace in namespaces:
+            if not hasattr(namespace, function):
+                raise AssertionError(f"{kind}: {namespace.__name__} has no function called {function!r}.")
+        return function
+    if not callable(function):
+        raise ValueError(f"{kind}: function must be a callable or the name of an operator, got {function!r}.")
+    return getattr(function, "__name__", type(function).__name__)
+
+
+class Lambda(Block):
+    """A function as a layer: a callable on arrays, or the name of an operator in ``mx.nd``."""
+
+    def __init__(self, function: str | Callable[..., Any], prefix: str | None = None) -> None:
+        super().__init__(prefix)
+        self._func_name = _function_name(self, function, (ndarray,))
+        self._func_impl = getattr(ndarray, function) if isinstance(function, str) else function
+
+    def forward(self, *args: Any) -> Any:
+        return self._func_impl(*args)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._func_name})"
+
+
+class HybridLambda(HybridBlock):
+    """A function as a hybrid layer: a callable ``function(F, x, *args)``, or the name of an operator."""
+
+    def __init__(self, function: str | Callable[..., Any], prefix: str | None = None) -> None:
+        super().__init__(prefix)
+        self._func_name = _function_name(self, function, (ndarray, symbol))
+        self._func = function
+
+    def hybrid_forward(self, F: Operators, x: Tensor, *args: Any) -> Tensor:
+        if isinstance(self._func, str):
+            return getattr(F, self._func)(x, *args)
+        return self._func(F, x, *args)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._func_name})"
