@@ -5,9 +5,10 @@ from __future__ import annotations
 import importlib
 from types import ModuleType
 
-from mxnet.gluon import block, parameter
+from mxnet.gluon import block, parameter, trainer
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
+from mxnet.gluon.trainer import Trainer
 
 _LOADED_ON_USE = ("contrib", "data", "loss", "model_zoo", "nn", "rnn", "utils")
 

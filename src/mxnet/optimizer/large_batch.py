@@ -112,7 +112,10 @@ class LBSGD(MomentumRule):
 
     def _step(self, step: Step) -> None:
         pending = self.cumgrads.setdefault(step.key, {"cum_grad": 0, "num_cums": self.init_updates})
-        pending["cum_grad"] = step.grad + pending["cum_grad"]
+        earlier = pending["cum_grad"]  # 0, or an array that may have been saved on another device
+        if isinstance(earlier, NDArray):
+            earlier = earlier.as_in_context(step.grad.context)
+        pending["cum_grad"] = step.grad + earlier
         pending["num_cums"] += 1
         if pending["num_cums"] % self.batch_scale == 0:
             step = step._replace(grad=pending["cum_grad"] / self.batch_scale)

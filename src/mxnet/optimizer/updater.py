@@ -80,6 +80,7 @@ class Updater:
     def _resume(self, states: dict[Index, State], optimizer: Optimizer) -> None:
         """Go on from ``states`` and from the optimizer's update counts, on whichever device the next call names."""
         self.optimizer = optimizer
+        self.aggregate_updates = optimizer.aggregate_num > 0
         self.states = states
         self.states_synced = dict.fromkeys(states, False)
         merged: dict[Index, int] = {}

@@ -1,0 +1,260 @@
+"""The Trainer, which applies an optimizer to a model's parameters."""
+
+from __future__ import annotations
+
+import copy
+import os
+from pathlib import Path
+from typing import Any
+
+from mxnet import autograd
+from mxnet import optimizer as opt
+from mxnet._core.errors import MXNetError
+from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet.context import Context
+from mxnet.gluon.gradient_store import LocalStore, check_kind
+from mxnet.gluon.parameter import Parameter, ParameterDict
+from mxnet.ndarray import NDArray
+from mxnet.optimizer import state_file
+
+__all__ = ["Trainer"]
+
+_Batch = tuple[list[int], list[NDArray], list[NDArray]]  # an Updater's arguments: indices, gradients and weights
+
+
+def _listed(params: Any) -> list[Parameter]:
+    if isinstance(params, dict | ParameterDict):
+        # Saved states know a parameter by its place in this order.
+        params = [params[name] for name in sorted(params.keys())]
+    expected = "Trainer takes a list or dict of Parameters, such as net.collect_params()"
+    if not isinstance(params, list | tuple):
+        raise ValueError(f"{expected}; got a {type(params).__name__}.")
+    for param in params:
+        if not isinstance(param, Parameter):
+            raise ValueError(f"{expected}; got one that holds a {type(param).__name__}.")
+    return list(params)
+
+
+def _stale(param: Parameter, weight: NDArray) -> UserWarning:
+    return UserWarning(
+        f"Gradient of Parameter `{param.name}` on context {weight.context} has not been updated by backward since "
+        "the last `step`. Either backward was not called, or the loss does not use this parameter. If only part of "
+        "the model is meant to run, pass ignore_stale_grad=True to skip the rest."
+    )
+
+
+class Trainer:
+    """Updates parameters from the gradients that ``backward`` left in them.
+
+    Parameters
+    ----------
+    params
+        A ``ParameterDict``, or a dict or list of parameters. All must be on the same contexts.
+    optimizer
+        An ``Optimizer``, or the name of one.
+    optimizer_params
+        The arguments for an optimizer that is given by name.
+    kvstore
+        With several contexts, any local kind ("device", "local") sums their gradients. None keeps them apart.
+    compression_params
+        Not built.
+    update_on_kvstore
+        With several contexts: True (the default) makes one update from the sum and copies the result to all of them.
+        False writes the sum into every gradient and updates each copy, which ``allreduce_grads`` and ``update`` need.
+    """
+
+    def __init__(
+        self,
+        params: Any,
+        optimizer: opt.Optimizer | str,
+        optimizer_params: dict[str, Any] | None = None,
+        kvstore: str | None = "device",
+        compression_params: dict[str, Any] | None = None,
+        update_on_kvstore: bool | None = None,
+    ) -> None:
+        check_kind(kvstore, compression_params)
+        self._params = _listed(params)
+        self._param2idx = {param.name: index for index, param in enumerate(self._params)}
+        self._contexts = self._check_contexts()
+        self._contains_sparse_weight = self._contains_sparse_grad = self._distributed = False
+        self._compression_params = compression_params
+        self._kvstore_params: dict[str, Any] = {"kvstore": kvstore, "update_on_kvstore": update_on_kvstore}
+
+        if not isinstance(optimizer, opt.Optimizer):
+            optimizer = opt.create(optimizer, param_dict=dict(enumerate(self._params)), **(optimizer_params or {}))
+        elif optimizer_params:
+            raise AssertionError("optimizer_params is for an optimizer given by name. Pass them to its constructor.")
+        self._scale = optimizer.rescale_grad
+        self._install(optimizer, {})
+        for param in self._params:
+            param._set_trainer(self)
+
+    def _check_contexts(self) -> list[Context]:
+        contexts = self._params[0].list_ctx() if self._params else []
+        for param in self._params[1:]:
+            if param.list_ctx() != contexts:
+                raise AssertionError(
+                    f"All Parameters must be initialized on the same contexts, but {param.name} is on "
+                    f"{param.list_ctx()} and {self._params[0].name} on {contexts}. Move them with reset_ctx."
+                )
+        return contexts
+
+    def _install(self, optimizer: opt.Optimizer, states: dict[Any, Any]) -> None:
+        """Go on from this optimizer and these states, with an updater for each context."""
+        self._optimizer = optimizer
+        optimizer.param_dict = dict(enumerate(self._params))
+        self._updaters = [opt.get_updater(optimizer) for _ in range(max(len(self._contexts), 1))]
+        device_ids = [context.device_id for context in self._contexts]
+        for place, updater in enumerate(self._updaters):
+            updater._resume(copy.deepcopy(states) if place else states, optimizer)
+            if len(set(device_ids)) < len(device_ids):  # cpu(0) and gpu(0) must not count each other's updates
+                updater._count_key = place
+        self._reset_kvstore()
+
+    def _reset_kvstore(self) -> None:
+        self._kv_initialized = False
+        self._kvstore: LocalStore | None = None
+        self._update_on_kvstore: bool | None = None
+        self._params_to_init = list(self._params)
+
+    def _init_kvstore(self) -> None:
+        kind, update_on_kvstore = self._kvstore_params["kvstore"], self._kvstore_params["update_on_kvstore"]
+        if kind and len(self._contexts) > 1:
+            self._kvstore = LocalStore(kind, self._updaters[0])
+            by_default = os.environ.get("MXNET_UPDATE_ON_KVSTORE") != "0"
+            self._update_on_kvstore = by_default if update_on_kvstore is None else update_on_kvstore
+        self._params_to_init = []
+        self._kv_initialized = True
+
+    def _prepare(self) -> None:
+        if self._params and self._params[0].list_ctx() != self._contexts:  # the model was moved with reset_ctx
+            self._contexts = self._check_contexts()
+            self._install(self._optimizer, self._updaters[0].states)
+        if not self._kv_initialized:
+            self._init_kvstore()
+
+    @property
+    def optimizer(self) -> opt.Optimizer:
+        """The optimizer. ``load_states`` replaces it."""
+        return self._optimizer
+
+    @property
+    def learning_rate(self) -> float:
+        """The learning rate in force."""
+        return self._optimizer.learning_rate
+
+    def set_learning_rate(self, lr: float) -> None:
+        """Set the learning rate, if the optimizer has no schedule."""
+        self._optimizer.set_learning_rate(lr)
+
+    def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
+        """Sum the gradients over the contexts, divide them by ``batch_size`` and update the parameters.
+
+        A parameter that no ``backward`` has reached since the last step is an error. With ``ignore_stale_grad`` it is
+        left as it is.
+        """
+        self._check_and_rescale_grad(self._scale / self._checked(batch_size))
+        self._prepare()
+        self._allreduce_grads()
+        self._update(ignore_stale_grad)
+
+    def allreduce_grads(self) -> None:
+        """Do the first half of ``step``: replace each gradient by the sum over the contexts."""
+        self._prepare_half_step("allreduce_grads")
+        self._allreduce_grads()
+
+    def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
+        """Do the second half of ``step``, after ``allreduce_grads`` and any change to the gradients."""
+        self._prepare_half_step("update")
+        self._check_and_rescale_grad(self._scale / self._checked(batch_size))
+        self._update(ignore_stale_grad)
+
+    def _prepare_half_step(self, method: str) -> None:
+        self._prepare()
+        if self._update_on_kvstore:
+            raise AssertionError(f"On several contexts, {method}() needs a Trainer made with update_on_kvstore=False.")
+
+    @staticmethod
+    def _checked(batch_size: Any) -> float:
+        size = float(batch_size.asscalar() if isinstance(batch_size, NDArray) else batch_size)
+        if size == 0:
+            raise ZeroDivisionError("Gradients are divided by batch_size, which is 0. Skip empty batches.")
+        return size
+
+    def _check_and_rescale_grad(self, scale: float) -> None:
+        self._optimizer.rescale_grad = scale
+
+    def _trained(self) -> list[tuple[int, Parameter]]:
+        return [(index, param) for index, param in enumerate(self._params) if param.grad_req != "null"]
+
+    def _allreduce_grads(self) -> None:
+        store = self._kvstore
+        if store is None or self._update_on_kvstore:
+            return
+        with autograd.pause():
+            for _, param in self._trained():
+                grads = param.list_grad()
+                store.spread(store.total(grads, like=grads[0]), grads)
+
+    def _update(self, ignore_stale_grad: bool = False) -> None:
+        if self._kvstore is not None and self._update_on_kvstore:
+            with autograd.pause():
+                self._update_once(self._kvstore, ignore_stale_grad)
+        else:
+            self._update_each_copy(ignore_stale_grad)
+
+    def _update_each_copy(self, ignore_stale_grad: bool) -> None:
+        # Everything is checked before anything is written, so a refused step changes nothing.
+        batches: list[_Batch] = [([], [], []) for _ in self._updaters]
+        for index, param in self._trained():
+            copies = param.list_data()
+            if len(copies) != len(batches):
+                self._check_contexts()
+            for (indices, grads, weights), weight, grad in zip(batches, copies, param.list_grad(), strict=True):
+                if weight._fresh_grad:
+                    indices.append(index)
+                    grads.append(grad)
+                    weights.append(weight)
+                elif not ignore_stale_grad:
+                    raise _stale(param, weight)
+        for updater, batch in zip(self._updaters, batches, strict=True):
+            updater(*batch)
+            for weight in batch[2]:
+                weight._fresh_grad = False
+
+    def _update_once(self, store: LocalStore, ignore_stale_grad: bool) -> None:
+        indices, totals, weights = [], [], []
+        for index, param in self._trained():
+            copies = param.list_data()
+            # A short last batch may leave a context without data, and its old gradient must not count again.
+            fresh = [grad for weight, grad in zip(copies, param.list_grad(), strict=True) if weight._fresh_grad]
+            if fresh:
+                indices.append(index)
+                totals.append(store.total(fresh, like=copies[0]))
+                weights.append(copies)
+            elif not ignore_stale_grad:
+                raise _stale(param, copies[0])
+        self._updaters[0](indices, totals, [copies[0] for copies in weights])
+        for copies in weights:
+            store.spread(copies[0], copies[1:])
+            for weight in copies:
+                weight._fresh_grad = False
+
+    def save_states(self, fname: FilePath) -> None:
+        """Save the optimizer, its schedule and its states, in a file that MXNet 1.9.1 reads too.
+
+        The parameters, and their ``lr_mult`` and ``wd_mult``, are not part of it.
+        """
+        self._prepare()
+        contents = self._updaters[0].get_states(dump_optimizer=True)
+        with atomic_write(fname) as file:
+            file.write(contents)
+
+    def load_states(self, fname: FilePath) -> None:
+        """Go on from a file of ``save_states``, written here or by MXNet 1.9.1, on any contexts."""
+        try:
+            states, optimizer = state_file.loads(Path(fname).read_bytes())
+        except MXNetError as error:
+            raise MXNetError(f"Cannot load {os.fspath(fname)}. {error}") from error
+        self._install(optimizer or self._optimizer, states)
+        self._prepare()
