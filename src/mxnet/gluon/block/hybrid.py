@@ -204,7 +204,7 @@ class HybridBlock(Block):
 
     # Deferred shapes
 
-    def _named_inputs(self, args: Sequence[Any]) -> dict[str, NDArray]:
+    def _named_inputs(self, args: Sequence[Any]) -> dict[str, Any]:
         inputs, _ = self._get_graph(*args)
         return {variable.name: array for variable, array in zip(inputs, self._flat_inputs(args), strict=True)}
 

@@ -40,6 +40,9 @@ _recorder = _Recorder()
 
 
 def call_on_symbols(block: HybridBlock, args: Sequence[Any]) -> Any:
+    if layers.running.traced_paths is None:
+        with layers.tracing(block):  # or else each new node would search the whole network for its layer's path
+            return call_on_symbols(block, args)
     params = block._reg_params
     with block.name_scope():
         result = block.hybrid_forward(symbol, *args, **{key: param.var() for key, param in params.items()})
@@ -51,11 +54,11 @@ def call_on_symbols(block: HybridBlock, args: Sequence[Any]) -> Any:
 def trace(block: HybridBlock, args: Sequence[Any]) -> Trace:
     in_format = arguments.format_of(args, "input")
     count = sum(max(code, 1) for code in arguments.leaves(in_format) if code != arguments.NONE)
-    inputs = [symbol.var("data" if count == 1 else f"data{position}") for position in range(count)]
     layer_results: list[Symbol] = []
     outer, _recorder.layer_results = _recorder.layer_results, layer_results
     try:
         with layers.tracing(block):
+            inputs = [symbol.var("data" if count == 1 else f"data{position}") for position in range(count)]
             result = call_on_symbols(block, arguments.nest(inputs, in_format))
     finally:
         _recorder.layer_results = outer
