@@ -80,3 +80,10 @@ def scalar_as(value: float, dtype: torch.dtype) -> float:
     if value in (float("inf"), float("-inf")):
         return limits.max if value > 0 else limits.min
     return (int(value) - limits.min) % (1 << limits.bits) + limits.min
+
+
+def fill_value(value: float, dtype: torch.dtype) -> float:
+    """``value`` in a form that PyTorch fills a tensor with. It refuses numbers beyond the type's range."""
+    if dtype is torch.float32 and abs(value) > 3e38:
+        return torch.tensor(float(value), dtype=dtype).item()
+    return scalar_as(value, dtype)

@@ -9,10 +9,11 @@ import numpy as np
 
 from mxnet._core.array import from_values
 from mxnet._core.devices import Context, current_context, synchronize
+from mxnet._core.errors import warn
 from mxnet.ndarray import _internal
 from mxnet.ndarray.ndarray import NDArray
 
-__all__ = ["array", "empty", "full", "ones", "waitall", "zeros"]
+__all__ = ["arange", "array", "eye", "linspace", "empty", "full", "ones", "waitall", "zeros"]
 
 ShapeLike = int | Sequence[int]
 
@@ -51,6 +52,37 @@ def full(
     result = empty(shape, ctx, dtype) if out is None else out
     result[:] = val
     return result
+
+
+def arange(
+    start: float,
+    stop: float | None = None,
+    step: float = 1.0,
+    repeat: int = 1,
+    infer_range: bool | None = None,
+    ctx: Context | None = None,
+    dtype: Any = np.float32,
+) -> NDArray:
+    """Evenly spaced values from ``start`` to before ``stop`` (or from 0 to before ``start``), each ``repeat`` times."""
+    if infer_range is not None:
+        warn("infer_range has a meaning only for symbols: leave it out of mx.nd.arange().", DeprecationWarning)
+    return _internal._arange(start=start, stop=stop, step=step, repeat=repeat, ctx=ctx, dtype=_as_in_numpy(dtype))
+
+
+def linspace(
+    start: float, stop: float, num: int, endpoint: bool = True, ctx: Context | None = None, dtype: Any = np.float32
+) -> NDArray:
+    """``num`` evenly spaced values from ``start`` to ``stop``, which is included if ``endpoint``."""
+    return _internal._linspace(start=start, stop=stop, num=num, endpoint=endpoint, ctx=ctx, dtype=_as_in_numpy(dtype))
+
+
+def _as_in_numpy(dtype: Any) -> Any:
+    return np.float64 if dtype is None else dtype  # where float32 is the default, MXNet reads None as NumPy does
+
+
+def eye(N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> NDArray:
+    """An N by M matrix (square if M is 0) with ones on the diagonal ``k`` places above the main one."""
+    return _internal._eye(N=N, M=M, k=k, ctx=ctx, dtype=np.float32 if dtype is None else dtype, **kwargs)
 
 
 def waitall() -> None:

@@ -48,7 +48,7 @@ class Program:
 
 def _complete_shapes(graph: Graph) -> None:
     for node in graph.nodes:
-        if node.op and node.op.open_shape and (not node.attrs.shape or min(node.attrs.shape) <= 0):
+        if node.op and node.op.has_open_shape(node.attrs):
             shape = graph.ask(tuple, Value(node))
             if not known(shape):
                 cause = f"the shape {show(node.attrs.shape)} is incomplete, and nothing that uses it settles the rest."

@@ -62,7 +62,7 @@ class Operator:
     merge_out: Callable[[torch.Tensor, torch.Tensor, Attrs], torch.Tensor] | None = None
     may_alias: bool = False
     random: bool = False
-    open_shape: bool = False
+    open_shape: bool | Callable[[Attrs], bool] = False
     internal: bool = False
     family: str = "classic"
 
@@ -147,6 +147,12 @@ class Operator:
 
     def output_names(self, attrs: Attrs) -> Sequence[str]:
         return self.outputs(attrs) if callable(self.outputs) else self.outputs
+
+    def has_open_shape(self, attrs: Attrs) -> bool:
+        """Whether a graph must complete the ``shape`` attribute by inference."""
+        if callable(self.open_shape):
+            return self.open_shape(attrs)
+        return self.open_shape and (not attrs.shape or min(attrs.shape) <= 0)
 
     def mutated(self, attrs: Attrs) -> Sequence[int]:
         """The positions of the inputs that a call may write to. No gradient flows through them."""

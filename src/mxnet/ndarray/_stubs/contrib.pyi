@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mxnet.ndarray.ndarray import NDArray
 
-__all__ = ['AdaptiveAvgPooling2D', 'BatchNormWithReLU', 'BilinearResize2D', 'CTCLoss', 'SyncBatchNorm', 'ctc_loss', 'gradientmultiplier', 'group_adagrad_update']
+__all__ = ['AdaptiveAvgPooling2D', 'BatchNormWithReLU', 'BilinearResize2D', 'CTCLoss', 'SyncBatchNorm', 'arange_like', 'boolean_mask', 'ctc_loss', 'gradientmultiplier', 'group_adagrad_update', 'index_array', 'index_copy']
 
 def AdaptiveAvgPooling2D(data: NDArray | None = None, output_size: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Means of NCHW data over a grid of ``output_size`` cells. One number means a square, and none a single cell."""
@@ -18,9 +18,17 @@ def CTCLoss(data: NDArray | None = None, label: NDArray | None = None, data_leng
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``."""
 def SyncBatchNorm(data: NDArray | None = None, gamma: NDArray | None = None, beta: NDArray | None = None, moving_mean: NDArray | None = None, moving_var: NDArray | None = None, eps: float = ..., momentum: float = ..., fix_gamma: bool = True, use_global_stats: bool = False, output_mean_var: bool = False, ndev: int = 1, key: str = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """``BatchNorm_v1`` for a batch that is split over the ``ndev`` devices that share ``key``."""
+def arange_like(data: NDArray | None = None, start: float = ..., step: float = ..., repeat: int = 1, ctx: str = '', axis: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Evenly spaced values in the shape of ``data``, or as many as ``axis`` is long, on the context of ``data``."""
+def boolean_mask(data: NDArray | None = None, index: NDArray | None = None, axis: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """The slices of ``data`` along ``axis`` at which ``index`` is not 0."""
 def ctc_loss(data: NDArray | None = None, label: NDArray | None = None, data_lengths: NDArray | None = None, label_lengths: NDArray | None = None, use_data_lengths: bool = False, use_label_lengths: bool = False, blank_label: Literal['first', 'last'] | str = 'first', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``."""
 def gradientmultiplier(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of the array, whose gradient is multiplied by ``scalar``."""
 def group_adagrad_update(weight: NDArray | None = None, grad: NDArray | None = None, history: NDArray | None = None, lr: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., epsilon: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``weight - lr * g / sqrt(history + epsilon)``, where ``history`` sums the mean square of each row of ``g``."""
+def index_array(data: NDArray | None = None, axes: int | Sequence[int] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """Each element's own position along ``axes`` (all, by default), in a new last axis."""
+def index_copy(old_tensor: NDArray | None = None, index_vector: NDArray | None = None, new_tensor: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    """A copy of ``old_tensor`` with the rows of ``new_tensor`` at the rows that ``index_vector`` names."""
