@@ -18,9 +18,8 @@ def to_entry(array: NDArray) -> params.Entry:
 def from_entries(entries: Sequence[params.Entry]) -> list[NDArray]:
     """Dense arrays that take over the entries' memory."""
     if count := sum(isinstance(entry.data, params.Sparse) for entry in entries):
-        warn(
-            f"Regluon has no sparse storage, so {count} sparse {'array was' if count == 1 else 'arrays were'} loaded dense."
-        )
+        subject = "1 sparse array was" if count == 1 else f"{count} sparse arrays were"
+        warn(f"{subject} loaded dense, because Regluon has no sparse storage.")
     return [_from_entry(entry) for entry in entries]
 
 
