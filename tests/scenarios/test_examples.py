@@ -1,0 +1,44 @@
+"""The examples behind ``make demo`` show what they say they show."""
+
+import re
+import runpy
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def example(monkeypatch, capsys):
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *arguments])
+        monkeypatch.setenv("COLUMNS", "100")
+        with warnings.catch_warnings():
+            runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_the_tour(example):
+    output = example("batchnorm_tour.py")
+    values = [re.findall(r"-?\d\.\d{3}|\bnan\b", row) for row in output.splitlines() if row.startswith("│")]
+    moved = [f"{1 - 0.9**20:.3f}", f"{0.9**20:.3f}"]
+    embedding = ["0.745", "0.712", "0.712"]  # MXNet 1.9.1 on a CPU
+    assert values == [
+        *[["0.500", "-2.000", "3.000"]] * 2,
+        ["0.000"] * 3,
+        *[["0.000", "1.000"], moved, moved, moved],
+        *[["4.000"] * 3] * 2,
+        *[embedding, ["nan"] * 3, embedding, embedding],
+    ]
+    assert output.count("Warning:") == 1
+
+
+def test_the_digits_network_reaches_97_percent(example, tmp_path):
+    output = example("train_digits.py", "--plot", str(tmp_path / "plots/digits.png"))
+    assert float(re.search(r"has not seen: ([\d.]+)%", output)[1]) >= 97
+    assert (tmp_path / "plots/digits.png").read_bytes().startswith(b"\x89PNG")
