@@ -34,7 +34,9 @@ def _leaky_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.unify([0])
     if attrs.act_type == "rrelu":
         bounds = attrs.lower_bound, attrs.upper_bound
-        require(bounds[0] <= bounds[1], f"lower_bound must not exceed upper_bound, got {bounds[0]:g} and {bounds[1]:g}.")
+        require(
+            bounds[0] <= bounds[1], f"lower_bound must not exceed upper_bound, got {bounds[0]:g} and {bounds[1]:g}."
+        )
     data = shapes.inputs[0]
     if attrs.act_type != "prelu" or data is None:
         return

@@ -103,7 +103,9 @@ def convolution(
     An axis of length n becomes ``(n + 2 * pad - dilate * (kernel - 1) - 1) // stride + 1`` long.
     """
     if is_channels_last(layout):
-        return _convolve(data.movedim(-1, 1), weight.movedim(-1, 1), bias, stride, pad, dilate, num_group).movedim(1, -1)
+        return _convolve(data.movedim(-1, 1), weight.movedim(-1, 1), bias, stride, pad, dilate, num_group).movedim(
+            1, -1
+        )
     return _convolve(data, weight, bias, stride, pad, dilate, num_group)
 
 

@@ -15,6 +15,8 @@ from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, float_type, require, show
 
+_PER_SAMPLE = 0  # PyTorch's code for "no reduction"
+
 
 def _require_between(values: Tensor, highest: int, what: str) -> None:
     wrong = values[(values < 0) | (values > highest)]
@@ -99,7 +101,6 @@ def ctc_loss(
     _require_between(durations, steps, "each of data_lengths")
     targets = targets[torch.arange(label.shape[1]) < lengths[:, None]]
     _require_between(targets, classes - 1, "each label")
-    scores = widened(data).log_softmax(2)
-    targets = targets.to(data.device)
-    loss = F.ctc_loss(scores, targets, durations, lengths, blank, reduction="none", zero_infinity=True)
+    scores, targets = widened(data).log_softmax(2), targets.to(data.device)
+    loss = torch.ctc_loss(scores, targets, durations.tolist(), lengths.tolist(), blank, _PER_SAMPLE, zero_infinity=True)
     return loss.to(data.dtype)

@@ -9,11 +9,11 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
+from mxnet._core.errors import warn
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, known, require, same_shape, show
-from mxnet._core.ops.softmax import as_rows
 
 Normalization = Literal["null", "batch", "valid"]
 Tensors = Sequence[Tensor]
@@ -25,8 +25,17 @@ def _is_class(label: Tensor, classes: int) -> Tensor:
 
 
 def _label_shape(shapes: Shapes, usual: Shape, *others: Shape) -> None:
-    if shapes.inputs[1] not in others:
-        shapes.input(1, usual)
+    """Complete the label's shape, where only one of these can be meant."""
+    label = shapes.inputs[1]
+    fitting = {
+        each
+        for each in (usual, *others)
+        if label is not None
+        and len(each) == len(label)
+        and all(size == other or UNKNOWN in (size, other) for size, other in zip(each, label, strict=True))
+    }
+    if len(fitting) <= 1:
+        shapes.input(1, next(iter(fitting), usual))
 
 
 def _softmax_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -47,7 +56,8 @@ def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
     """``data`` with the classes along axis 1."""
     if multi_output:
         return data
-    return data.reshape(math.prod(data.shape[:-1]), data.shape[-1]) if preserve_shape else as_rows(data)
+    split = -1 if preserve_shape else 1
+    return data.reshape(math.prod(data.shape[:split]), math.prod(data.shape[split:]))
 
 
 def _softmax_gradient(grads: Tensors, inputs: Tensors, outputs: Tensors, **given: Any) -> Tensor:
@@ -55,6 +65,8 @@ def _softmax_gradient(grads: Tensors, inputs: Tensors, outputs: Tensors, **given
     predicted = _by_class(widened(outputs[0]), attrs.multi_output, attrs.preserve_shape)
     batch, classes, *space = predicted.shape
     if label.shape == outputs[0].shape:
+        if attrs.normalization != "null" or attrs.use_ignore or attrs.smooth_alpha:
+            warn("SoftmaxOutput: normalization, use_ignore and smooth_alpha have no effect on probability labels.")
         gradient = predicted - label.reshape(predicted.shape)
     else:
         require(
@@ -92,8 +104,8 @@ def softmax_output(
 ) -> Tensor:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``.
 
-    The classes are all of a sample, or axis 1 (``multi_output``), or the last axis (``preserve_shape``). ``label`` holds
-    class numbers or, in the data's shape, probabilities. The head gradient counts only with ``out_grad``.
+    The classes are all of a sample, or axis 1 (``multi_output``), or the last axis (``preserve_shape``). ``label``
+    holds class numbers or, in the data's shape, probabilities. The head gradient counts only with ``out_grad``.
 
     For class numbers, ``use_ignore`` gives no gradient where the label is ``ignore_label``, and ``smooth_alpha`` is
     the probability that is spread over the wrong classes. ``normalization`` divides by the number of positions
@@ -136,7 +148,9 @@ def _regression(name: str, link: Callable[[Tensor], Tensor], slope: Callable[[Te
     op(name, f"_sparse_{name}", shape=_regression_shape, dtype=float_type, backward=gradient)(predict)
 
 
-_regression("LinearRegressionOutput", torch.clone, torch.positive, "The data, with the gradient of half the squared error.")
+_regression(
+    "LinearRegressionOutput", torch.clone, torch.positive, "The data, with the gradient of half the squared error."
+)
 _regression(
     "LogisticRegressionOutput", torch.sigmoid, torch.positive, "The sigmoid, with the gradient of the cross-entropy."
 )

@@ -161,5 +161,7 @@ def pooling_v1(
         return _pool_globally(data, pool_type, 1)
     padded = pad_space(data, pad, pad)
     kind: Literal["max", "sum"] = "max" if pool_type == "max" else "sum"
-    result = pooling(widened(padded), kernel=kernel, pool_type=kind, pooling_convention=pooling_convention, stride=stride)
+    result = pooling(
+        widened(padded), kernel=kernel, pool_type=kind, pooling_convention=pooling_convention, stride=stride
+    )
     return (result / math.prod(kernel) if pool_type == "avg" else result).to(data.dtype)

@@ -102,7 +102,9 @@ def _adaptive_size(output_size: Ints) -> tuple[int, int]:
 
 def _adaptive_shape(shapes: Shapes, attrs: Attrs) -> None:
     size = attrs.output_size
-    require(len(size) <= 2 and min(size, default=1) > 0, f"output_size must be one or two positive numbers, got {size}.")
+    require(
+        len(size) <= 2 and min(size, default=1) > 0, f"output_size must be one or two positive numbers, got {size}."
+    )
     if shapes.inputs[0] is not None:
         shapes.output(0, (*_feature_map(shapes, 0)[:2], *_adaptive_size(size)))
 
@@ -164,5 +166,9 @@ def bilinear_resize(
     an odd length n to ``(n - 1) * scale + 1``. ``like`` takes the size of the second input. The ``to_`` modes move each
     length by at most one. ``align_corners`` lines up the centres of the corner pixels, and not their outer edges.
     """
-    target = tuple(map(_resized_length, data.shape[2:], (height, width), (scale_height, scale_width), [mode] * 2)) if like is None else like.shape[2:]
+    target = (
+        tuple(map(_resized_length, data.shape[2:], (height, width), (scale_height, scale_width), [mode] * 2))
+        if like is None
+        else like.shape[2:]
+    )
     return F.interpolate(widened(data), target, mode="bilinear", align_corners=align_corners).to(data.dtype)

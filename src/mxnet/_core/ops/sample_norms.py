@@ -71,7 +71,9 @@ def _group_shape(shapes: Shapes, attrs: Attrs) -> None:
     require(groups > 0, f"num_groups must be at least 1, got {groups}.")
     if data := _data_shape(shapes, 3):
         channels = data[1]
-        require(channels == UNKNOWN or channels % groups == 0, f"num_groups ({groups}) must divide {channels} channels.")
+        require(
+            channels == UNKNOWN or channels % groups == 0, f"num_groups ({groups}) must divide {channels} channels."
+        )
         _affine_shapes(shapes, groups, (data[0], groups))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Literal
 
@@ -107,11 +106,6 @@ def softmin(
     return _normalized(torch.softmax, data, axis, -(temperature or 1), dtype)
 
 
-def as_rows(data: Tensor) -> Tensor:
-    """One row for each sample."""
-    return data.reshape(data.shape[0], math.prod(data.shape[1:]))
-
-
 def _activation_shape(shapes: Shapes, attrs: Attrs) -> None:
     same_shape(shapes, attrs)
     if (data := shapes.inputs[0]) is not None:
@@ -121,5 +115,5 @@ def _activation_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("SoftmaxActivation", shape=_activation_shape, dtype=float_type)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
-    """Softmax over all of each sample (``instance``), or over axis 1 at each position (``channel``)."""
-    return data.softmax(1) if mode == "channel" else as_rows(data).softmax(1).view(data.shape)
+    """Softmax along the last axis (``instance``) or along axis 1 (``channel``)."""
+    return data.softmax(1 if mode == "channel" else -1)

@@ -83,7 +83,7 @@ def SliceChannel(data: NDArray | None = None, num_outputs: int = ..., axis: int 
 def Softmax(data: NDArray | None = None, label: NDArray | None = None, grad_scale: float = ..., ignore_label: float = ..., multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SoftmaxActivation(data: NDArray | None = None, mode: Literal['instance', 'channel'] | str = 'instance', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """Softmax over all of each sample (``instance``), or over axis 1 at each position (``channel``)."""
+    """Softmax along the last axis (``instance``) or along axis 1 (``channel``)."""
 def SoftmaxOutput(data: NDArray | None = None, label: NDArray | None = None, grad_scale: float = ..., ignore_label: float = ..., multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SwapAxis(data: NDArray | None = None, dim1: int = 0, dim2: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

@@ -83,7 +83,7 @@ def SliceChannel(data: Symbol | None = None, num_outputs: int = ..., axis: int =
 def Softmax(data: Symbol | None = None, label: Symbol | None = None, grad_scale: float = ..., ignore_label: float = ..., multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SoftmaxActivation(data: Symbol | None = None, mode: Literal['instance', 'channel'] | str = 'instance', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """Softmax over all of each sample (``instance``), or over axis 1 at each position (``channel``)."""
+    """Softmax along the last axis (``instance``) or along axis 1 (``channel``)."""
 def SoftmaxOutput(data: Symbol | None = None, label: Symbol | None = None, grad_scale: float = ..., ignore_label: float = ..., multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SwapAxis(data: Symbol | None = None, dim1: int = 0, dim2: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
