@@ -61,7 +61,8 @@ function(add_instruction_set name)
     target_include_directories(kernels_${name} PRIVATE "${csrc}")
     target_compile_definitions(kernels_${name} PRIVATE REGLUON_ISA=${name})
     # Multiply-adds are fused only where the source says so: a backward pass must repeat its forward pass exactly.
-    target_compile_options(kernels_${name} PRIVATE -O2 -Wall -Wextra -Wno-psabi -ffp-contract=off -fno-math-errno ${ARGN})
+    target_compile_options(kernels_${name} PRIVATE
+      -O2 -Wall -Wextra -Wno-psabi -ffp-contract=off -fno-math-errno ${ARGN})
     target_link_libraries(_native PRIVATE kernels_${name})
   endif()
 endfunction()

@@ -77,7 +77,7 @@ def test_any_shape_axis_type_and_layout(using_kernel, shape, axis, dtype, layout
         check(tensors, Options(axis % len(shape), 1e-2, 0.75, use_batch, relu))
 
 
-# Large enough for threads; the last three also for streamed stores, with runs that start inside a cache line.
+# Large enough for threads; the last two also for streamed stores, with runs that start inside a cache line.
 LARGE = [
     ((9, 3, 70, 70), "row-major"),
     ((5, 33, 15, 15), "row-major"),
@@ -157,6 +157,13 @@ def test_one_gradient_alone(kernel, wanted, relu):
     variable = tensors[{"dx": 0, "dgamma": 1, "dbeta": 2, "daddend": 5}[wanted]].requires_grad_()
     (batch_norm(*tensors, options)[0] * dy).sum().backward()
     np.testing.assert_allclose(variable.grad, right, atol=1e-10)
+
+
+def test_a_gradient_of_zeros_without_memory(kernel):
+    *tensors, _ = operands((4, 3))
+    x = tensors[0].requires_grad_()
+    batch_norm(*tensors, TRAINING)[0].sgn().sum().backward()
+    np.testing.assert_array_equal(x.grad, 0)
 
 
 def test_the_gradient_is_that_of_the_pass_that_ran(kernel):

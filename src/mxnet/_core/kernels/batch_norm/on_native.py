@@ -77,7 +77,8 @@ class _Differentiable(torch.autograd.Function):
             return (*_differentiable_gradients(x, gamma, y, dy, ctx.saved, ctx.options, ctx.needs_input_grad), None)
         axis, eps, _, use_batch, relu = ctx.options
         wants_x, wants_gamma, wants_beta, wants_addend, _ = ctx.needs_input_grad
-        dy = buffers.laid_out_like(dy, x)
+        # PyTorch may pass a gradient of zeros as a tensor without memory.
+        dy = buffers.laid_out_like(dy, x) if dy.data_ptr() else torch.zeros_like(x)
         dx = gradient_buffers.claim(ctx.token)
         if wants_x and dx is None:
             dx = buffers.empty_like(x)

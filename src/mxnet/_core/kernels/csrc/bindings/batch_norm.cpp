@@ -14,11 +14,13 @@ void forward(nb::handle x_, nb::handle addend_, nb::handle gamma_, nb::handle be
              BatchNormForward::Statistics statistics, double eps, double momentum, bool relu) {
   const Buffer x(x_, "x"), addend(addend_, "addend", optional), y(y_, "y", optional), saved(saved_, "saved");
   const Buffer gamma(gamma_, "gamma", optional), beta(beta_, "beta", optional);
-  const Buffer mean(running_mean_, "running_mean", statistics == BatchNormForward::running ? Buffer::required : optional);
+  const bool reads_running = statistics == BatchNormForward::running;
+  const Buffer mean(running_mean_, "running_mean", reads_running ? Buffer::required : optional);
   const Buffer variance(running_variance_, "running_variance", mean ? Buffer::required : optional);
   const ChannelShape shape = x.around(axis);
   for (const Buffer* data : {&addend, &y}) data->expect_like(x);
-  for (const Buffer* values : {&gamma, &beta, &mean, &variance}) values->expect_values(parameter_type(x), shape.channels);
+  for (const Buffer* values : {&gamma, &beta, &mean, &variance})
+    values->expect_values(parameter_type(x), shape.channels);
   saved.expect_values(Dtype::float64, saved_rows * shape.channels);
 
   const KernelScope scope(x.size());

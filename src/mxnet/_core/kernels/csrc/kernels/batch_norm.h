@@ -1,4 +1,5 @@
-// BatchNorm, alone or followed by a sum and a ReLU: y = relu((x - mean) / sqrt(variance + eps) * gamma + beta + addend).
+// BatchNorm, alone or followed by a sum and a ReLU:
+//   y = relu((x - mean) / sqrt(variance + eps) * gamma + beta + addend)
 //
 // Data arrays share one type and layout. Per-channel arrays are double for double data, and float otherwise.
 #pragma once
