@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 from mxnet._core.formats.atomic import FilePath
 from mxnet.context import Context, cpu
@@ -34,6 +34,18 @@ def with_weights(net: Net, name: str, pretrained: bool, ctx: Contexts, root: Fil
     if pretrained:
         net.load_parameters(model_store.get_model_file(name, root=root), ctx=ctx)
     return net
+
+
+def variant(name: str, family: Callable[..., Net], *args: Any, **fixed: Any) -> Callable[..., Net]:
+    """The function called ``name`` that builds one model of a family, such as ``resnet18_v1``."""
+
+    def build(**kwargs: Any) -> Net:
+        return family(*args, **(kwargs | fixed))
+
+    build.__name__ = build.__qualname__ = name
+    build.__module__ = family.__module__
+    build.__doc__ = f"The model {name}. ``get_model`` explains the arguments."
+    return build
 
 
 # Saved weights are keyed by position, and automatic names by the order of construction. So the nesting of the

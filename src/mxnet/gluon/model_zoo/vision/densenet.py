@@ -16,6 +16,7 @@ from mxnet.gluon.model_zoo.vision._parts import (
     chain,
     imagenet_stem,
     norm_relu,
+    variant,
     with_weights,
 )
 
@@ -84,17 +85,7 @@ def get_densenet(
     return with_weights(DenseNet(*densenet_spec[num_layers], **kwargs), f"densenet{num_layers}", pretrained, ctx, root)
 
 
-def densenet121(**kwargs: Any) -> DenseNet:
-    return get_densenet(121, **kwargs)
-
-
-def densenet161(**kwargs: Any) -> DenseNet:
-    return get_densenet(161, **kwargs)
-
-
-def densenet169(**kwargs: Any) -> DenseNet:
-    return get_densenet(169, **kwargs)
-
-
-def densenet201(**kwargs: Any) -> DenseNet:
-    return get_densenet(201, **kwargs)
+densenet121 = variant("densenet121", get_densenet, 121)
+densenet161 = variant("densenet161", get_densenet, 161)
+densenet169 = variant("densenet169", get_densenet, 169)
+densenet201 = variant("densenet201", get_densenet, 201)

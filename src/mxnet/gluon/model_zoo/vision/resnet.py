@@ -15,6 +15,7 @@ from mxnet.gluon.model_zoo.vision._parts import (
     chain,
     imagenet_stem,
     norm_relu,
+    variant,
     with_weights,
 )
 
@@ -230,41 +231,13 @@ def get_resnet(
     return with_weights(net, f"resnet{num_layers}_v{version}", pretrained, ctx, root)
 
 
-def resnet18_v1(**kwargs: Any) -> Classifier:
-    return get_resnet(1, 18, **kwargs)
-
-
-def resnet34_v1(**kwargs: Any) -> Classifier:
-    return get_resnet(1, 34, **kwargs)
-
-
-def resnet50_v1(**kwargs: Any) -> Classifier:
-    return get_resnet(1, 50, **kwargs)
-
-
-def resnet101_v1(**kwargs: Any) -> Classifier:
-    return get_resnet(1, 101, **kwargs)
-
-
-def resnet152_v1(**kwargs: Any) -> Classifier:
-    return get_resnet(1, 152, **kwargs)
-
-
-def resnet18_v2(**kwargs: Any) -> Classifier:
-    return get_resnet(2, 18, **kwargs)
-
-
-def resnet34_v2(**kwargs: Any) -> Classifier:
-    return get_resnet(2, 34, **kwargs)
-
-
-def resnet50_v2(**kwargs: Any) -> Classifier:
-    return get_resnet(2, 50, **kwargs)
-
-
-def resnet101_v2(**kwargs: Any) -> Classifier:
-    return get_resnet(2, 101, **kwargs)
-
-
-def resnet152_v2(**kwargs: Any) -> Classifier:
-    return get_resnet(2, 152, **kwargs)
+resnet18_v1 = variant("resnet18_v1", get_resnet, 1, 18)
+resnet34_v1 = variant("resnet34_v1", get_resnet, 1, 34)
+resnet50_v1 = variant("resnet50_v1", get_resnet, 1, 50)
+resnet101_v1 = variant("resnet101_v1", get_resnet, 1, 101)
+resnet152_v1 = variant("resnet152_v1", get_resnet, 1, 152)
+resnet18_v2 = variant("resnet18_v2", get_resnet, 2, 18)
+resnet34_v2 = variant("resnet34_v2", get_resnet, 2, 34)
+resnet50_v2 = variant("resnet50_v2", get_resnet, 2, 50)
+resnet101_v2 = variant("resnet101_v2", get_resnet, 2, 101)
+resnet152_v2 = variant("resnet152_v2", get_resnet, 2, 152)

@@ -12,6 +12,7 @@ from mxnet.gluon.model_zoo.vision._parts import (
     Contexts,
     branches,
     chain,
+    variant,
     with_weights,
 )
 
@@ -57,9 +58,5 @@ def get_squeezenet(
     return with_weights(SqueezeNet(version, **kwargs), f"squeezenet{version}", pretrained, ctx, root)
 
 
-def squeezenet1_0(**kwargs: Any) -> SqueezeNet:
-    return get_squeezenet("1.0", **kwargs)
-
-
-def squeezenet1_1(**kwargs: Any) -> SqueezeNet:
-    return get_squeezenet("1.1", **kwargs)
+squeezenet1_0 = variant("squeezenet1_0", get_squeezenet, "1.0")
+squeezenet1_1 = variant("squeezenet1_1", get_squeezenet, "1.1")

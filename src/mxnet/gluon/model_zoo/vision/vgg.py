@@ -13,6 +13,7 @@ from mxnet.gluon.model_zoo.vision._parts import (
     Contexts,
     chain,
     norm_relu,
+    variant,
     with_weights,
 )
 from mxnet.initializer import Xavier
@@ -60,37 +61,11 @@ def get_vgg(
     return with_weights(VGG(*vgg_spec[num_layers], **kwargs), name, pretrained, ctx, root)
 
 
-def vgg11(**kwargs: Any) -> VGG:
-    return get_vgg(11, **kwargs)
-
-
-def vgg13(**kwargs: Any) -> VGG:
-    return get_vgg(13, **kwargs)
-
-
-def vgg16(**kwargs: Any) -> VGG:
-    return get_vgg(16, **kwargs)
-
-
-def vgg19(**kwargs: Any) -> VGG:
-    return get_vgg(19, **kwargs)
-
-
-def vgg11_bn(**kwargs: Any) -> VGG:
-    kwargs.update(batch_norm=True)
-    return get_vgg(11, **kwargs)
-
-
-def vgg13_bn(**kwargs: Any) -> VGG:
-    kwargs.update(batch_norm=True)
-    return get_vgg(13, **kwargs)
-
-
-def vgg16_bn(**kwargs: Any) -> VGG:
-    kwargs.update(batch_norm=True)
-    return get_vgg(16, **kwargs)
-
-
-def vgg19_bn(**kwargs: Any) -> VGG:
-    kwargs.update(batch_norm=True)
-    return get_vgg(19, **kwargs)
+vgg11 = variant("vgg11", get_vgg, 11)
+vgg13 = variant("vgg13", get_vgg, 13)
+vgg16 = variant("vgg16", get_vgg, 16)
+vgg19 = variant("vgg19", get_vgg, 19)
+vgg11_bn = variant("vgg11_bn", get_vgg, 11, batch_norm=True)
+vgg13_bn = variant("vgg13_bn", get_vgg, 13, batch_norm=True)
+vgg16_bn = variant("vgg16_bn", get_vgg, 16, batch_norm=True)
+vgg19_bn = variant("vgg19_bn", get_vgg, 19, batch_norm=True)
