@@ -174,7 +174,8 @@ class RMSProp(UpdateRule):
         options = self._common(step)
         options.update(gamma1=self.gamma1, epsilon=self.epsilon, clip_weights=limit(self.clip_weights))
         if self.centered:
-            nd.rmspropalex_update(step.weight, step.grad, *step.state, gamma2=self.gamma2, **options)
+            power, mean, velocity = step.state
+            nd.rmspropalex_update(step.weight, step.grad, power, mean, velocity, gamma2=self.gamma2, **options)
         else:
             nd.rmsprop_update(step.weight, step.grad, *step.state, **options)
 
@@ -192,7 +193,8 @@ class Ftrl(UpdateRule):
         return blank(weight), blank(weight)
 
     def _step(self, step: Step) -> None:
-        nd.ftrl_update(step.weight, step.grad, *step.state, lamda1=self.lamda1, beta=self.beta, **self._common(step))
+        z, n = step.state
+        nd.ftrl_update(step.weight, step.grad, z, n, lamda1=self.lamda1, beta=self.beta, **self._common(step))
 
 
 @register
@@ -211,4 +213,5 @@ class FTML(UpdateRule):
     def _step(self, step: Step) -> None:
         options = self._common(step)
         options.update(clip_grad=options.pop("clip_gradient"), beta1=self.beta1, beta2=self.beta2, epsilon=self.epsilon)
-        nd.ftml_update(step.weight, step.grad, *step.state, t=step.t, **options)
+        d, v, z = step.state
+        nd.ftml_update(step.weight, step.grad, d, v, z, t=step.t, **options)

@@ -8,7 +8,7 @@ from typing import Any
 from mxnet import ndarray as nd
 from mxnet.ndarray import NDArray
 from mxnet.optimizer.adaptive import MomentRule
-from mxnet.optimizer.base import Index, register
+from mxnet.optimizer.base import Index, State, register
 from mxnet.optimizer.rule import Step, limit
 from mxnet.optimizer.sgd import MomentumRule
 
@@ -110,6 +110,12 @@ class LBSGD(MomentumRule):
             return self.batch_scale
         return 1 + (self.batch_scale - 1) * (seen / length) ** _WARMUP_POWERS.get(self.warmup_strategy, math.inf)
 
+    def update(self, index: Index, weight: Any, grad: Any, state: State) -> None:
+        # Unlike the others, MXNet's LBSGD reads its schedule before it counts the update.
+        lr, wd = self._get_lr(index), self._get_wd(index)
+        self._update_count(index)
+        self._step(Step(index, weight, grad, state, lr, wd, self._index_update_count[index]))
+
     def _step(self, step: Step) -> None:
         pending = self.cumgrads.setdefault(step.key, {"cum_grad": 0, "num_cums": self.init_updates})
         earlier = pending["cum_grad"]  # 0, or an array that may have been saved on another device
@@ -149,10 +155,12 @@ class LAMB(MomentRule):
         self.aggregate_num = 45
 
     def _step(self, step: Step) -> None:
+        mean, variance = step.state
         nd._internal._multi_lamb_update(
             step.weight,
             step.grad,
-            *step.state,
+            mean,
+            variance,
             out=step.weight,
             learning_rates=(step.lr,),
             wds=(step.wd,),

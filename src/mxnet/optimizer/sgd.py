@@ -85,8 +85,8 @@ class Signum(MomentumRule):
         if step.state is None:
             nd.signsgd_update(step.weight, step.grad, **self._common(step._replace(wd=step.wd + self.wd_lh)))
         else:
-            options = {"momentum": self.momentum, "wd_lh": self.wd_lh}
-            nd.signum_update(step.weight, step.grad, step.state, **options, **self._common(step))
+            options = self._common(step)
+            nd.signum_update(step.weight, step.grad, step.state, momentum=self.momentum, wd_lh=self.wd_lh, **options)
 
 
 @register

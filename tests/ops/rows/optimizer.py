@@ -51,13 +51,6 @@ def scaled(grad):
     return np.clip(0.5 * grad, -0.3, 0.3)
 
 
-def mixed_nag(weight, grad, mom, weight32):
-    descent = -0.1 * (scaled(grad) + 0.2 * weight32)
-    mom = 0.9 * mom + descent
-    weight = weight32 + 0.9 * mom + descent
-    return weight, {2: mom, 3: weight}
-
-
 def group_adagrad(weight, grad, history):
     history = history + np.mean(scaled(grad) ** 2, axis=1, keepdims=True)
     return weight - 0.1 * scaled(grad) / np.sqrt(history + 1e-5), {2: history}
@@ -80,15 +73,8 @@ ROWS = [
     update("sgd_mom_update", ANY, momentum=0.9, lr=0.1, rescale_grad=0.5, out=[0]),
     mixed("mp_sgd_update", ANY32, **STEP),
     mixed("mp_sgd_mom_update", ANY32, ANY32, momentum=0.9, **STEP),
-    update("nag_mom_update", ANY, momentum=0.9, **STEP),
-    mixed(
-        "mp_nag_mom_update",
-        ANY32,
-        ANY32,
-        momentum=0.9,
-        **STEP,
-        **by_formula(mixed_nag, "MXNet's momentum is not that of its nag_mom_update."),
-    ),
+    update("nag_mom_update", ANY, momentum=0.9, **STEP, out=[0]),
+    mixed("mp_nag_mom_update", ANY32, ANY32, momentum=0.9, **STEP),
     update("signsgd_update", **STEP),
     update("signum_update", ANY, momentum=0.9, wd_lh=0.1, **STEP),
     update("adam_update", ANY, SQUARE, lr=0.1),

@@ -123,9 +123,12 @@ def mp_sgd_mom_update(
 def _nag(
     weight: Tensor, grad: Tensor, mom: Tensor, lr: float, wd: float, momentum: float, rescale: float, clip: float
 ) -> Tensor:
-    descent = clipped(grad.to(weight.dtype) * rescale, clip).add_(weight, alpha=wd).mul_(-lr)
-    mom.mul_(momentum).add_(descent)
-    return weight.add_(descent.add_(mom, alpha=momentum))
+    grad = clipped(grad.to(weight.dtype) * rescale, clip)
+    mom.mul_(momentum).sub_(grad, alpha=lr)
+    weight.mul_(1 - (1 + momentum) * lr * wd).add_(mom, alpha=momentum).sub_(grad, alpha=lr)
+    # The velocity takes its decay from the new weight, as it does in every run of MXNet's NAG.
+    mom.sub_(weight, alpha=lr * wd)
+    return weight
 
 
 @update_op("nag_mom_update", mutates=(2,))
