@@ -10,7 +10,8 @@ from torch import Tensor
 
 from mxnet._core.kernels import updates
 from mxnet._core.ops.attributes import Attrs, Floats, Ints
-from mxnet._core.ops.optimizer import adamw, lamb_direction, lamb_step, rounded, update_op
+from mxnet._core.ops.optimizer import adamw, rounded, update_op
+from mxnet._core.ops.optimizer_lamb import lamb_direction, lamb_step
 from mxnet._core.ops.registry import numbered, op, require_plausible
 from mxnet._core.ops.rules import Shapes, Types, require
 from mxnet._core.ops.summaries import _listed_arrays
