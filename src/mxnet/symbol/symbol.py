@@ -226,7 +226,8 @@ class Symbol(OperatorMethods):
                 continue
             lines += ["-" * 20, f"Op:{node.op_name}, Name={node.name}", "Inputs:"]
             for index, (source, slot) in enumerate(node.inputs):
-                lines.append(f"\targ[{index}]={source.name}({slot}){'' if source.op else ' version=0'}")
+                version = "" if source.op else f" version={int(node.input_names[index] in node.op.aux)}"
+                lines.append(f"\targ[{index}]={source.name}({slot}){version}")
             if node.text:
                 lines += ["Attrs:", *(f"\t{key}={value}" for key, value in sorted(node.text.items()))]
         return "\n".join(lines) + "\n"
