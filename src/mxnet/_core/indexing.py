@@ -1,22 +1,184 @@
-"""Reading and writing arrays by index."""
+"""Reading and writing arrays by index. The rules are NumPy's, but a single element has shape ``(1,)``."""
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import operator
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from mxnet._core.array import A, Array, assign, check_writable, from_values, view
+import numpy as np
+import torch
+from torch import Tensor
+
+from mxnet._core import eager
+from mxnet._core.array import A, Array, assign, check_writable, from_values, own_memory, tensor_from_numpy, view
+from mxnet._core.dtypes import fill_value
+from mxnet._core.errors import MXIndexError, MXNetError, MXValueError, warn
+from mxnet._core.ledger import mode
+from mxnet._core.ops.gathering import checked_positions
+from mxnet._core.ops.rules import Shape, broadcast
+from mxnet._core.ops.slicing import ascending
+
+_ALL = slice(None)
+_NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+
+
+class _Selection(NamedTuple):
+    """A checked index, in the form that PyTorch takes."""
+
+    index: tuple[Any, ...]
+    shape: Shape  # of the selected elements
+    flipped: list[int]  # their axes that had a negative step
+    gathers: bool  # whether arrays are among the indices
+
+    def read(self, tensor: Tensor) -> Tensor:
+        if self.gathers and len(self.index) == 1:  # quicker, and its gradient is the same from run to run
+            return tensor.index_select(0, self.index[0].reshape(-1)).view(self.shape)
+        part = tensor[self.index]
+        if self.flipped:
+            return part.flip(self.flipped)
+        return part if self.shape or not tensor.dim() else part.view(1)
+
+
+def _positions(item: Any, device: torch.device) -> Tensor:
+    if isinstance(item, Array):
+        if item._t.dtype is torch.bool:
+            raise MXValueError("An NDArray cannot be indexed by a mask. Use mx.nd.contrib.boolean_mask or mx.nd.where.")
+        return item._t.to(device, torch.int64, copy=True)  # a copy, since backward must not see later writes
+    if not isinstance(item, list | tuple | range | np.ndarray):
+        raise MXValueError(f"An index must be an integer, a slice, None, ..., a list or an array, got {item!r}.")
+    values = np.asarray(item)
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"A list or an array of indices must hold numbers, got {values.dtype}.")
+    if values.dtype.kind == "b":
+        warn("Booleans index an NDArray as 0 and 1, not as a mask. For a mask, index with numpy.flatnonzero(mask).")
+    return tensor_from_numpy(values.astype(np.int64)).to(device)
+
+
+def _items(key: Any, tensor: Tensor) -> list[Any]:
+    """The parts of ``key`` as integers, slices, None and int64 tensors, with ``...`` spelled out."""
+    items: list[Any] = []
+    for item in key if isinstance(key, tuple) else (key,):
+        if isinstance(item, int | np.integer):
+            item = int(item)
+        elif not (item is None or item is ... or isinstance(item, slice)):
+            item = _positions(item, tensor.device)
+            item = item if item.dim() else int(item)
+        items.append(item)
+    gaps = [position for position, item in enumerate(items) if item is ...]
+    used = sum(item is not None for item in items) - len(gaps)
+    if len(gaps) > 1:
+        raise MXIndexError("An index may have only one ellipsis (...).")
+    if used > tensor.dim():
+        raise MXIndexError(f"too many indices ({used}) for an array of shape {tuple(tensor.shape)}.")
+    if gaps:
+        items[gaps[0] : gaps[0] + 1] = [_ALL] * (tensor.dim() - used)
+    return items
+
+
+def _common_shape(tensors: Sequence[Tensor]) -> Shape:
+    try:
+        return functools.reduce(broadcast, [tuple(tensor.shape) for tensor in tensors])
+    except MXNetError as error:
+        raise MXValueError(f"The arrays in an index must agree, but {error}") from None
+
+
+def _select(tensor: Tensor, key: Any) -> _Selection:
+    index = _items(key, tensor)
+    gathers = any(isinstance(item, Tensor) for item in index)
+    sizes: list[int] = []
+    flipped, picking, axis = [], [], 0
+    for position, item in enumerate(index):
+        if item is None:
+            sizes.append(1)
+            continue
+        size = tensor.shape[axis]
+        if isinstance(item, slice):
+            index[position], backwards = ascending(item, size)
+            if backwards:
+                flipped.append(len(sizes))
+            sizes.append(len(range(size)[item]))
+        elif isinstance(item, Tensor):
+            index[position] = checked_positions(item, size, axis)
+            picking.append(position)
+        elif not -size <= item < size:
+            raise MXIndexError(f"index {item} is out of bounds for axis {axis} with size {size}.")
+        elif gathers:  # beside arrays, NumPy treats an integer as one of them, and PyTorch would not
+            index[position] = torch.full((1,), item, device=tensor.device)
+            picking.append(position)
+        axis += 1
+    sizes += tensor.shape[axis:]
+    if gathers:
+        block = _common_shape([index[position] for position in picking])
+        adjacent = picking[-1] - picking[0] == len(picking) - 1
+        start = picking[0] if adjacent else 0
+        sizes[start:start] = block
+        flipped = [each + len(block) * (each >= start) for each in flipped]
+    return _Selection(tuple(index), tuple(sizes), flipped, gathers)
+
+
+def _is_whole(key: Any) -> bool:
+    return type(key) is slice and key.start is None and key.stop is None and key.step in (None, 1)
 
 
 def get_item(array: A, key: Any) -> A:
-    if isinstance(key, slice) and key == slice(None):
+    """``array[key]``: a view if the key has no arrays and selects one run of memory, and otherwise a copy."""
+    tensor = array._t
+    if _is_whole(key):
         return array
-    return view(array, lambda tensor: part if (part := tensor[key]).dim() else part.view(1))
+    if not mode.recording and (shape := tensor.shape):
+        if type(key) is int and -shape[0] <= key < shape[0]:
+            return array._wrap(tensor[key] if len(shape) > 1 else tensor.narrow(0, key, 1), array._ctx)
+        if type(key) is slice and key.step is None:
+            first, last, _ = key.indices(shape[0])
+            return array._wrap(tensor[first:last], array._ctx)
+    selection = _select(tensor, key)
+    return eager.apply(selection.read, array) if selection.gathers else view(array, selection.read)
+
+
+def get_rows(array: A, start: int | None, stop: int | None) -> A:
+    """A view of some items of the first axis, which is a new handle even if it has them all."""
+    return view(array, _select(array._t, slice(start, stop)).read)
+
+
+def get_row(array: A, position: int) -> A:
+    return get_item(array, operator.index(position))
+
+
+def _as_source(array: Array, value: Any, shape: Shape) -> Array:
+    """``value`` as an array that can be broadcast to ``shape``."""
+    if not isinstance(value, Array):
+        try:
+            value = from_values(type(array), value, array._ctx, array._t.dtype)
+        except (ValueError, TypeError) as error:
+            raise TypeError(f"Cannot write this {type(value).__name__} into an NDArray: {error}") from None
+    given = tuple(value._t.shape)
+    if given == shape:
+        return value
+    surplus = max(len(given) - len(shape), 0)
+    if any(size not in (1, room) for size, room in zip(given[::-1], shape[::-1] + (1,) * surplus, strict=False)):
+        raise MXValueError(f"Cannot broadcast a value of shape {given} to the selected shape {shape}.")
+    return view(value, lambda tensor: tensor.view(given[surplus:])) if surplus else value
 
 
 def set_item(array: Array, key: Any, value: Any) -> None:
-    source = value if isinstance(value, Array) else from_values(type(array), value, array._ctx, array._t.dtype)
-    if isinstance(key, slice) and key == slice(None):
-        assign(array, source)
+    """``array[key] = value``, converting type and device and broadcasting."""
+    tensor = array._t
+    selection = None if _is_whole(key) else _select(tensor, key)
+    if isinstance(value, _NUMBERS):
+        check_writable(array)
+        number = fill_value(value.item() if isinstance(value, np.generic) else value, tensor.dtype)
+        if selection is None:
+            tensor.fill_(number)
+        elif selection.gathers:
+            tensor[selection.index] = tensor.new_full((), number)
+        else:
+            tensor[selection.index].fill_(number)
+    elif selection is None or (selection.shape == tensor.shape and not selection.gathers and not selection.flipped):
+        assign(array, _as_source(array, value, tuple(tensor.shape)))
     else:
+        source = _as_source(array, value, selection.shape)
         check_writable(array, [source])
-        array._t[key] = source._t.to(array._t.device, copy=True)
+        values = own_memory(source._t, [tensor]).to(tensor.device, tensor.dtype).expand(selection.shape)
+        tensor[selection.index] = values.flip(selection.flipped) if selection.flipped else values

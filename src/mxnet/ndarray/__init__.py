@@ -2,6 +2,7 @@
 
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random
 from mxnet.ndarray.arithmetic import *
+from mxnet.ndarray.arranging import *
 from mxnet.ndarray.cached_op import CachedOp
 from mxnet.ndarray.creation import *
 from mxnet.ndarray.ndarray import NDArray

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core import sharing
 from mxnet._core.array import from_values
 from mxnet._core.devices import Context, current_context, synchronize
 from mxnet._core.errors import warn
 from mxnet.ndarray import _internal
 from mxnet.ndarray.ndarray import NDArray
 
-__all__ = ["arange", "array", "eye", "linspace", "empty", "full", "ones", "waitall", "zeros"]
+__all__ = ["arange", "array", "from_dlpack", "from_numpy", "to_dlpack_for_read", "to_dlpack_for_write", "eye", "linspace", "empty", "full", "ones", "waitall", "zeros"]
 
 ShapeLike = int | Sequence[int]
 
@@ -83,6 +84,29 @@ def _as_in_numpy(dtype: Any) -> Any:
 def eye(N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> NDArray:
     """An N by M matrix (square if M is 0) with ones on the diagonal ``k`` places above the main one."""
     return _internal._eye(N=N, M=M, k=k, ctx=ctx, dtype=np.float32 if dtype is None else dtype, **kwargs)
+
+
+def from_numpy(ndarray: np.ndarray, zero_copy: bool = True, array_cls: type[NDArray] = NDArray) -> NDArray:
+    """A CPU array of the same type, on the same memory. The NumPy array becomes read-only.
+
+    Without ``zero_copy``, or if the NumPy array is read-only already, the result is a copy.
+    """
+    return sharing.from_numpy(array_cls, ndarray, zero_copy)
+
+
+def from_dlpack(dlpack: Any) -> NDArray:
+    """An array on the memory of a DLPack capsule."""
+    return sharing.from_dlpack(NDArray, dlpack)
+
+
+def to_dlpack_for_read(data: NDArray) -> Any:
+    """A DLPack capsule of the array's memory, for another library to read."""
+    return data.to_dlpack_for_read()
+
+
+def to_dlpack_for_write(data: NDArray) -> Any:
+    """A DLPack capsule of the array's memory, for another library to write."""
+    return data.to_dlpack_for_write()
 
 
 def waitall() -> None:

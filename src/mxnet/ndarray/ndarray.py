@@ -12,7 +12,7 @@ import numpy as np
 from mxnet import _namespaces
 from mxnet._core import array as _array
 from mxnet._core import backward as _backward
-from mxnet._core import devices, dtypes, indexing
+from mxnet._core import devices, dtypes, indexing, sharing
 from mxnet._core.devices import Context
 from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
 from mxnet._core.operands import array_on_left, array_on_right, in_place
@@ -123,6 +123,27 @@ class NDArray(_array.Array, OperatorMethods):
     def __setitem__(self, key: Any, value: Any) -> None:
         indexing.set_item(self, key, value)
 
+    def _slice(self, start: int | None, stop: int | None) -> NDArray:
+        return indexing.get_rows(self, start, stop)
+
+    def _at(self, idx: int) -> NDArray:
+        return indexing.get_row(self, idx)
+
+    def _full(self, value: float) -> NDArray:
+        self[:] = value
+        return self
+
+    def _scatter_set_nd(self, value_nd: NDArray, indices: NDArray) -> NDArray:
+        return _call("_scatter_set_nd")(self, value_nd, indices, shape=self.shape, out=self)
+
+    def slice_assign(self, rhs: NDArray, begin: Any, end: Any, step: Any) -> NDArray:
+        """Write ``rhs`` into a slice, given as for ``mx.nd.slice``, and return the array."""
+        return _call("_slice_assign")(self, rhs, begin=begin, end=end, step=step, out=self)
+
+    def slice_assign_scalar(self, value: float, begin: Any, end: Any, step: Any) -> NDArray:
+        """Fill a slice, given as for ``mx.nd.slice``, and return the array."""
+        return _call("_slice_assign_scalar")(self, scalar=value, begin=begin, end=end, step=step, out=self)
+
     __add__, __radd__, __iadd__ = array_on_left("add"), array_on_right("add"), in_place("add")
     __sub__, __rsub__, __isub__ = array_on_left("subtract"), array_on_right("subtract"), in_place("subtract")
     __mul__, __rmul__, __imul__ = array_on_left("multiply"), array_on_right("multiply"), in_place("multiply")
@@ -189,6 +210,13 @@ class NDArray(_array.Array, OperatorMethods):
         """The array itself if it is on ``context``, and else a copy there."""
         return self if self._ctx == context else self.copyto(context)
 
+    def to_dlpack_for_read(self) -> Any:
+        """A DLPack capsule of the array's memory."""
+        self.wait_to_read()
+        return sharing.to_dlpack(self)
+
+    to_dlpack_for_write = to_dlpack_for_read
+
     def as_nd_ndarray(self) -> NDArray:
         return self
 
@@ -242,6 +270,12 @@ class NDArray(_array.Array, OperatorMethods):
 
     def broadcast_like(self, other: NDArray) -> NDArray:
         return self.broadcast_to(other.shape)
+
+    def split_v2(self, *args: Any, **kwargs: Any) -> Any:
+        """``mx.nd.split_v2`` of this array."""
+        from mxnet.ndarray.arranging import split_v2
+
+        return split_v2(self, *args, **kwargs)
 
     # Autograd
 

@@ -143,6 +143,12 @@ class Symbol(OperatorMethods):
     def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False, **kwargs: Any) -> Symbol:
         return _call("squeeze")(self, axis=axis, **kwargs)
 
+    def split_v2(self, *args: Any, **kwargs: Any) -> Symbol:
+        """``mx.sym.split_v2`` of this symbol."""
+        from mxnet.symbol.creation import split_v2
+
+        return split_v2(self, *args, **kwargs)
+
     def as_nd_ndarray(self) -> Symbol:
         return self
 

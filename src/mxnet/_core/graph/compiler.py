@@ -8,7 +8,7 @@ from typing import Any
 
 from torch import Tensor
 
-from mxnet._core import settings
+from mxnet._core import dtypes, settings
 from mxnet._core.array import A, enter_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.devices import Context, place
 from mxnet._core.eager import common_context
@@ -48,6 +48,9 @@ class Program:
 
 def _complete_shapes(graph: Graph) -> None:
     for node in graph.nodes:
+        if node.op and node.op.name == "_zeros_without_dtype" and node.attrs.dtype == -1:
+            code = dtypes.CODES[graph.types[Value(node)]] if Value(node) in graph.types else -1
+            node.attrs = Attrs(**{**vars(node.attrs), "dtype": code})
         if node.op and node.op.has_open_shape(node.attrs):
             shape = graph.ask(tuple, Value(node))
             if not known(shape):

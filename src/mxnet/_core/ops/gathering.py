@@ -43,6 +43,10 @@ def checked_positions(indices: Tensor, size: int, axis: int) -> Tensor:
 
 
 def _positions(indices: Tensor, size: int, mode: str = "clip") -> Tensor:
+    if mode == "clip" and indices.is_floating_point():
+        # What a float beyond int64 converts to depends on the processor.
+        limit = min(2.0**62, torch.finfo(indices.dtype).max)
+        indices = indices.detach().clamp(0, limit)
     positions = indices.long()
     require(size or not positions.numel(), "cannot take elements from an empty axis.")
     if mode == "raise":

@@ -1,0 +1,75 @@
+"""Functions that choose an operator and its attributes from NumPy-like arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mxnet._core.errors import warn
+from mxnet._core.ops.joining import split_attributes
+from mxnet._core.ops.rules import axis_index
+from mxnet.ndarray import _internal, op
+from mxnet.ndarray.creation import array
+from mxnet.ndarray.ndarray import NDArray
+
+__all__ = ["concatenate", "histogram", "moveaxis", "onehot_encode", "split_v2"]
+
+
+def _counted_axes(axes: int | Sequence[int], rank: int, name: str) -> list[int]:
+    given = np.atleast_1d(axes).tolist()
+    counted = [axis % rank for axis in given if -rank <= axis < rank]
+    if len(set(counted)) != len(given):
+        raise ValueError(f"moveaxis(): {name} must be distinct axes of an array with {rank}, got {axes}.")
+    return counted
+
+
+def moveaxis(tensor: NDArray, source: int | Sequence[int], destination: int | Sequence[int]) -> NDArray:
+    """A copy with the axes ``source`` at the places ``destination``, and the other axes in their order."""
+    moved, places = _counted_axes(source, tensor.ndim, "source"), _counted_axes(destination, tensor.ndim, "destination")
+    if len(moved) != len(places):
+        raise ValueError(f"moveaxis() needs one destination for each source, got {source} and {destination}.")
+    placed = dict(zip(places, moved, strict=True))
+    others = (axis for axis in range(tensor.ndim) if axis not in moved)
+    return op.transpose(tensor, axes=[placed[at] if at in placed else next(others) for at in range(tensor.ndim)])
+
+
+def concatenate(arrays: list[NDArray], axis: int = 0, always_copy: bool = True) -> NDArray:
+    """The arrays joined along ``axis``. Without ``always_copy``, a lone array is returned itself."""
+    if not (isinstance(arrays, list) and arrays and all(isinstance(each, NDArray) for each in arrays)):
+        raise AssertionError("concatenate() needs a list of one NDArray or more.")
+    if len(arrays) == 1 and not always_copy:
+        return arrays[0]
+    axis = axis_index(axis, arrays[0].ndim)
+    if len({(each.ndim, each.shape[:axis], each.shape[axis + 1 :], each.dtype) for each in arrays}) > 1:
+        found = ", ".join(f"{each.shape} {np.dtype(each.dtype)}" for each in arrays)
+        raise AssertionError(f"concatenate() needs one type, and shapes that differ only in axis {axis}, got {found}.")
+    return op.concat(*(each.as_in_context(arrays[0].context) for each in arrays), dim=axis)
+
+
+def split_v2(
+    ary: NDArray, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
+) -> Any:
+    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
+    attributes, size = split_attributes(indices_or_sections), ary.shape[axis]
+    if attributes["sections"] and size % attributes["sections"]:
+        raise ValueError(f"split_v2() cannot divide an axis of size {size} into {indices_or_sections} equal parts.")
+    return _internal._split_v2(ary, axis=axis, squeeze_axis=squeeze_axis, **attributes)
+
+
+def onehot_encode(indices: NDArray, out: NDArray) -> NDArray:
+    """Write a one-hot row for each index into the matrix ``out``."""
+    return _internal._onehot_encode(indices, out, out=out)
+
+
+def histogram(a: NDArray, bins: int | NDArray = 10, range: tuple[float, float] | None = None) -> Any:
+    """The counts and the edges of a histogram: of ``bins`` equal bins over ``range``, or with the edges ``bins``."""
+    if isinstance(bins, NDArray):
+        return _internal._histogram(data=a, bins=bins)
+    if not isinstance(bins, int | np.integer):
+        raise ValueError(f"histogram(): bins must be an integer or an NDArray of edges, got {bins!r}.")
+    if range is not None:
+        return _internal._histogram(data=a, bin_cnt=bins, range=range)
+    warn("histogram() without range is computed by NumPy, and gives float32 counts. Pass range=(low, high).")
+    return tuple(array(each, a.context) for each in np.histogram(a.asnumpy(), bins))
