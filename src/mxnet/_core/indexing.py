@@ -27,15 +27,15 @@ _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 class _Selection(NamedTuple):
     """A checked index, in the form that PyTorch takes."""
 
-    index: tuple[Any, ...]
+    key: tuple[Any, ...]
     shape: Shape  # of the selected elements
     flipped: list[int]  # their axes that had a negative step
     gathers: bool  # whether arrays are among the indices
 
     def read(self, tensor: Tensor) -> Tensor:
-        if self.gathers and len(self.index) == 1:  # quicker, and its gradient is the same from run to run
-            return tensor.index_select(0, self.index[0].reshape(-1)).view(self.shape)
-        part = tensor[self.index]
+        if self.gathers and len(self.key) == 1:  # quicker, and its gradient is the same from run to run
+            return tensor.index_select(0, self.key[0].reshape(-1)).view(self.shape)
+        part = tensor[self.key]
         if self.flipped:
             return part.flip(self.flipped)
         return part if self.shape or not tensor.dim() else part.view(1)
@@ -172,13 +172,13 @@ def set_item(array: Array, key: Any, value: Any) -> None:
         if selection is None:
             tensor.fill_(number)
         elif selection.gathers:
-            tensor[selection.index] = tensor.new_full((), number)
+            tensor[selection.key] = tensor.new_full((), number)
         else:
-            tensor[selection.index].fill_(number)
+            tensor[selection.key].fill_(number)
     elif selection is None or (selection.shape == tensor.shape and not selection.gathers and not selection.flipped):
         assign(array, _as_source(array, value, tuple(tensor.shape)))
     else:
         source = _as_source(array, value, selection.shape)
         check_writable(array, [source])
         values = own_memory(source._t, [tensor]).to(tensor.device, tensor.dtype).expand(selection.shape)
-        tensor[selection.index] = values.flip(selection.flipped) if selection.flipped else values
+        tensor[selection.key] = values.flip(selection.flipped) if selection.flipped else values

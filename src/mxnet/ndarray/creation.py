@@ -14,7 +14,21 @@ from mxnet._core.errors import warn
 from mxnet.ndarray import _internal
 from mxnet.ndarray.ndarray import NDArray
 
-__all__ = ["arange", "array", "from_dlpack", "from_numpy", "to_dlpack_for_read", "to_dlpack_for_write", "eye", "linspace", "empty", "full", "ones", "waitall", "zeros"]
+__all__ = [
+    "arange",
+    "array",
+    "from_dlpack",
+    "from_numpy",
+    "to_dlpack_for_read",
+    "to_dlpack_for_write",
+    "eye",
+    "linspace",
+    "empty",
+    "full",
+    "ones",
+    "waitall",
+    "zeros",
+]
 
 ShapeLike = int | Sequence[int]
 

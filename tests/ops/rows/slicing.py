@@ -53,7 +53,9 @@ ROWS = [
         expect=_with_reversed_row,
         reason="MXNet has no gradient for it.",
     ),
-    Row("_slice_assign_scalar", normal(3, 4), scalar=2.5, begin=(1,), end=(None,), grads=(), dtypes=("float32", "int8")),
+    Row(
+        "_slice_assign_scalar", normal(3, 4), scalar=2.5, begin=(1,), end=(None,), grads=(), dtypes=("float32", "int8")
+    ),
     Row("Crop", normal(1, 2, 4, 5), h_w=(2, 3), offset=(1, 2)),
     Row("Crop", normal(1, 1, 5, 5), normal(1, 1, 2, 3), center_crop=True, grads=(0,)),
     Row("Crop", normal(1, 1, 4, 4), h_w=(5, 2), error=True, match="inside"),

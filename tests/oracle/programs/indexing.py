@@ -32,7 +32,15 @@ def views_and_copies():
 
 def arrays_as_indices():
     x, index = _counting(2, 3, 4), mx.nd.array([1.7, -1])
-    keys = [index, S[0, :, [1, 2]], S[[0, 1], None, [1, 2]], S[:, index, ::-2], S[(0, 1), (1, 2)], range(2), x[0, 0] > 1]
+    keys = [
+        index,
+        S[0, :, [1, 2]],
+        S[[0, 1], None, [1, 2]],
+        S[:, index, ::-2],
+        S[(0, 1), (1, 2)],
+        range(2),
+        x[0, 0] > 1,
+    ]
     return [x[key] for key in keys]
 
 

@@ -36,7 +36,9 @@ def checked_positions(indices: Tensor, size: int, axis: int) -> Tensor:
     if positions.numel():
         low, high = map(int, torch.aminmax(positions))
         if low < -size or high >= size:
-            raise MXIndexError(f"index {high if high >= size else low} is out of bounds for axis {axis} with size {size}.")
+            raise MXIndexError(
+                f"index {high if high >= size else low} is out of bounds for axis {axis} with size {size}."
+            )
         if low < 0:
             return positions % size
     return positions
@@ -108,7 +110,12 @@ def _pick_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("pick", "choose_element_0index", shape=_pick_shape, dtype=type_of(0), methods=("pick",))
 def pick(
-    data: Tensor, index: Tensor, *, axis: int | None = -1, keepdims: bool = False, mode: Literal["clip", "wrap"] = "clip"
+    data: Tensor,
+    index: Tensor,
+    *,
+    axis: int | None = -1,
+    keepdims: bool = False,
+    mode: Literal["clip", "wrap"] = "clip",
 ) -> Tensor:
     """One element of each line along ``axis``: the one that ``index`` names."""
     along = axis or 0

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import itertools
 import numbers
-from typing import Any
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -144,4 +144,6 @@ def split_attributes(indices_or_sections: object) -> dict[str, Any]:
         return {"indices": [0, *indices_or_sections], "sections": 0}
     if isinstance(indices_or_sections, numbers.Integral) and int(indices_or_sections) > 0:
         return {"indices": [], "sections": int(indices_or_sections)}
-    raise ValueError(f"split_v2() needs a positive number of parts or a tuple of positions, got {indices_or_sections!r}.")
+    raise ValueError(
+        f"split_v2() needs a positive number of parts or a tuple of positions, got {indices_or_sections!r}."
+    )

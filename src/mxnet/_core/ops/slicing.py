@@ -148,9 +148,7 @@ def _crop_shape(attrs: Attrs, *inputs: Shape) -> Shape:
 
 
 @op("Crop", shape=forward(_crop_shape), may_alias=True)
-def crop(
-    *data: Tensor, num_args: int, offset: Ints = (0, 0), h_w: Ints = (0, 0), center_crop: bool = False
-) -> Tensor:
+def crop(*data: Tensor, num_args: int, offset: Ints = (0, 0), h_w: Ints = (0, 0), center_crop: bool = False) -> Tensor:
     """A window of images, at ``offset`` or in the centre. Its size is ``h_w``, or that of a second input."""
     images = data[0]
     height, width = data[1].shape[2:] if len(data) == 2 else h_w
