@@ -129,8 +129,10 @@ def embedding_tail() -> None:
 
 
 def main() -> None:
-    console.print("[bold]BatchNorm[/] rescales each channel by its mean and variance: those of the batch in training,")
-    console.print("and running averages of them in prediction. MXNet had six versions of it. Regluon has one rule.")
+    console.print(
+        "[bold]BatchNorm[/] rescales each channel by its mean and variance: those of the batch in training, "
+        "and running averages of them in prediction. MXNet had six versions of it. Regluon has one rule."
+    )
     if not mx.context.num_gpus():
         regluon.settings(gpu_as="cpu")
         console.print("This machine has no GPU, so mx.gpu() runs on the CPU here.")
