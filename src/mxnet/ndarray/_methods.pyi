@@ -119,7 +119,7 @@ class OperatorMethods:
         """The hyperbolic sine of each element."""
     def size_array(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The number of elements of ``data``, as an int64 vector of one."""
-    def slice(self, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+    def slice(self, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
     def slice_axis(self, axis: int = ..., begin: int = ..., end: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The items from ``begin`` to before ``end`` along one axis."""

@@ -34,7 +34,7 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
         if kwargs:
             out = kwargs.pop("out", None)
             kwargs = {key: value for key, value in kwargs.items() if value is not _Null and key != "name"}
-            if operator.random and operator.open_shape and isinstance(out, Array):  # a draw that fills `out`
+            if operator.open_shape is True and isinstance(out, Array):  # a draw or a constant that fills `out`
                 kwargs = {"shape": tuple(out._t.shape), "dtype": out._t.dtype, **kwargs}
         return invoke(cls, prepare(operator, kwargs), inputs, out)
 

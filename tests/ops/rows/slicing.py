@@ -32,6 +32,7 @@ ROWS = [
     Row("_split_v2", normal(3, 2), indices=(), sections=2, axis=-1, squeeze_axis=True),
     Row("_split_v2", normal(5), indices=(0, 3, 1), axis=0, error=True, match="never fall"),
     Row("slice", normal(3, 4), begin=(0, 1), end=(2, None), dtypes=("float32", "int32")),
+    Row("slice", normal(2, 3), begin=(0, None), end=(1, None), step=None),
     Row("slice", normal(3, 4), begin=-2, end=9),
     Row("slice", normal(3, 5), begin=(None, 3), end=(None, -6), step=(2, -2)),
     Row("slice", normal(3, 4), begin=(None, None), end=(None, None), step=(-1, None)),

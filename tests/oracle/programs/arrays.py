@@ -90,6 +90,7 @@ def out():
         "onto its input": nd.relu(x - 2, out=x),
         "full": nd.full((2,), 4, out=nd.zeros(2, dtype="int32")),
         "ones": nd.ones((2,), out=nd.zeros(2)),
+        "shape from out": nd._internal._full(value=2, out=nd.zeros(3)),
         "onehot_encode": nd.onehot_encode(nd.array([1, 0]), nd.ones((2, 3))),
         "wrong shape": raised(lambda: nd.relu(x, out=nd.zeros(2)).asnumpy()),
         "wrong type": raised(lambda: nd.relu(x, out=nd.zeros((2, 3), dtype="int32")).asnumpy()),

@@ -28,7 +28,8 @@ def ascending(part: slice, size: int) -> tuple[slice, bool]:
     return slice(positions.start, positions[-1] + 1, positions.step), backwards
 
 
-def _slices(rank: int, begin: Bounds, end: Bounds, step: Bounds) -> list[slice]:
+def _slices(rank: int, begin: Bounds, end: Bounds, step: Bounds | None) -> list[slice]:
+    step = step or ()
     require(
         len(begin) == len(end) <= rank and len(step) in (0, len(begin)),
         f"begin, end and step must be equally long, with at most {rank} items, got {begin}, {end} and {step}.",
@@ -38,7 +39,7 @@ def _slices(rank: int, begin: Bounds, end: Bounds, step: Bounds) -> list[slice]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _box(shape: Sequence[int], begin: Bounds, end: Bounds, step: Bounds) -> tuple[tuple[slice, ...], list[int]]:
+def _box(shape: Sequence[int], begin: Bounds, end: Bounds, step: Bounds | None) -> tuple[tuple[slice, ...], list[int]]:
     """An index for PyTorch, and the axes to flip afterwards."""
     parts = list(map(ascending, _slices(len(shape), begin, end, step), shape))
     return tuple(part for part, _ in parts), [axis for axis, (_, backwards) in enumerate(parts) if backwards]
@@ -56,7 +57,7 @@ def _slice_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @op("slice", "crop", "_sparse_slice", shape=_slice_shape, may_alias=True, methods=("slice",))
-def slice_box(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+def slice_box(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds | None = ()) -> Tensor:
     """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
     index, flipped = _box(data.shape, begin, end, step)
     return data[index].flip(flipped) if flipped else data[index]
@@ -71,7 +72,7 @@ def _assign_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @op("_slice_assign", "_crop_assign", shape=_assign_shape)
-def slice_assign(lhs: Tensor, rhs: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+def slice_assign(lhs: Tensor, rhs: Tensor, *, begin: Bounds, end: Bounds, step: Bounds | None = ()) -> Tensor:
     """A copy of ``lhs`` with ``rhs`` in place of a slice."""
     index, flipped = _box(lhs.shape, begin, end, step)
     result = lhs.clone()
@@ -80,7 +81,9 @@ def slice_assign(lhs: Tensor, rhs: Tensor, *, begin: Bounds, end: Bounds, step: 
 
 
 @op("_slice_assign_scalar", "_crop_assign_scalar", shape=_assign_shape)
-def slice_assign_scalar(data: Tensor, *, scalar: Scalar = 0.0, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+def slice_assign_scalar(
+    data: Tensor, *, scalar: Scalar = 0.0, begin: Bounds, end: Bounds, step: Bounds | None = ()
+) -> Tensor:
     """A copy of ``data`` with a slice set to ``scalar``."""
     result = data.clone()
     result[_box(data.shape, begin, end, step)[0]].fill_(fill_value(scalar, data.dtype))

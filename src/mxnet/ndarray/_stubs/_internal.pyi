@@ -98,9 +98,9 @@ def _backward_gather_nd(data: NDArray | None = None, indices: NDArray | None = N
     """Zeros of ``shape``, with ``data`` at ``indices``. The values for one place are summed."""
 def _copy(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of the array."""
-def _crop_assign(lhs: NDArray | None = None, rhs: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+def _crop_assign(lhs: NDArray | None = None, rhs: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of ``lhs`` with ``rhs`` in place of a slice."""
-def _crop_assign_scalar(data: NDArray | None = None, scalar: float = ..., begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+def _crop_assign_scalar(data: NDArray | None = None, scalar: float = ..., begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of ``data`` with a slice set to ``scalar``."""
 def _div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The quotient of two arrays of one shape, element by element."""
@@ -264,9 +264,9 @@ def _scatter_set_nd(lhs: NDArray | None = None, rhs: NDArray | None = None, indi
     """``lhs`` with ``rhs`` at ``indices``."""
 def _shuffle(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The entries of the first axis, in a random order."""
-def _slice_assign(lhs: NDArray | None = None, rhs: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+def _slice_assign(lhs: NDArray | None = None, rhs: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of ``lhs`` with ``rhs`` in place of a slice."""
-def _slice_assign_scalar(data: NDArray | None = None, scalar: float = ..., begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
+def _slice_assign_scalar(data: NDArray | None = None, scalar: float = ..., begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of ``data`` with a slice set to ``scalar``."""
 def _split_v2(data: NDArray | None = None, indices: int | Sequence[int] = ..., axis: int = 1, squeeze_axis: bool = False, sections: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """The parts along ``axis`` that start at ``indices``, or ``sections`` parts of nearly equal size."""
