@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <memory>
 #include <new>
 
 namespace regluon {
@@ -78,5 +79,16 @@ void run_ranges(Index tasks, RangeFunction function, const void* context) {
 
 Scratch::Scratch(std::size_t bytes) : data(::operator new(bytes, cache_line)) { std::memset(data, 0, bytes); }
 Scratch::~Scratch() { ::operator delete(data, cache_line); }
+
+void* workspace(std::size_t bytes) {
+  thread_local std::unique_ptr<Scratch> kept;
+  thread_local std::size_t capacity = 0;
+  if (bytes > capacity || !kept) {
+    kept.reset();
+    kept = std::make_unique<Scratch>(bytes);
+    capacity = bytes;
+  }
+  return kept->data;
+}
 
 }  // namespace regluon

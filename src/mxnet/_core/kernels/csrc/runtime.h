@@ -68,4 +68,8 @@ class Scratch {
   void* data;
 };
 
+// Uninitialised memory, aligned to a cache line, that the calling thread keeps between calls, so that it stays mapped and
+// cached. Asking for more than before may move it.
+void* workspace(std::size_t bytes);
+
 }  // namespace regluon

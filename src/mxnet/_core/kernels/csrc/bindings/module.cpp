@@ -4,6 +4,7 @@
 namespace regluon {
 
 void bind_batch_norm(nb::module_& module);
+void bind_convolution(nb::module_& module);
 
 namespace {
 
@@ -33,4 +34,5 @@ NB_MODULE(_native, module) {
   module.def("select_instruction_set", select_by_name, nb::arg("name"));
   module.def("shares_threads", shares_threads);
   bind_batch_norm(module);
+  bind_convolution(module);
 }

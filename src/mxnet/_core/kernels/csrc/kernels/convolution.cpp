@@ -1,0 +1,131 @@
+// Describes a convolution or its data gradient as sweeps, chooses the method, and packs weights.
+#include "kernels/convolution_parts.h"
+
+namespace regluon::REGLUON_ISA {
+namespace {
+
+constexpr float infinity = __builtin_inff();
+
+SweepAxis forward_axis(const ConvolutionAxis& axis) {
+  return {axis.output, axis.input, axis.stride, -axis.pad, axis.dilate, axis.kernel, axis.output, 1, 0, axis.kernel, 0, 1};
+}
+
+// The inputs at phase, phase + stride, ... are all reached by the same elements of the kernel.
+SweepAxis gradient_axis(const ConvolutionAxis& axis, Index phase) {
+  Index taps = 0, last = 0, step = 1;
+  for (Index element = 0; element < axis.kernel; ++element)
+    if ((phase + axis.pad - element * axis.dilate) % axis.stride == 0) {
+      if (taps++) step = element - last;
+      last = element;
+    }
+  const Index positions = divide_up(axis.input - phase, axis.stride);
+  const Index first = (phase + axis.pad - last * axis.dilate) / axis.stride, gap = step * axis.dilate / axis.stride;
+  return {positions, axis.output, 1, first, gap, taps, axis.input, axis.stride, phase, axis.kernel, last, -step};
+}
+
+// Winograd's method does a quarter of the products, on 4x4 tiles of the output, but must transform the data and the
+// weights. That pays with enough channels, and enough outputs per weight.
+bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Index least_tiles) {
+  for (const ConvolutionAxis& axis : {shape.vertical, shape.horizontal})
+    if (axis.kernel != 3 || axis.stride != 1 || axis.dilate != 1 || axis.pad > 2) return false;
+  if (method != ConvolutionMethod::fastest) return method == ConvolutionMethod::winograd;
+  const Index tiles = shape.batch * divide_up(shape.vertical.output, 4) * divide_up(shape.horizontal.output, 4);
+  const Index outputs = shape.batch * shape.vertical.output * shape.horizontal.output;
+  return least(shape.channels, shape.filters) >= 32 && tiles >= least_tiles && outputs >= 6 * tiles;
+}
+
+void pack_by_output(const float* weight, Index step, Index outputs, Index inputs, Index taps, float* panel) {
+  const auto put = [&](Index row, Index first, Floats values) { store(panel + row * band + first, values, Whole{}); };
+  // Constant divisors for the common kernels.
+  if (taps == 1) return transpose(weight, step, outputs, inputs, put);
+  const auto with_taps = [&](auto count) REGLUON_INLINE_LAMBDA {
+    transpose(weight, step, outputs, inputs * count, [&](std::uint64_t column, Index first, Floats values) {
+      put(column % count * inputs + column / count, first, values);
+    });
+  };
+  taps == 9 ? with_taps(std::integral_constant<Index, 9>{}) : with_taps(taps);
+}
+
+void pack_by_input(const Sweep& sweep, const float* weight, Index outputs, Index inputs, float* panel) {
+  const SweepAxis &vertical = sweep.vertical, &horizontal = sweep.horizontal;
+  const Index elements = vertical.kernel * horizontal.kernel;
+  if (elements == 1) {
+    for (Index input = 0; input < inputs * sweep.taps(); ++input)
+      for (Index at = 0; at < outputs; at += width)
+        store(panel + input * band + at, load_up_to(weight + input * sweep.outputs + at, outputs - at), Whole{});
+    return;
+  }
+  for (Index first = 0; first < elements; first += width) {
+    Index tap_of[width];
+    for (Index& tap : tap_of) tap = -1;
+    for (Index tap = 0; tap < sweep.taps(); ++tap) {
+      const Index row = vertical.first_element + tap / horizontal.taps * vertical.element_step;
+      const Index column = horizontal.first_element + tap % horizontal.taps * horizontal.element_step;
+      if (const Index at = row * horizontal.kernel + column - first; at >= 0 && at < width) tap_of[at] = tap;
+    }
+    for (Index input = 0; input < inputs; ++input)
+      transpose(weight + input * sweep.outputs * elements + first, elements, outputs, least(width, elements - first),
+                [&](Index element, Index output, Floats values) {
+                  if (const Index tap = tap_of[element]; tap >= 0)
+                    store(panel + (tap * inputs + input) * band + output, values, Whole{});
+                });
+  }
+}
+
+}  // namespace
+
+Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, float* room) {
+  const Index outputs = least(band, sweep.outputs - first_output);
+  const Index elements = sweep.vertical.kernel * sweep.horizontal.kernel, step = sweep.inputs * elements;
+  if (sweep.weights == Sweep::packed) return {sweep.weight + first_output * step + first_input * band, sweep.inputs * band};
+  if (sweep.weights == Sweep::by_output)
+    pack_by_output(sweep.weight + first_output * step + first_input * elements, step, outputs, inputs, elements, room);
+  else
+    pack_by_input(sweep, sweep.weight + (first_input * sweep.outputs + first_output) * elements, outputs, inputs, room);
+  return {room, inputs * band};
+}
+
+void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead) {
+  const Index outputs = least(band, sweep.outputs - first_output);
+  const Index elements = sweep.vertical.kernel * sweep.horizontal.kernel, step = sweep.inputs * elements;
+  if (sweep.weights == Sweep::packed)
+    ahead.add(sweep.weight, first_output * step + first_input * band, inputs * band, elements, sweep.inputs * band);
+  else if (sweep.weights == Sweep::by_output)
+    ahead.add(sweep.weight, first_output * step + first_input * elements, inputs * elements, outputs, step);
+  else
+    ahead.add(sweep.weight, (first_input * sweep.outputs + first_output) * elements, outputs * elements, inputs,
+              sweep.outputs * elements);
+}
+
+void convolution_pack(const float* weight, Index filters, Index channels, Index taps, float* packed) {
+  const Index step = channels * taps;
+  parallel_for(divide_up(filters, band), [&](Index begin, Index end) {
+    for (Index first = begin * band; first < end * band; first += band) {
+      if (filters - first < band) zero_floats(packed + first * step, band * step);
+      pack_by_output(weight + first * step, step, least(band, filters - first), channels, taps, packed + first * step);
+    }
+  });
+}
+
+void convolution_forward(const ConvolutionForward& call) {
+  const ConvolutionShape& shape = call.shape;
+  const Sweep sweep{shape.batch, shape.channels, shape.filters, forward_axis(shape.vertical),
+                    forward_axis(shape.horizontal), call.x, call.weight, call.packed ? Sweep::packed : Sweep::by_output,
+                    call.epilogue, call.y};
+  uses_winograd(shape, call.method, 4) ? winograd_sweep(sweep) : direct_sweep(sweep);
+}
+
+void convolution_backward(const ConvolutionBackward& call) {
+  const ConvolutionShape& shape = call.shape;
+  if (call.dweight) uses_winograd(shape, call.method, 8) ? winograd_weight_gradient(call) : direct_weight_gradient(call);
+  if (!call.dx) return;
+  for (Index row = 0; row < least(shape.vertical.stride, shape.vertical.input); ++row)
+    for (Index column = 0; column < least(shape.horizontal.stride, shape.horizontal.input); ++column) {
+      const Sweep sweep{shape.batch, shape.filters, shape.channels, gradient_axis(shape.vertical, row),
+                        gradient_axis(shape.horizontal, column), call.dy, call.weight, Sweep::by_input,
+                        {nullptr, call.dx_addend, -infinity, infinity}, call.dx};
+      uses_winograd(shape, call.method, 4) ? winograd_sweep(sweep) : direct_sweep(sweep);
+    }
+}
+
+}  // namespace regluon::REGLUON_ISA

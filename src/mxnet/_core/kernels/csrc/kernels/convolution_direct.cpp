@@ -1,0 +1,211 @@
+// Convolution as a matrix product whose rows are read in place, through a table of pointers.
+//
+// A thread keeps a group of weight panels in its L2 cache, and runs tiles of output positions past it.
+#include "kernels/convolution_parts.h"
+
+namespace regluon::REGLUON_ISA {
+namespace {
+
+constexpr Index group_floats = 96 << 10;       // of weights, when the input must be read once per group
+constexpr Index most_panel_floats = 144 << 10;  // beyond this, the input channels are taken in blocks
+constexpr Index cached_input_floats = 104 << 10;
+
+struct Tile {
+  const float* const* rows;  // tile_rows pointers per segment
+  Index segments, length;
+  const Index* offsets;  // of each row in the output
+  const float* weights;
+  Index segment_step;
+  Index first_column, columns;
+  Epilogue epilogue;
+  const float* earlier;  // null, or the sums of earlier blocks of channels
+  float* y;
+};
+
+template <int Rows, int Vectors, class Span>
+REGLUON_INLINE void finish_tile(Floats (&sums)[Rows][Vectors], const Tile& tile, Span last) {
+  const auto read = [&](const float* at, int v) REGLUON_INLINE_LAMBDA {
+    return v == Vectors - 1 ? load(at + v * width, last) : load(at + v * width, Whole{});
+  };
+  for (const float* addend : {tile.earlier, tile.epilogue.addend})
+    if (addend) {
+      REGLUON_UNROLL for (int r = 0; r < Rows; ++r)
+        REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] += read(addend + tile.offsets[r] + tile.first_column, v);
+    }
+  if (const float* bias = tile.epilogue.bias) {
+    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v)
+      REGLUON_UNROLL for (int r = 0; r < Rows; ++r) sums[r][v] += read(bias + tile.first_column, v);
+  }
+  const Floats low = broadcast(tile.epilogue.low), high = broadcast(tile.epilogue.high);
+  float* const y = tile.y + tile.first_column;
+  REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
+    float* const row = y + tile.offsets[r];
+    REGLUON_UNROLL for (int v = 0; v < Vectors - 1; ++v) store(row + v * width, clamp(sums[r][v], low, high), Whole{});
+    store(row + (Vectors - 1) * width, clamp(sums[r][Vectors - 1], low, high), last);
+  }
+}
+
+template <int Rows, int Vectors>
+__attribute__((noinline)) void compute_tile(const Tile& tile, Lookahead& ahead) {
+  Floats sums[Rows][Vectors] = {};
+  for (Index segment = 0; segment < tile.segments; ++segment)
+    accumulate(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, band, tile.length, ahead);
+  if (const Index rest = tile.columns - (Vectors - 1) * width; rest < width) finish_tile(sums, tile, Part{rest});
+  else finish_tile(sums, tile, Whole{});
+}
+
+// Output positions in order, with their coordinates.
+struct Position {
+  Index image, row, column;
+
+  Position(const Sweep& sweep, Index index)
+      : image(index / sweep.horizontal.positions / sweep.vertical.positions),
+        row(index / sweep.horizontal.positions % sweep.vertical.positions),
+        column(index % sweep.horizontal.positions) {}
+
+  void advance(const Sweep& sweep) {
+    if (++column < sweep.horizontal.positions) return;
+    column = 0;
+    if (++row == sweep.vertical.positions) row = 0, ++image;
+  }
+
+  Index input_offset(const Sweep& sweep, Index top, Index left) const {
+    return ((image * sweep.vertical.input + top) * sweep.horizontal.input + left) * sweep.inputs;
+  }
+
+  Index output_offset(const Sweep& sweep) const {
+    const SweepAxis &v = sweep.vertical, &h = sweep.horizontal;
+    const Index line = image * v.output + row * v.output_stride + v.output_first;
+    return (line * h.output + column * h.output_stride + h.output_first) * sweep.outputs;
+  }
+};
+
+class Direct {
+ public:
+  explicit Direct(const Sweep& sweep) : sweep_(sweep) {
+    const SweepAxis& h = sweep.horizontal;
+    const Index taps = greatest(sweep.taps(), 1), bands = divide_up(sweep.outputs, band);
+    positions_ = sweep.batch * sweep.vertical.positions * h.positions;
+    tiles_ = divide_up(positions_, tile_rows);
+    block_ = divide_up(sweep.inputs, divide_up(sweep.inputs * taps * band, most_panel_floats));
+    // Where no tap of a row falls into the padding, they are one run of memory, which matters with few channels.
+    merged_ = block_ == sweep.inputs && h.gap == 1 && h.taps > 1 && h.first >= 0 &&
+              (h.positions - 1) * h.stride + h.first + h.taps <= h.input;
+    segments_ = merged_ ? sweep.vertical.taps : sweep.taps();
+    panel_floats_ = taps * block_ * band;
+    const bool input_is_cached = positions_ * sweep.inputs <= cached_input_floats;
+    groups_ = divide_up(bands, greatest((input_is_cached ? group_floats / 6 : group_floats) / panel_floats_, 1));
+    group_bands_ = divide_up(bands, groups_);
+    groups_ = divide_up(bands, group_bands_);
+  }
+
+  void run() const {
+    const Index zeros = round_up(block_ * (merged_ ? sweep_.horizontal.taps : 1), line_floats);
+    const Index panels = sweep_.weights == Sweep::packed ? 0 : group_bands_ * panel_floats_;
+    const Index table = segments_ * tile_rows * 2;  // a pointer takes the room of two floats
+    const Index workers = thread_count(), work = tiles_ * sweep_.outputs;
+    for_each_worker(workers, panels + zeros + table, [&](Index worker, float* memory) {
+      zero_floats(memory + panels, zeros);
+      // Each worker takes an equal stretch of (group, tile), weighted by the group's width.
+      const Index begin = cut(work, workers, worker), end = cut(work, workers, worker + 1);
+      for (Index first = 0; first < sweep_.outputs; first += group_bands_ * band) {
+        const Index columns = least(group_bands_ * band, sweep_.outputs - first);
+        const auto tile_at = [&](Index done) { return least(greatest(done - first * tiles_, 0) / columns, tiles_); };
+        const bool more = end > (first + columns) * tiles_;
+        for (Index input = 0; input < sweep_.inputs && tile_at(begin) < tile_at(end); input += block_)
+          run_group(first, columns, input, tile_at(begin), tile_at(end), more, memory, memory + panels,
+                    reinterpret_cast<const float**>(memory + panels + zeros));
+      }
+    });
+  }
+
+ private:
+  void run_group(Index first, Index columns, Index first_input, Index begin, Index end, bool more, float* room,
+                 const float* zeros, const float** table) const {
+    const Index inputs = least(block_, sweep_.inputs - first_input), bands = divide_up(columns, band);
+    const bool is_last_block = first_input + inputs == sweep_.inputs;
+    const Panel panel = weight_panel(sweep_, first, first_input, inputs, room);
+    for (Index index = 1; index < bands; ++index)
+      weight_panel(sweep_, first + index * band, first_input, inputs, room + index * panel_floats_);
+    const Index band_step = sweep_.weights == Sweep::packed ? sweep_.taps() * panel.tap_step : panel_floats_;
+    const Index run = merged_ ? sweep_.horizontal.taps : 1;
+
+    Index offsets[tile_rows];
+    Tile tile{table, segments_, inputs * run, offsets, nullptr, panel.tap_step * run, 0, 0, sweep_.epilogue, nullptr, sweep_.y};
+    // The addend may be the output itself, so it goes with the first block.
+    if (first_input > 0) tile.earlier = sweep_.y, tile.epilogue.addend = tile.epilogue.bias = nullptr;
+    if (!is_last_block) tile.epilogue.high = __builtin_inff(), tile.epilogue.low = -tile.epilogue.high;
+
+    const Index pieces = segments_ * pieces_of(tile_rows, columns, tile.length);
+    Position position(sweep_, cut(positions_, tiles_, begin));
+    for (Index index = begin, done = cut(positions_, tiles_, begin); index < end; ++index) {
+      const Index rows = cut(positions_, tiles_, index + 1) - done;
+      done += rows;
+      for (Index row = 0; row < rows; ++row, position.advance(sweep_)) {
+        offsets[row] = position.output_offset(sweep_);
+        point_at_inputs(position, first_input, zeros, table + row);
+      }
+      Lookahead ahead;
+      look_ahead_to_tile(position, first, columns, ahead);
+      if (!is_last_block) look_ahead_to_weights(first, first_input + inputs, index - begin, end - begin, ahead);
+      else if (more) look_ahead_to_weights(first + columns, 0, index - begin, end - begin, ahead);
+      ahead.spread_over(pieces);
+      for (Index left = 0; left < columns; left += tile_columns) {
+        tile.weights = panel.data + left / band * band_step + left % band;
+        tile.first_column = first + left, tile.columns = least(tile_columns, columns - left);
+        with_fixed<tile_vectors>(divide_up(tile.columns, width), [&](auto vectors) {
+          with_fixed<tile_rows>(rows, [&](auto fixed) { compute_tile<fixed.value, decltype(vectors)::value>(tile, ahead); });
+        });
+      }
+    }
+  }
+
+  REGLUON_INLINE void point_at_inputs(const Position& at, Index first_input, const float* zeros, const float** entry) const {
+    const SweepAxis &v = sweep_.vertical, &h = sweep_.horizontal;
+    for (Index i = 0, top = at.row * v.stride + v.first; i < v.taps; ++i, top += v.gap)
+      for (Index j = 0, left = at.column * h.stride + h.first; j < (merged_ ? 1 : h.taps); ++j, left += h.gap) {
+        const bool inside = top >= 0 && top < v.input && left >= 0 && left < h.input;
+        *entry = inside ? sweep_.x + at.input_offset(sweep_, top, left) + first_input : zeros;
+        entry += tile_rows;
+      }
+  }
+
+  REGLUON_INLINE void look_ahead_to_tile(const Position& next, Index first, Index columns, Lookahead& ahead) const {
+    const SweepAxis &v = sweep_.vertical, &h = sweep_.horizontal;
+    if (groups_ == 1 || positions_ * sweep_.inputs > cached_input_floats) {
+      const Index bottom = next.row * v.stride + v.first + (v.taps - 1) * v.gap;  // the rows above were read before
+      ahead.add(sweep_.x, next.input_offset(sweep_, bottom, next.column * h.stride + h.first), sweep_.inputs, tile_rows,
+                h.stride * sweep_.inputs);
+    }
+    const Index offset = next.output_offset(sweep_) + first, step = h.output_stride * sweep_.outputs;
+    ahead.add(sweep_.y, offset, columns, tile_rows, step);
+    if (sweep_.epilogue.addend != sweep_.y) ahead.add(sweep_.epilogue.addend, offset, columns, tile_rows, step);
+  }
+
+  // One share of the next group's weights.
+  REGLUON_INLINE void look_ahead_to_weights(Index first, Index first_input, Index share, Index shares, Lookahead& ahead) const {
+    const Index inputs = least(block_, sweep_.inputs - first_input), columns = least(group_bands_ * band, sweep_.outputs - first);
+    const Index elements = sweep_.vertical.kernel * sweep_.horizontal.kernel, step = sweep_.inputs * elements;
+    if (sweep_.weights == Sweep::by_input) {
+      const Index begin = cut(inputs, shares, share), end = cut(inputs, shares, share + 1);
+      ahead.add(sweep_.weight, ((first_input + begin) * sweep_.outputs + first) * elements, columns * elements, end - begin,
+                sweep_.outputs * elements);
+    } else if (inputs == sweep_.inputs) {
+      const Index begin = cut(columns * step, shares, share);
+      ahead.add(sweep_.weight, first * step + begin, cut(columns * step, shares, share + 1) - begin);
+    } else {
+      const Index begin = cut(inputs, shares, share);
+      look_ahead_to_panel(sweep_, first, first_input + begin, cut(inputs, shares, share + 1) - begin, ahead);
+    }
+  }
+
+  const Sweep& sweep_;
+  Index positions_, tiles_, block_, segments_, panel_floats_, groups_, group_bands_;
+  bool merged_;
+};
+
+}  // namespace
+
+void direct_sweep(const Sweep& sweep) { Direct(sweep).run(); }
+
+}  // namespace regluon::REGLUON_ISA

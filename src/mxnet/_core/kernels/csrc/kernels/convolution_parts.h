@@ -1,0 +1,84 @@
+// What the direct and the Winograd convolutions share.
+#pragma once
+
+#include "kernels/convolution.h"
+#include "kernels/matrix_tile.h"
+
+namespace regluon::REGLUON_ISA {
+
+// One axis of a sweep. Position p reads the input at p * stride + first + t * gap for each tap t, with the kernel's
+// element first_element + t * element_step, and writes the output at p * output_stride + output_first.
+struct SweepAxis {
+  Index positions, input, stride, first, gap, taps;
+  Index output, output_stride, output_first;
+  Index kernel, first_element, element_step;
+};
+
+// A convolution, or one phase of its data gradient, which is a convolution with the roles of the channels swapped.
+struct Sweep {
+  enum Weights { packed, by_output, by_input };  // the last two say which channel is the weight's first axis
+
+  Index batch, inputs, outputs;  // the last two count channels
+  SweepAxis vertical, horizontal;
+  const float* x;
+  const float* weight;
+  Weights weights;
+  Epilogue epilogue;
+  float* y;
+
+  Index taps() const { return vertical.taps * horizontal.taps; }
+};
+
+// The weights of one band of outputs, for some input channels: `band` floats for each channel, tap after tap.
+struct Panel { const float* data; Index tap_step; };
+
+// Points into packed weights, and else packs them into `room`.
+Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, float* room);
+void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead);
+
+void direct_sweep(const Sweep& sweep);
+void winograd_sweep(const Sweep& sweep);
+void direct_weight_gradient(const ConvolutionBackward& call);
+void winograd_weight_gradient(const ConvolutionBackward& call);
+
+// NaN stays NaN.
+REGLUON_INLINE Floats clamp(Floats values, Floats low, Floats high) {
+  values = values < low ? low : values;
+  return values > high ? high : values;
+}
+
+// Calls body(worker, memory) on each thread, with `floats` of memory that is the worker's own.
+template <class Body>
+static void for_each_worker(Index workers, Index floats, const Body& body) {
+  floats = round_up(floats, line_floats);
+  float* const memory = static_cast<float*>(workspace(workers * floats * sizeof(float)));
+  parallel_for(workers, [&](Index begin, Index end) {
+    for (Index worker = begin; worker < end; ++worker) body(worker, memory + worker * floats);
+  });
+}
+
+// For results that are blocks of sums over many chunks. add(block, begin, end, sums, room) fills the sums from a range of
+// chunks, and finish(block, sums, room) stores them. With fewer blocks than threads, the chunks are shared out too, and
+// the parts are added in a fixed order.
+template <class Add, class Finish>
+static void sum_blocks(Index blocks, Index chunks, Index sum_floats, Index room_floats, const Add& add,
+                       const Finish& finish) {
+  sum_floats = round_up(sum_floats, line_floats);
+  const Index floats = sum_floats + round_up(room_floats, line_floats);
+  const Index parts = greatest(least(thread_count() / blocks, chunks), 1);
+  const Index workers = least(thread_count(), blocks * parts);
+  for_each_worker(workers, floats, [&](Index worker, float* sums) {
+    for (Index task = cut(blocks * parts, workers, worker); task < cut(blocks * parts, workers, worker + 1); ++task) {
+      const Index block = task / parts, part = task % parts;
+      add(block, cut(chunks, parts, part), cut(chunks, parts, part + 1), sums, sums + sum_floats);
+      if (parts == 1) finish(block, sums, sums + sum_floats);
+    }
+  });
+  if (parts == 1) return;
+  for_each_worker(blocks, parts * floats, [&](Index block, float* sums) {  // the same memory, in larger shares
+    for (Index part = 1; part < parts; ++part) add_floats(sums + part * floats, sum_floats, sums);
+    finish(block, sums, sums + sum_floats);
+  });
+}
+
+}  // namespace regluon::REGLUON_ISA

@@ -1,0 +1,230 @@
+// 3x3 convolution and its weight gradient by Winograd's method, in chunks that stay in the L2 cache.
+//
+// Transformed weights are four times as large, so they are made a block at a time and never go to memory.
+#include "kernels/convolution_parts.h"
+#include "kernels/winograd_transforms.h"
+
+namespace regluon::REGLUON_ISA {
+namespace {
+
+using winograd::points;
+using winograd::transform;
+
+// One matrix per point. The extra line keeps the 36 of them out of each other's cache sets.
+constexpr Index point_step(Index floats) { return (divide_up(floats, line_floats) | 1) * line_floats; }
+
+// Channels-last images, seen as a grid of square patches that are 4 apart.
+struct Patches {
+  Index height, breadth, channels, first_row, first_column, down, across;
+
+  // Where each pixel of a patch is, or -1 outside the image.
+  template <int Size>
+  REGLUON_INLINE void locate(Index tile, Index (&offsets)[Size][Size]) const {
+    const Index image = tile / across / down, top = tile / across % down * 4 + first_row;
+    const Index left = tile % across * 4 + first_column, corner = ((image * height + top) * breadth + left) * channels;
+    REGLUON_UNROLL for (int i = 0; i < Size; ++i)
+      REGLUON_UNROLL for (int j = 0; j < Size; ++j) {
+        const bool inside = std::uint64_t(top + i) < std::uint64_t(height) && std::uint64_t(left + j) < std::uint64_t(breadth);
+        offsets[i][j] = inside ? corner + (i * breadth + j) * channels : -1;
+      }
+  }
+
+  // Some channels of the rows of pixels that a range of tiles is the first to touch.
+  void look_ahead(const float* array, Index begin, Index end, Index first, Index count, Lookahead& ahead) const {
+    const auto line = [&](Index tile) {
+      const Index stripe = divide_up(tile, across);
+      return stripe / down * height + least(stripe % down * 4 - (stripe % down ? first_row : 0), height);
+    };
+    ahead.add(array, line(begin) * breadth * channels + first, count, (line(end) - line(begin)) * breadth, channels);
+  }
+};
+
+// Transforms `count` channels of one patch. Channel c goes to place(c), in each of the matrices that are `step` apart.
+template <class Transform, class Place>
+REGLUON_INLINE void transform_patch(const Patches& patches, const float* array, Index tile, Index count, Index step,
+                                    const Place& place) {
+  Index offsets[Transform::from][Transform::from];
+  patches.locate(tile, offsets);
+  for_each_vector<float>(count, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
+    float* target = place(channel);
+    transform<Transform>(
+        [&](int i, int j) REGLUON_INLINE_LAMBDA { return offsets[i][j] < 0 ? Floats{} : load(array + offsets[i][j] + channel, span); },
+        [&](int, int, Floats values) REGLUON_INLINE_LAMBDA { store(target, values, Whole{}), target += step; });
+  });
+}
+
+class WinogradSweep {
+ public:
+  explicit WinogradSweep(const Sweep& sweep) : sweep_(sweep) {
+    const SweepAxis &v = sweep.vertical, &h = sweep.horizontal;
+    const Index down = divide_up(v.positions, 4), across = divide_up(h.positions, 4), threads = thread_count();
+    input_ = {v.input, h.input, sweep.inputs, v.first, h.first, down, across};
+    output_ = {v.output, h.output, sweep.outputs, 0, 0, down, across};
+    tiles_ = sweep.batch * down * across, bands_ = divide_up(sweep.outputs, band);
+    // Few weights are transformed once per thread. Others are redone for each chunk, which must then be long.
+    keeps_weights_ = bands_ == 1 && sweep.inputs <= 64;
+    chunks_ = divide_up(tiles_, keeps_weights_ ? 18 : 56);
+    while (chunks_ * bands_ % threads && chunks_ * bands_ < 16 * threads && tiles_ >= 12 * (chunks_ + 1)) ++chunks_;
+    const Index most = divide_up(tiles_, chunks_);
+    block_ = keeps_weights_ ? 64 : 32;
+    input_step_ = point_step(most * block_), weight_step_ = point_step(block_ * band), sum_step_ = point_step(most * band);
+  }
+
+  void run() const {
+    const Index input_floats = divide_up(sweep_.inputs, block_) * points * input_step_;
+    const Index workers = least(thread_count(), chunks_ * bands_);
+    const Index floats = input_floats + points * (weight_step_ + sum_step_) + 9 * block_ * band;
+    for_each_worker(workers, floats, [&](Index worker, float* inputs) {
+      float *const weights = inputs + input_floats, *const sums = weights + points * weight_step_;
+      const Index begin = cut(chunks_ * bands_, workers, worker), end = cut(chunks_ * bands_, workers, worker + 1);
+      for (Index task = begin; task < end; ++task) {
+        const Index chunk = task / bands_, first = cut(tiles_, chunks_, chunk), tiles = cut(tiles_, chunks_, chunk + 1) - first;
+        const Index first_output = task % bands_ * band, outputs = least(band, sweep_.outputs - first_output);
+        if (task == begin || first_output == 0) transform_inputs(first, tiles, inputs);
+        for (Index input = 0; input < sweep_.inputs; input += block_) {
+          const Index depth = least(block_, sweep_.inputs - input);
+          if (task == begin || !keeps_weights_)
+            transform_weights(weight_panel(sweep_, first_output, input, depth, sums + points * sum_step_), depth, outputs, weights);
+          Lookahead ahead;
+          look_ahead(task, input, first, tiles, inputs, ahead);
+          ahead.spread_over(points * pieces_of(tiles, outputs, depth));
+          for (Index point = 0; point < points; ++point)
+            multiply({tiles, outputs, depth, inputs + (input / block_ * points + point) * input_step_, block_, 1,
+                      weights + point * weight_step_, band, sums + point * sum_step_, band, input > 0}, ahead);
+        }
+        for (Index tile = 0; tile < tiles; ++tile) finish_tile(first + tile, first_output, outputs, sums + tile * band);
+      }
+    });
+  }
+
+ private:
+  void transform_inputs(Index first, Index tiles, float* inputs) const {
+    const int shift = __builtin_ctzll(block_);
+    for (Index tile = 0; tile < tiles; ++tile)
+      transform_patch<winograd::Input>(input_, sweep_.x, first + tile, sweep_.inputs, input_step_, [&](Index channel) {
+        return inputs + (channel >> shift) * points * input_step_ + tile * block_ + (channel & (block_ - 1));
+      });
+  }
+
+  void transform_weights(const Panel& panel, Index depth, Index outputs, float* weights) const {
+    const Index step = weight_step_;
+    for (Index row = 0; row < depth * band; row += band)
+      for (Index at = row; at < row + outputs; at += width) {
+        float* target = weights + at;
+        transform<winograd::Weight>(
+            [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(panel.data + (i * 3 + j) * panel.tap_step + at, Whole{}); },
+            [&](int, int, Floats values) REGLUON_INLINE_LAMBDA { store(target, values, Whole{}), target += step; });
+      }
+  }
+
+  void look_ahead(Index task, Index input, Index first, Index tiles, const float* inputs, Lookahead& ahead) const {
+    const bool is_last = input + block_ >= sweep_.inputs;
+    const Index first_output = task % bands_ * band, next_input = is_last ? 0 : input + block_;
+    if (!keeps_weights_) {
+      const Index next_output = is_last ? (task + 1) % bands_ * band : first_output;
+      look_ahead_to_panel(sweep_, next_output, next_input, least(block_, sweep_.inputs - next_input), ahead);
+      if (tiles * sweep_.inputs > 2048) ahead.add(inputs, next_input / block_ * points * input_step_, points * input_step_);
+    }
+    if (!is_last) return;
+    const Index outputs = least(band, sweep_.outputs - first_output), lead = keeps_weights_ ? tiles : 0;
+    output_.look_ahead(sweep_.y, first + lead, first + lead + tiles, first_output, outputs, ahead);
+    if (keeps_weights_) input_.look_ahead(sweep_.x, first + tiles, first + 2 * tiles, 0, sweep_.inputs, ahead);
+  }
+
+  void finish_tile(Index tile, Index first_output, Index outputs, const float* sums) const {
+    Index offsets[4][4];
+    output_.locate(tile, offsets);
+    const Epilogue epilogue = sweep_.epilogue;
+    const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
+    const Index step = sum_step_;
+    float* const y = sweep_.y;
+    for_each_vector<float>(outputs, [&](Index column, auto span) REGLUON_INLINE_LAMBDA {
+      const Floats bias = epilogue.bias ? load(epilogue.bias + first_output + column, span) : Floats{};
+      transform<winograd::Output>(
+          [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(sums + (i * 6 + j) * step + column, Whole{}); },
+          [&](int i, int j, Floats values) REGLUON_INLINE_LAMBDA {
+            if (offsets[i][j] < 0) return;
+            const Index at = offsets[i][j] + first_output + column;
+            if (epilogue.addend) values += load(epilogue.addend + at, span);
+            store(y + at, clamp(values + bias, low, high), span);
+          });
+    });
+  }
+
+  const Sweep& sweep_;
+  Patches input_, output_;
+  Index tiles_, bands_, chunks_, block_, input_step_, weight_step_, sum_step_;
+  bool keeps_weights_;
+};
+
+}  // namespace
+
+void winograd_sweep(const Sweep& sweep) { WinogradSweep(sweep).run(); }
+
+// For each point, the sum over tiles of (transformed dy) x (transformed x), in blocks of band x band.
+void winograd_weight_gradient(const ConvolutionBackward& call) {
+  const ConvolutionShape& shape = call.shape;
+  const ConvolutionAxis &v = shape.vertical, &h = shape.horizontal;
+  const Index down = divide_up(v.output, 4), across = divide_up(h.output, 4), tiles = shape.batch * down * across;
+  const Patches input{v.input, h.input, shape.channels, -v.pad, -h.pad, down, across};
+  const Patches output{v.output, h.output, shape.filters, 0, 0, down, across};
+  const Index chunks = divide_up(tiles, 32), channel_blocks = divide_up(shape.channels, band);
+  const Index step = point_step(divide_up(tiles, chunks) * band);
+  constexpr Index sum_step = point_step(band * band);
+
+  const auto add = [&](Index block, Index begin, Index end, float* sums, float* room) {
+    const Index first_filter = block / channel_blocks * band, filters = least(band, shape.filters - first_filter);
+    const Index first_channel = block % channel_blocks * band, channels = least(band, shape.channels - first_channel);
+    float *const gradients = room, *const inputs = room + points * step, *const bias_sums = sums + points * sum_step;
+    zero_floats(bias_sums, band);
+    for (Index chunk = begin; chunk < end; ++chunk) {
+      const Index first = cut(tiles, chunks, chunk), depth = cut(tiles, chunks, chunk + 1) - first;
+      for (Index tile = 0; tile < depth; ++tile) {
+        transform_patch<winograd::OutputGradient>(output, call.dy + first_filter, first + tile, filters, step,
+                                                  [&](Index filter) { return gradients + tile * band + filter; });
+        transform_patch<winograd::Input>(input, call.x + first_channel, first + tile, channels, step,
+                                         [&](Index channel) { return inputs + tile * band + channel; });
+        if (!call.dbias || first_channel > 0) continue;
+        Index offsets[4][4];
+        output.locate(first + tile, offsets);
+        for_each_vector<float>(filters, [&](Index at, auto span) {
+          Floats total{};
+          for (const auto& row : offsets)
+            for (const Index offset : row)
+              if (offset >= 0) total += load(call.dy + offset + first_filter + at, span);
+          store(bias_sums + at, load(bias_sums + at, span) + total, span);
+        });
+      }
+      Lookahead ahead;
+      if (chunk + 1 < end) {
+        output.look_ahead(call.dy, first + depth, first + 2 * depth, first_filter, filters, ahead);
+        input.look_ahead(call.x, first + depth, first + 2 * depth, first_channel, channels, ahead);
+      } else {
+        ahead.add(call.dweight, (first_filter * shape.channels + first_channel) * 9, channels * 9, filters, shape.channels * 9);
+      }
+      ahead.spread_over(points * pieces_of(filters, channels, depth));
+      for (Index point = 0; point < points; ++point)
+        multiply({filters, channels, depth, gradients + point * step, 1, band, inputs + point * step, band,
+                  sums + point * sum_step, band, chunk > begin}, ahead);
+    }
+  };
+
+  const auto finish = [&](Index block, const float* sums, float* taps) {
+    const Index first_filter = block / channel_blocks * band, filters = least(band, shape.filters - first_filter);
+    const Index first_channel = block % channel_blocks * band, channels = least(band, shape.channels - first_channel);
+    for (Index filter = 0; filter < filters; ++filter) {
+      for (Index at = 0; at < channels; at += width)
+        transform<winograd::WeightGradient>(
+            [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(sums + (i * 6 + j) * sum_step + filter * band + at, Whole{}); },
+            [&](int i, int j, Floats values) REGLUON_INLINE_LAMBDA { store(taps + (i * 3 + j) * band + at, values, Whole{}); });
+      float* const target = call.dweight + ((first_filter + filter) * shape.channels + first_channel) * 9;
+      transpose(taps, band, 9, channels,
+                [&](Index channel, Index tap, Floats values) { store_up_to(target + channel * 9 + tap, values, 9 - tap); });
+    }
+    if (call.dbias && first_channel == 0) copy_floats(sums + points * sum_step, filters, call.dbias + first_filter);
+  };
+
+  sum_blocks(divide_up(shape.filters, band) * channel_blocks, chunks, points * sum_step + band, 2 * points * step, add, finish);
+}
+
+}  // namespace regluon::REGLUON_ISA
