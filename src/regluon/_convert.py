@@ -5,6 +5,7 @@ from __future__ import annotations
 import torch
 
 from mxnet._core import devices, dtypes
+from mxnet._core.sharing import mark_foreign
 from mxnet.ndarray import NDArray
 
 
@@ -12,7 +13,7 @@ def to_torch(array: NDArray) -> torch.Tensor:
     """A tensor on the array's memory, so that a write to either shows in both."""
     if not isinstance(array, NDArray):
         raise TypeError(f"to_torch() needs an NDArray, got {type(array).__name__}.")
-    return array._t.detach()
+    return mark_foreign(array._t).detach()
 
 
 def from_torch(tensor: torch.Tensor) -> NDArray:
@@ -29,4 +30,4 @@ def from_torch(tensor: torch.Tensor) -> NDArray:
     ctx, device = devices.place(devices.Context(kind, tensor.device.index or 0))
     # What torch.inference_mode() made can never be written or differentiated, so it is copied too.
     values = tensor.detach().resolve_neg().to(device, copy=tensor.is_inference())
-    return NDArray._wrap(values.contiguous(), ctx)
+    return NDArray._wrap(mark_foreign(values.contiguous()), ctx)

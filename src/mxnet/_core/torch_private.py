@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+import operator
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
 _engine = getattr(torch.autograd.Variable, "_execution_engine", None)
+_fresh_versions = itertools.count()
+
+
+def _always_new_version(tensor: Tensor) -> int:
+    return next(_fresh_versions)
+
+
+# How often a tensor has been written. Without the counter, every tensor looks newly written, so nothing is kept.
+version_of: Callable[[Tensor], int] = (
+    operator.attrgetter("_version") if hasattr(Tensor, "_version") else _always_new_version
+)
 
 
 def gradients(

@@ -14,6 +14,7 @@ from typing import Any
 from torch import Tensor
 
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.layers import LAYERS_BY_LINE, Layer
 from mxnet._core.ops.checks import check_inputs
@@ -27,12 +28,13 @@ _file_numbers = itertools.count()
 class Code:
     """The function ``run(values, stored, watch)`` of a graph, and its source.
 
-    ``values`` are the variables' tensors to compute on, and ``stored`` those that take writes. With ``watched``,
+    ``values`` are the variables' tensors to compute on, and ``stored`` those that take writes. If it is watched,
     ``watch(node, inputs, outputs)`` is called after each node. Nodes in ``unchecked`` check their inputs as they run.
+    ``kept`` holds folded and packed weights, which all programs for one context share.
     """
 
-    def __init__(self, graph: Graph, unchecked: Set[Node], watched: bool) -> None:
-        writer = _Writer(graph, unchecked, watched)
+    def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
+        writer = _Writer(graph, unchecked, kept)
         self.source = "\n".join(writer.lines) + "\n"
         self._nodes_by_line = writer.nodes_by_line
         self._filename = filename = f"<regluon graph {next(_file_numbers)}>"
@@ -57,8 +59,8 @@ def _is_literal(value: Any) -> bool:
 
 
 class _Writer:
-    def __init__(self, graph: Graph, unchecked: Set[Node], watched: bool) -> None:
-        self.graph, self.unchecked, self.watched = graph, unchecked, watched
+    def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
+        self.graph, self.unchecked, self.kept = graph, unchecked, kept
         self.constants: dict[str, Any] = {}
         self.nodes_by_line: dict[int, Node] = {}
         self.positions = {variable: position for position, variable in enumerate(graph.variables)}
@@ -99,7 +101,7 @@ class _Writer:
         op = node.op
         assert op is not None
         inputs = [self.names[value] for value in node.inputs]
-        for index in node.mutated:
+        for index in range(len(inputs)) if op.kept else node.mutated:
             position = self.positions.get(node.inputs[index].node)
             inputs[index] = f"{inputs[index]}.data" if position is None else f"stored[{position}]"
         for value in node.outputs:
@@ -112,7 +114,10 @@ class _Writer:
         if not self.unchecked.isdisjoint(node.covers):
             check, attrs = self.constant(check_inputs, "check_inputs"), self.constant(node.attrs, "attrs")
             statements.append(f"{check}({self.constant(op, 'operator')}, {attrs}, [{', '.join(inputs)}])")
-        function, arguments = self.constant(op.compute, f"op_{op.name.lstrip('_')}"), [*inputs, *self.keywords(node)]
+        compute = op.compute
+        if op.kept:
+            compute = self.kept.setdefault((op, repr(node.attrs), *node.covers), Kept(compute))
+        function, arguments = self.constant(compute, f"op_{op.name.lstrip('_')}"), [*inputs, *self.keywords(node)]
         if self.may_carry_gradient(node):
             function, arguments = self.constant(carrying, "carrying"), [function, *arguments]
         call = f"{function}({', '.join(arguments)})"
@@ -125,7 +130,7 @@ class _Writer:
         for statement in statements:
             self.lines.append(f"    {statement}")
             self.nodes_by_line[len(self.lines)] = node
-        if self.watched:
+        if self.graph.watched:
             self.lines.append(
                 f"    watch({self.constant(node, 'node')}, [{', '.join(inputs)}], [{', '.join(outputs)}])"
             )

@@ -16,6 +16,7 @@ from mxnet._core.errors import MXNetError
 from mxnet._core.graph.codegen import Code, Watcher
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, nodes_of
+from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.missing import require_built
 from mxnet._core.graph.passes import run_passes
 from mxnet._core.graph.rewriting import Graph, Situation
@@ -32,11 +33,13 @@ _SHAPE_LIMIT = 64  # sets of input shapes that are remembered as checked
 class Program:
     """A graph after its passes, as code."""
 
-    def __init__(self, graph: Graph, kind: object, unchecked: set[Node], watched: bool, optimized: bool) -> None:
-        self.graph, self.kind = graph, kind
+    def __init__(
+        self, graph: Graph, kind: tuple[Any, ...], unchecked: set[Node], kept: dict[object, Kept], optimized: bool
+    ) -> None:
+        self.graph, self.kind, self.kept = graph, kind, kept
         _complete_shapes(graph)
         self.fired = run_passes(graph) if optimized else {}
-        self.code = Code(graph, unchecked, watched)
+        self.code = Code(graph, unchecked, kept)
 
     def explain(self) -> str:
         graph = self.graph
@@ -84,8 +87,9 @@ class CompiledGraph:
         node = None
         if is_recorded(arrays):
             node, values = enter_graph(arrays, self)
-        situation = Situation(stored[0].device if stored else place(ctx)[1], mode.training, node is not None)
-        program = self.last_program = self._program_for(situation, values)
+        device = stored[0].device if stored else place(ctx)[1]
+        situation = Situation(device, mode.training, node is not None, self.watcher is not None)
+        program = self.last_program = self._program_for(ctx, situation, values)
         try:
             tensors = program.code.run(values, stored, self.watcher)
         except Exception as error:
@@ -108,20 +112,21 @@ class CompiledGraph:
             results.append(result)
         return results
 
-    def _program_for(self, situation: Situation, values: Sequence[Tensor]) -> Program:
-        circumstances = situation, self.watcher is not None, self.optimized, *vars(settings.current).values()
+    def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor]) -> Program:
+        setting = ctx, *vars(settings.current).values()
+        circumstances = setting, situation, self.optimized
         key = circumstances, *[(each.shape, each.dtype, each.requires_grad) for each in values]
         program = self._by_inputs.get(key)
         if program is None:
-            program = self._by_inputs[key] = self._check_and_compile(circumstances, situation, values)
+            program = self._by_inputs[key] = self._check_and_compile(setting, situation, values)
             if len(self._by_inputs) > _SHAPE_LIMIT:
                 self._by_inputs.popitem(last=False)
         return program
 
-    def _check_and_compile(self, circumstances: object, situation: Situation, values: Sequence[Tensor]) -> Program:
+    def _check_and_compile(self, setting: object, situation: Situation, values: Sequence[Tensor]) -> Program:
         require_built(self.nodes)
         shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
-        kind = circumstances, [(each.dtype, each.requires_grad) for each in values]
+        kind = setting, situation, self.optimized, [(each.dtype, each.requires_grad) for each in values]
         for program in self._programs:
             if program.kind == kind and all(each.holds(shapes) for each in program.graph.assumptions):
                 return program
@@ -132,7 +137,8 @@ class CompiledGraph:
         graph = Graph(self.variables, self.outputs, situation, shapes, types, needs_gradient)
         # Downstream of a shape that depends on values, inference could not check the inputs.
         unchecked = {node for node in self.nodes if not all(known(shapes.get(each)) for each in node.inputs)}
-        program = Program(graph, kind, unchecked, self.watcher is not None, self.optimized)
+        kept = next((each.kept for each in self._programs if each.kind[0] == setting), {})
+        program = Program(graph, kind, unchecked, kept, self.optimized)
         self._programs.append(program)
         if len(self._programs) > _PROGRAM_LIMIT:
             oldest = self._programs.pop(0)

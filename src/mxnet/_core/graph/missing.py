@@ -9,6 +9,7 @@ from torch import Tensor
 from mxnet._core.errors import NotBuiltError
 from mxnet._core.graph.ir import Node
 from mxnet._core.ops.registry import Operator, numbered
+from mxnet._core.ops.rules import no_rule
 
 _ADVICE = "Cut the graph before that node with get_internals() to use the rest."
 
@@ -22,8 +23,8 @@ def stand_in(name: str, inputs: int, outputs: int) -> Operator:
     return Operator(
         name,
         _unavailable,
-        shape=lambda shapes, attrs: None,
-        dtype=lambda types, attrs: None,
+        shape=no_rule,
+        dtype=no_rule,
         inputs=lambda attrs: names,
         outputs=("output",) if outputs == 1 else numbered(outputs),
     )

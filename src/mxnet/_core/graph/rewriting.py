@@ -21,6 +21,7 @@ class Situation(NamedTuple):
     device: torch.device
     training: bool
     recording: bool
+    watched: bool
 
 
 class Assumption(NamedTuple):
@@ -51,7 +52,7 @@ class Graph:
         needs_gradient: Sequence[bool],
     ) -> None:
         copies = copy_nodes(outputs)
-        self.device, self.training, self.recording = situation
+        self.device, self.training, self.recording, self.watched = situation
         self.variables = [copies[Value(variable)].node for variable in variables]
         self.outputs = [copies[value] for value in outputs]
         self.assumptions: list[Assumption] = []

@@ -44,3 +44,34 @@ def batch_norm_backward(
     eps: float,
     relu: bool,
 ) -> None: ...
+
+class ConvolutionMethod(enum.Enum):
+    FASTEST = 0
+    DIRECT = 1
+    WINOGRAD = 2
+
+CONVOLUTION_BAND: int
+
+def convolution_pack(weight: Tensor, packed: Tensor) -> None: ...
+def convolution_forward(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    addend: Tensor | None,
+    y: Tensor,
+    geometry: tuple[int, ...],
+    low: float,
+    high: float,
+    method: ConvolutionMethod = ...,
+) -> None: ...
+def convolution_backward(
+    x: Tensor,
+    weight: Tensor,
+    dy: Tensor,
+    dx_addend: Tensor | None,
+    dx: Tensor | None,
+    dweight: Tensor | None,
+    dbias: Tensor | None,
+    geometry: tuple[int, ...],
+    method: ConvolutionMethod = ...,
+) -> None: ...

@@ -64,6 +64,7 @@ class Operator:
     random: bool = False
     open_shape: bool | Callable[[Attrs], bool] = False
     internal: bool = False
+    kept: bool = False
     family: str = "classic"
 
     def __repr__(self) -> str:

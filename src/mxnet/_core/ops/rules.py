@@ -119,6 +119,10 @@ def broadcast(left: Shape, right: Shape) -> Shape:
     return tuple(sizes)
 
 
+def no_rule(facts: Facts[Any], attrs: Attrs) -> None:
+    """For operators that inference never meets, or knows nothing about."""
+
+
 def same_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.unify()
 

@@ -16,42 +16,37 @@ struct Tile {
   const Index* offsets;  // of each row in the output
   const float* weights;
   Index segment_step;
-  Index first_column, columns;
+  Index first_column;
   Epilogue epilogue;
   const float* earlier;  // null, or the sums of earlier blocks of channels
   float* y;
 };
 
+// With a Part, the tile is the one vector of columns that is left after the whole ones.
 template <int Rows, int Vectors, class Span>
-REGLUON_INLINE void finish_tile(Floats (&sums)[Rows][Vectors], const Tile& tile, Span last) {
-  const auto read = [&](const float* at, int v) REGLUON_INLINE_LAMBDA {
-    return v == Vectors - 1 ? load(at + v * width, last) : load(at + v * width, Whole{});
-  };
+__attribute__((noinline)) void compute_tile(const Tile& tile, Span span, Lookahead& ahead) {
+  Floats sums[Rows][Vectors] = {};
+  for (Index segment = 0; segment < tile.segments; ++segment)
+    accumulate(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, band, tile.length, ahead);
   for (const float* addend : {tile.earlier, tile.epilogue.addend})
     if (addend) {
-      REGLUON_UNROLL for (int r = 0; r < Rows; ++r)
-        REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] += read(addend + tile.offsets[r] + tile.first_column, v);
+      REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
+        const float* const row = addend + tile.offsets[r] + tile.first_column;
+        REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] += load(row + v * width, span);
+      }
     }
   if (const float* bias = tile.epilogue.bias) {
-    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v)
-      REGLUON_UNROLL for (int r = 0; r < Rows; ++r) sums[r][v] += read(bias + tile.first_column, v);
+    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) {
+      const Floats shift = load(bias + tile.first_column + v * width, span);
+      REGLUON_UNROLL for (int r = 0; r < Rows; ++r) sums[r][v] += shift;
+    }
   }
   const Floats low = broadcast(tile.epilogue.low), high = broadcast(tile.epilogue.high);
   float* const y = tile.y + tile.first_column;
   REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
     float* const row = y + tile.offsets[r];
-    REGLUON_UNROLL for (int v = 0; v < Vectors - 1; ++v) store(row + v * width, clamp(sums[r][v], low, high), Whole{});
-    store(row + (Vectors - 1) * width, clamp(sums[r][Vectors - 1], low, high), last);
+    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) store(row + v * width, clamp(sums[r][v], low, high), span);
   }
-}
-
-template <int Rows, int Vectors>
-__attribute__((noinline)) void compute_tile(const Tile& tile, Lookahead& ahead) {
-  Floats sums[Rows][Vectors] = {};
-  for (Index segment = 0; segment < tile.segments; ++segment)
-    accumulate(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, band, tile.length, ahead);
-  if (const Index rest = tile.columns - (Vectors - 1) * width; rest < width) finish_tile(sums, tile, Part{rest});
-  else finish_tile(sums, tile, Whole{});
 }
 
 // Output positions in order, with their coordinates.
@@ -131,7 +126,7 @@ class Direct {
     const Index run = merged_ ? sweep_.horizontal.taps : 1;
 
     Index offsets[tile_rows];
-    Tile tile{table, segments_, inputs * run, offsets, nullptr, panel.tap_step * run, 0, 0, sweep_.epilogue, nullptr, sweep_.y};
+    Tile tile{table, segments_, inputs * run, offsets, nullptr, panel.tap_step * run, 0, sweep_.epilogue, nullptr, sweep_.y};
     // The addend may be the output itself, so it goes with the first block.
     if (first_input > 0) tile.earlier = sweep_.y, tile.epilogue.addend = tile.epilogue.bias = nullptr;
     if (!is_last_block) tile.epilogue.high = __builtin_inff(), tile.epilogue.low = -tile.epilogue.high;
@@ -150,11 +145,13 @@ class Direct {
       if (!is_last_block) look_ahead_to_weights(first, first_input + inputs, index - begin, end - begin, ahead);
       else if (more) look_ahead_to_weights(first + columns, 0, index - begin, end - begin, ahead);
       ahead.spread_over(pieces);
-      for (Index left = 0; left < columns; left += tile_columns) {
-        tile.weights = panel.data + left / band * band_step + left % band;
-        tile.first_column = first + left, tile.columns = least(tile_columns, columns - left);
-        with_fixed<tile_vectors>(divide_up(tile.columns, width), [&](auto vectors) {
-          with_fixed<tile_rows>(rows, [&](auto fixed) { compute_tile<fixed.value, decltype(vectors)::value>(tile, ahead); });
+      for (Index left = 0, vectors; left < columns; left += greatest(vectors, 1) * width) {
+        vectors = least(tile_columns, columns - left) / width;
+        tile.weights = panel.data + left / band * band_step + left % band, tile.first_column = first + left;
+        with_fixed<tile_rows>(rows, [&](auto fixed) {
+          constexpr int count = fixed.value;
+          if (vectors == 0) return compute_tile<count, 1>(tile, Part{columns - left}, ahead);
+          with_fixed<tile_vectors>(vectors, [&](auto whole) { compute_tile<count, whole.value>(tile, Whole{}, ahead); });
         });
       }
     }

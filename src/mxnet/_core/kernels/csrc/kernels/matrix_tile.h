@@ -102,7 +102,7 @@ REGLUON_INLINE void accumulate(Floats (&sums)[Rows][Vectors], const float* const
   };
   for (; depth >= piece; depth -= piece) {
     ahead.advance();
-    REGLUON_UNROLL for (int k = 0; k < piece; ++k) step();
+    _Pragma("GCC unroll 1") for (int k = 0; k < piece; k += 2) step(), step();
   }
   for (; depth > 0; --depth) step();
 }

@@ -1,0 +1,109 @@
+"""The passes on 2-D convolutions: their layout, what follows them, their weights and their memory."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.rewriting import Graph
+from mxnet._core.ops.rules import Shape
+
+_FUSED = "_fused_convolution"
+
+
+def channels_last(graph: Graph) -> int:
+    """Let convolutions give channels-last results. Other operators keep the layout that they are given."""
+
+    def has_images(shape: Shape) -> bool:
+        return len(shape) == 4 and 0 not in shape
+
+    def rule(graph: Graph, node: Node) -> Sequence[Value] | None:
+        attrs = node.attrs
+        if node.op_name not in ("Convolution", "Convolution_v1") or attrs.layout not in (None, "NCHW"):
+            return None
+        on_cpu_in_float16 = graph.device.type == "cpu" and graph.types.get(Value(node)) is torch.float16
+        if on_cpu_in_float16 or not graph.ask(has_images, node.inputs[0]):
+            return None
+        geometry = (*(attrs.stride or (1, 1)), *(attrs.pad or (0, 0)), *(attrs.dilate or (1, 1)))
+        sizes = {"filters": attrs.num_filter, "groups": attrs.num_group, "geometry": geometry}
+        return graph.add(_FUSED, node.inputs, [node], no_bias=attrs.no_bias, **sizes).outputs
+
+    return graph.rewrite(rule)
+
+
+def _addend(convolution: Node) -> Value | None:
+    return convolution.inputs[-1] if len(convolution.inputs) == 4 - convolution.attrs.no_bias else None
+
+
+def _changed(graph: Graph, covers: Sequence[Node], inputs: Sequence[Value], **changes: Any) -> Sequence[Value]:
+    return graph.add(covers[0].op_name, inputs, covers, **{**vars(covers[0].attrs), **changes}).outputs
+
+
+def _bounds(node: Node) -> tuple[float, float] | None:
+    if node.op_name == "relu" or (node.op_name == "Activation" and node.attrs.act_type == "relu"):
+        return 0.0, math.inf
+    if node.op_name == "clip" and node.attrs.a_min <= node.attrs.a_max:
+        return node.attrs.a_min, node.attrs.a_max
+    return None
+
+
+def fuse_convolution(graph: Graph) -> int:
+    """Where no gradient is needed, let a convolution do the sum and the ReLU or clip that follow it."""
+
+    def unclamped(value: Value) -> Node | None:
+        node = graph.absorbable(value, _FUSED)
+        return node if node and node.attrs.bounds is None else None
+
+    def rule(graph: Graph, node: Node) -> Sequence[Value] | None:
+        if graph.needs_gradient(Value(node)):
+            return None
+        if (bounds := _bounds(node)) and (source := unclamped(node.inputs[0])):
+            return _changed(graph, [source, node], source.inputs, bounds=bounds)
+        if node.op_name in ("elemwise_add", "broadcast_add"):
+            for own, other in (node.inputs, node.inputs[::-1]):
+                if (source := unclamped(own)) and not _addend(source) and graph.ask(operator.eq, own, other):
+                    return _changed(graph, [source, node], [*source.inputs, other])
+        return None
+
+    return graph.rewrite(rule)
+
+
+def pack_weights(graph: Graph) -> int:
+    """Where no gradient is needed, put a convolution's weight into its kernel's layout once, and keep it."""
+
+    def rule(graph: Graph, node: Node) -> Sequence[Value] | None:
+        if node.op_name != _FUSED or graph.needs_gradient(Value(node)):
+            return None
+        data, weight, *rest = node.inputs
+        if weight.node.op is None:
+            packed = graph.add("_packed_weight", [weight], [node], groups=node.attrs.groups).outputs
+        elif weight.node.op_name == "_folded_weights":  # in one step, so that only one copy is kept
+            packed, rest = _changed(graph, [weight.node], weight.node.inputs, packed_groups=node.attrs.groups), rest[1:]
+        else:
+            return None
+        return _changed(graph, [node], [data, *packed, *rest])
+
+    return graph.rewrite(rule)
+
+
+def reuse_memory(graph: Graph) -> int:
+    """Let a convolution write over its addend, if that is a temporary which nothing reads later."""
+    if graph.recording or graph.watched:
+        return 0
+    last_readers = {value: node for node in graph.nodes for value in node.inputs}
+    aliased = {value for node in graph.nodes if node.op and node.op.may_alias for value in node.inputs}
+    needed = aliased.union(graph.outputs)
+    count = 0
+    for node in graph.nodes:
+        addend = _addend(node) if node.op_name == _FUSED else None
+        if addend is None or addend.node.op_name != _FUSED or addend in needed:
+            continue
+        if last_readers[addend] is node and node.inputs.count(addend) == 1:
+            node.attrs.overwrite = True
+            count += 1
+    return count

@@ -1,0 +1,142 @@
+"""Two-dimensional convolution on channels-last data, with a fused sum and clamp: the native kernel or PyTorch's."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mxnet._core import gradient_buffers, settings
+from mxnet._core.dtypes import HALF
+from mxnet._core.kernels import buffers, native
+from mxnet._core.kernels.layout import channels_last, empty_images
+
+Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
+_FEW_CHANNELS = 16
+
+
+def is_native(weight: Tensor, groups: int) -> bool:
+    """Whether the native kernel takes this row-major weight."""
+    # Without wide vectors and fused multiply-adds, PyTorch's hand-tuned kernels are the faster ones.
+    return (
+        groups == 1
+        and weight.dtype is torch.float32
+        and weight.is_cpu
+        and settings.current.kernels == "native"
+        and native.instruction_set() in ("avx512", "avx2")
+    )
+
+
+def pack(weight: Tensor, groups: int) -> Tensor:
+    """The weight in the form that ``convolve`` reads fastest, for calls without a gradient."""
+    if not is_native(weight, groups):
+        return _in_torch_layout(weight)
+    filters, channels, height, width = weight.shape
+    band = native.module.CONVOLUTION_BAND
+    shape = -(-filters // band), height, width, channels, band
+    packed = buffers.empty_strided([math.prod(shape)], [1], weight.dtype).view(shape)
+    native.module.convolution_pack(weight.contiguous(), packed)
+    return packed
+
+
+def convolve(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    addend: Tensor | None,
+    filters: int,
+    groups: int,
+    geometry: Geometry,
+    bounds: tuple[float, float] | None,
+    overwrite: bool,
+) -> Tensor:
+    """``clamp(convolution(x, weight) + bias + addend, *bounds)``, in the addend's memory if ``overwrite`` allows.
+
+    Only the plain convolution, with a weight that is not packed, is differentiable.
+    """
+    if weight.dim() == 4 and not is_native(weight, groups):
+        y = torch.conv2d(_in_torch_layout(x), weight, bias, geometry[:2], geometry[2:4], geometry[4:], groups)
+        if addend is not None:
+            y += addend
+        return y.clamp_(*bounds) if bounds else y
+    if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
+        return _Differentiable.apply(x, weight, bias, geometry)
+    return _forward(*_arranged(x, geometry), weight, bias, addend, filters, bounds, overwrite)
+
+
+def _in_torch_layout(tensor: Tensor) -> Tensor:
+    # cuDNN has fast channels-last kernels only for tensor cores, and oneDNN none for float64.
+    narrow = tensor.dtype in HALF
+    prefers = tensor.dtype is not torch.float64 if tensor.is_cpu else narrow or settings.current.tf32
+    return tensor.contiguous(memory_format=torch.channels_last) if prefers else tensor
+
+
+def _arranged(x: Tensor, geometry: Geometry) -> tuple[Tensor, Geometry]:
+    # With real zeros around them, the few channels of a kernel's row are one run of memory.
+    if geometry[3] and x.shape[1] < _FEW_CHANNELS:
+        return channels_last(x, 0, geometry[3]), (*geometry[:3], 0, *geometry[4:])
+    return channels_last(x), geometry
+
+
+def _forward(
+    x: Tensor,
+    geometry: Geometry,
+    weight: Tensor,
+    bias: Tensor | None,
+    addend: Tensor | None,
+    filters: int,
+    bounds: tuple[float, float] | None = None,
+    overwrite: bool = False,
+) -> Tensor:
+    if addend is not None:
+        addend = channels_last(addend)
+    if overwrite and addend is not None:
+        y = addend
+    else:
+        batch, _, height, width = x.shape
+        kernel_h, kernel_w = weight.shape[2:] if weight.dim() == 4 else weight.shape[1:3]
+        stride_h, stride_w, pad_h, pad_w, dilate_h, dilate_w = geometry
+        height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1
+        width = (width + 2 * pad_w - dilate_w * (kernel_w - 1) - 1) // stride_w + 1
+        y = empty_images(x, batch, filters, height, width)
+    low, high = bounds or (-math.inf, math.inf)
+    bias = bias if bias is None else bias.contiguous()
+    native.module.convolution_forward(x, weight.contiguous(), bias, addend, y, geometry, low, high)
+    return y
+
+
+class _Differentiable(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, geometry: Geometry) -> Tensor:
+        arranged, ctx.arranged_geometry = _arranged(x, geometry)
+        ctx.geometry = geometry
+        ctx.tokens = gradient_buffers.token(weight), None if bias is None else gradient_buffers.token(bias)
+        ctx.save_for_backward(x, arranged, weight)
+        return _forward(arranged, ctx.arranged_geometry, weight, bias, None, weight.shape[0])
+
+    @staticmethod
+    def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
+        x, arranged, weight = ctx.saved_tensors
+        wants_x, wants_weight, wants_bias, _ = ctx.needs_input_grad
+        if torch.is_grad_enabled():  # for create_graph
+            steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:]
+            return (
+                torch.nn.grad.conv2d_input(x.shape, weight, dy, *steps) if wants_x else None,
+                torch.nn.grad.conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
+                dy.sum((0, 2, 3)) if wants_bias else None,
+                None,
+            )
+        weight = weight.contiguous()
+        dx = empty_images(x, *arranged.shape) if wants_x else None
+        dweight, dbias = map(gradient_buffers.claim, ctx.tokens)
+        if dweight is None and (wants_weight or wants_bias):
+            dweight = buffers.empty_like(weight)
+        if dbias is None and wants_bias:
+            dbias = weight.new_empty(weight.shape[0])
+        geometry = ctx.arranged_geometry
+        native.module.convolution_backward(arranged, weight, channels_last(dy), None, dx, dweight, dbias, geometry)
+        if dx is not None and geometry != ctx.geometry:
+            dx = dx.narrow(3, ctx.geometry[3], x.shape[3])
+        return dx, dweight if wants_weight else None, dbias, None

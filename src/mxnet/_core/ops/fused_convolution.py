@@ -1,0 +1,55 @@
+"""The operators that the compiler's passes make of convolutions and the weights that they read."""
+
+from __future__ import annotations
+
+from torch import Tensor
+
+from mxnet._core.kernels import convolution
+from mxnet._core.ops.attributes import Double, Floats, Ints
+from mxnet._core.ops.registry import op
+from mxnet._core.ops.rules import no_rule
+
+_INTERNAL = {"internal": True, "shape": no_rule, "dtype": no_rule}
+
+
+@op("_fused_convolution", **_INTERNAL)
+def fused_convolution(
+    data: Tensor,
+    weight: Tensor,
+    *rest: Tensor,
+    no_bias: bool = False,
+    filters: int,
+    groups: int = 1,
+    geometry: Ints,
+    bounds: Floats | None = None,
+    overwrite: bool = False,
+) -> Tensor:
+    """A 2-D convolution that prefers channels-last data. ``rest`` is the bias and the addend, where there are such."""
+    bias, addend = (None, *rest, None)[:2] if no_bias else (*rest, None)[:2]
+    return convolution.convolve(data, weight, bias, addend, filters, groups, geometry, bounds, overwrite)
+
+
+@op("_folded_weights", outputs=("weight", "bias"), kept=True, **_INTERNAL)
+def folded_weights(
+    weight: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    mean: Tensor,
+    variance: Tensor,
+    bias: Tensor | None = None,
+    *,
+    eps: Double,
+    fix_gamma: bool,
+    packed_groups: int | None = None,
+) -> tuple[Tensor, Tensor]:
+    """The weight and bias of a layer that also does the BatchNorm after it. With ``packed_groups``, packed too."""
+    scale = (1 if fix_gamma else gamma) / (variance + eps).sqrt()
+    weight = weight * scale.view(-1, *[1] * (weight.dim() - 1))
+    bias = (-mean if bias is None else bias.view(-1) - mean) * scale + beta
+    return weight if packed_groups is None else convolution.pack(weight, packed_groups), bias
+
+
+@op("_packed_weight", kept=True, **_INTERNAL)
+def packed_weight(weight: Tensor, *, groups: int) -> Tensor:
+    """A convolution's weight, in the layout of its kernel."""
+    return convolution.pack(weight, groups)
