@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.grad import conv2d_input, conv2d_weight
 
 from mxnet._core import gradient_buffers, settings
 from mxnet._core.dtypes import HALF
@@ -49,7 +50,7 @@ def convolve(
     filters: int,
     groups: int,
     geometry: Geometry,
-    bounds: tuple[float, float] | None,
+    bounds: tuple[float, ...] | None,
     overwrite: bool,
 ) -> Tensor:
     """``clamp(convolution(x, weight) + bias + addend, *bounds)``, in the addend's memory if ``overwrite`` allows.
@@ -87,7 +88,7 @@ def _forward(
     bias: Tensor | None,
     addend: Tensor | None,
     filters: int,
-    bounds: tuple[float, float] | None = None,
+    bounds: tuple[float, ...] | None = None,
     overwrite: bool = False,
 ) -> Tensor:
     if addend is not None:
@@ -123,8 +124,8 @@ class _Differentiable(torch.autograd.Function):
         if torch.is_grad_enabled():  # for create_graph
             steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:]
             return (
-                torch.nn.grad.conv2d_input(x.shape, weight, dy, *steps) if wants_x else None,
-                torch.nn.grad.conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
+                conv2d_input(x.shape, weight, dy, *steps) if wants_x else None,
+                conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
                 dy.sum((0, 2, 3)) if wants_bias else None,
                 None,
             )

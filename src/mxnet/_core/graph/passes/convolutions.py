@@ -80,6 +80,7 @@ def pack_weights(graph: Graph) -> int:
         if node.op_name != _FUSED or graph.needs_gradient(Value(node)):
             return None
         data, weight, *rest = node.inputs
+        packed: Sequence[Value]
         if weight.node.op is None:
             packed = graph.add("_packed_weight", [weight], [node], groups=node.attrs.groups).outputs
         elif weight.node.op_name == "_folded_weights":  # in one step, so that only one copy is kept
