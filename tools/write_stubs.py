@@ -80,7 +80,7 @@ def stubs() -> dict[Path, str]:
             stub(name, op, cls, True) for name, op in sorted(dict(_namespaces.methods()).items()) if name not in own
         ]
         files[SOURCE / package / "_methods.pyi"] = f"{header}class OperatorMethods:\n{''.join(methods)}"
-    return files
+    return {path: text.rstrip() + "\n" for path, text in files.items()}
 
 
 if __name__ == "__main__":

@@ -7,4 +7,3 @@ from typing import Any, Literal
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = []
-

@@ -7,4 +7,3 @@ from typing import Any, Literal
 from mxnet.symbol.symbol import Symbol
 
 __all__ = []
-
