@@ -6,6 +6,10 @@ import itertools
 import operator
 from collections.abc import Callable, Sequence
 
+
+from collections.abc import Sequence
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -34,3 +38,12 @@ def gradients(
     return _engine.run_backward(
         tuple(heads), tuple(head_grads), retain, create, tuple(leaves), allow_unreachable=True, accumulate_grad=False
     )
+
+
+def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: float) -> Sequence[Tensor]:
+    """Call a method of every tensor, in few kernel launches. An operand is a number, or a list of tensors."""
+    fused = getattr(torch, f"_foreach_{method}", None)
+    if fused is not None:
+        return fused(tensors, *operands, **options) or tensors
+    columns = [each if isinstance(each, Sequence) else [each] * len(tensors) for each in operands]
+    return [getattr(tensor, method)(*row, **options) for tensor, *row in zip(tensors, *columns, strict=True)]

@@ -7,6 +7,21 @@ def instruction_sets() -> list[str]: ...
 def select_instruction_set(name: str) -> None: ...
 def shares_threads() -> bool: ...
 
+# csrc/kernels/updates.h describes the arguments.
+def update_parameters(
+    weights: tuple[Tensor, ...],
+    grads: tuple[Tensor, ...],
+    means: tuple[Tensor, ...],
+    variances: tuple[Tensor, ...],
+    lrs: tuple[float, ...],
+    wds: tuple[float, ...],
+    beta1: float,
+    beta2: float,
+    epsilon: float,
+    rescale: float,
+    clip: float,
+) -> None: ...
+
 # csrc/kernels/batch_norm.h describes the arguments.
 class Statistics(enum.Enum):
     OF_BATCH = 0

@@ -2,18 +2,6 @@
 
 namespace regluon {
 
-// The head of what a DLPack capsule points to. The standard fixes this layout.
-struct DLTensor {
-  void* data;
-  std::int32_t device_type, device_id;
-  std::int32_t rank;
-  std::uint8_t type_code, type_bits;
-  std::uint16_t type_lanes;
-  const Index* shape;
-  const Index* strides;  // in elements; null means row-major
-  std::uint64_t byte_offset;
-};
-
 namespace {
 
 constexpr int dlpack_cpu = 1, dlpack_float = 2, dlpack_bfloat = 4;
@@ -22,6 +10,28 @@ constexpr const char* dtype_names[] = {"float32", "float64", "float16", "bfloat1
 
 // Never released, because they may be needed until the interpreter ends.
 nb::handle tensor_type, to_dlpack, get_num_threads;
+
+// The start of DLPack's table of C functions, which recent versions of PyTorch offer.
+struct DLPackExchange {
+  std::uint32_t major_version, minor_version;
+  const void *earlier_table, *allocate, *export_owned, *import_owned;
+  int (*export_borrowed)(void* tensor, DLTensor* view);
+};
+
+int (*export_borrowed)(void* tensor, DLTensor* view) = nullptr;
+
+// Fills `view`, and gives the object that keeps it valid. Borrowing costs a fraction of a capsule.
+nb::object export_tensor(nb::handle tensor, DLTensor& view) {
+  if (export_borrowed) {
+    if (export_borrowed(tensor.ptr(), &view) != 0) throw nb::python_error();
+    return nb::borrow(tensor);
+  }
+  nb::object capsule = to_dlpack(tensor);
+  const void* exported = PyCapsule_GetPointer(capsule.ptr(), "dltensor");
+  if (!exported) throw nb::python_error();
+  view = *static_cast<const DLTensor*>(exported);
+  return capsule;
+}
 
 std::optional<Dtype> dtype_of(const DLTensor& view) {
   if (view.type_lanes != 1) return {};
@@ -44,6 +54,11 @@ void connect_to_torch() {
   get_num_threads = nb::object(torch.attr("get_num_threads")).release();
   // Several times cheaper than Tensor.__dlpack__, which is written in Python.
   to_dlpack = nb::object(nb::module_::import_("torch.utils.dlpack").attr("to_dlpack")).release();
+  const nb::object table = nb::getattr(tensor_type, "__dlpack_c_exchange_api__", nb::none());
+  if (PyCapsule_IsValid(table.ptr(), "dlpack_exchange_api")) {
+    const auto* exchange = static_cast<const DLPackExchange*>(PyCapsule_GetPointer(table.ptr(), "dlpack_exchange_api"));
+    if (exchange->major_version == 1) export_borrowed = exchange->export_borrowed;
+  }
   const nb::object extension = nb::module_::import_("importlib.util").attr("find_spec")("torch._C");
   adopt_threads_of(nb::str(extension.attr("origin")).c_str());
 }
@@ -52,26 +67,24 @@ Buffer::Buffer(nb::handle tensor, const char* name, Presence presence) : name_(n
   if (presence == optional && tensor.is_none()) return;
   if (!PyObject_TypeCheck(tensor.ptr(), reinterpret_cast<PyTypeObject*>(tensor_type.ptr())))
     wrong_type(name, std::string("a tensor, got ") + nb::inst_name(tensor).c_str());
-  owner_ = to_dlpack(tensor);
-  view_ = static_cast<const DLTensor*>(PyCapsule_GetPointer(owner_.ptr(), "dltensor"));
-  if (!view_) throw nb::python_error();
-  if (view_->device_type != dlpack_cpu) wrong_type(name, "on the CPU");
-  const std::optional<Dtype> dtype = dtype_of(*view_);
+  owner_ = export_tensor(tensor, view_);
+  if (view_.device_type != dlpack_cpu) wrong_type(name, "on the CPU");
+  const std::optional<Dtype> dtype = dtype_of(view_);
   if (!dtype) wrong_type(name, "of type float16, bfloat16, float32 or float64");
   dtype_ = *dtype;
   size_ = 1;
   for (int axis = 0; axis < rank(); ++axis) size_ *= extent(axis);
   if (size_ == 0) reject("have at least one element");
-  if (!view_->data) reject("have memory behind it");
+  if (!view_.data) reject("have memory behind it");
   if (!is_dense()) reject("be contiguous in some order of its axes");
-  data_ = static_cast<char*>(view_->data) + view_->byte_offset;
+  data_ = static_cast<char*>(view_.data) + view_.byte_offset;
 }
 
-int Buffer::rank() const { return view_->rank; }
-Index Buffer::extent(int axis) const { return view_->shape[axis]; }
+int Buffer::rank() const { return view_.rank; }
+Index Buffer::extent(int axis) const { return view_.shape[axis]; }
 
 Index Buffer::stride(int axis) const {
-  if (view_->strides) return view_->strides[axis];
+  if (view_.strides) return view_.strides[axis];
   Index step = 1;
   for (int later = axis + 1; later < rank(); ++later) step *= extent(later);
   return step;
@@ -102,7 +115,7 @@ bool Buffer::is_row_major() const {
 }
 
 const Buffer& Buffer::expect_like(const Buffer& model) const {
-  if (!view_) return *this;
+  if (!owner_) return *this;
   bool same = dtype_ == model.dtype_ && rank() == model.rank();
   for (int axis = 0; same && axis < rank(); ++axis)
     same = extent(axis) == model.extent(axis) && (extent(axis) == 1 || stride(axis) == model.stride(axis));
@@ -111,7 +124,7 @@ const Buffer& Buffer::expect_like(const Buffer& model) const {
 }
 
 const Buffer& Buffer::expect_values(Dtype dtype, Index count) const {
-  if (view_ && (dtype_ != dtype || size_ != count || !is_row_major()))
+  if (owner_ && (dtype_ != dtype || size_ != count || !is_row_major()))
     reject("hold " + std::to_string(count) + " " + dtype_names[int(dtype)] + " values in row-major order");
   return *this;
 }
@@ -121,7 +134,7 @@ void Buffer::reject(const std::string& expectation) const {
 }
 
 std::string Buffer::describe() const {
-  if (!view_) return "None";
+  if (!owner_) return "None";
   std::string shape, strides;
   for (int axis = 0; axis < rank(); ++axis) {
     shape += (axis ? ", " : "") + std::to_string(extent(axis));

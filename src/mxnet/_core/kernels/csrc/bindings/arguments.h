@@ -14,7 +14,17 @@ namespace nb = nanobind;
 
 void connect_to_torch();
 
-struct DLTensor;
+// The head of what a DLPack capsule points to. The standard fixes this layout.
+struct DLTensor {
+  void* data;
+  std::int32_t device_type, device_id;
+  std::int32_t rank;
+  std::uint8_t type_code, type_bits;
+  std::uint16_t type_lanes;
+  const Index* shape;
+  const Index* strides;  // in elements; null means row-major
+  std::uint64_t byte_offset;
+};
 
 // A tensor on the CPU whose elements fill one block of memory, with its axes in any order.
 // Each check raises ValueError or TypeError with the argument's name.
@@ -25,7 +35,7 @@ class Buffer {
   // An optional buffer may be None: its data is then null, and it passes every check.
   Buffer(nb::handle tensor, const char* name, Presence presence = required);
 
-  explicit operator bool() const { return view_ != nullptr; }
+  explicit operator bool() const { return owner_.is_valid(); }
   void* data() const { return data_; }
   Dtype dtype() const { return dtype_; }
   Index size() const { return size_; }
@@ -45,7 +55,7 @@ class Buffer {
 
   const char* name_;
   nb::object owner_;
-  const DLTensor* view_ = nullptr;
+  DLTensor view_{};
   void* data_ = nullptr;
   Dtype dtype_ = Dtype::float32;
   Index size_ = 0;
