@@ -77,7 +77,9 @@ def recorded_result(cls: type[A], tensor: Tensor, ctx: Context, node: Node, inde
 def own_memory(tensor: Tensor, others: Sequence[Tensor] = ()) -> Tensor:
     """``tensor``, row-major and on memory that none of ``others`` is on."""
     if tensor.is_contiguous():
-        storage = tensor.untyped_storage() if others else None
+        if not others:
+            return tensor
+        storage = tensor.untyped_storage()
         if not any(other.untyped_storage() is storage for other in others):
             return tensor
     copy = tensor.clone(memory_format=torch.contiguous_format)

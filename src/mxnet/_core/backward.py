@@ -136,14 +136,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain:
         grads = [own_memory(grad, [each.buffer for each in variables]) for grad in grads]
     # A buffer that the graph also reads must keep its values until the pass is over.
     read = {id(node.storage) for node in nodes if isinstance(node, Constant)}
-    buffers = {
-        id(each.leaf): each.buffer
-        for each in variables
-        if each.grad_req == "write"
-        and each.buffer.dtype is each.leaf.dtype
-        and each.buffer.device == each.leaf.device
-        and id(each.buffer.untyped_storage()) not in read
-    }
+    buffers = {id(each.leaf): each.buffer for each in variables if each.direct and id(each.buffer_storage) not in read}
     results = _gradients(outputs, grads, variables, buffers, retain, False, training)
     for variable, grad in zip(variables, results, strict=True):
         buffer = variable.buffer

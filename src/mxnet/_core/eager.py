@@ -81,8 +81,14 @@ def common_context(arrays: Sequence[Array]) -> Context:
     return first._ctx
 
 
-def invoke(cls: type[A], call: Call, arrays: Sequence[Array], out: Array | Sequence[Array] | None = None) -> Any:
-    """The operator's output, or a list if it has several."""
+def invoke(
+    cls: type[A],
+    call: Call,
+    arrays: Sequence[Array],
+    out: Array | Sequence[Array] | None = None,
+    keywords: Mapping[str, Any] | None = None,
+) -> Any:
+    """The operator's output, or a list if it has several. ``keywords``, unchecked, replace the call's attributes."""
     operator = call.operator
     tensors = [array._t for array in arrays]
     try:
@@ -96,7 +102,7 @@ def invoke(cls: type[A], call: Call, arrays: Sequence[Array], out: Array | Seque
             if len(call.checked) >= 64:
                 call.checked.clear()
             call.checked.add(kinds)
-        keywords = call.keywords
+        keywords = keywords or call.keywords
         if keywords is None:
             keywords = operator.keywords(call.attrs, mode.training, tensors[0].device if tensors else place(ctx)[1])
         node = None

@@ -16,9 +16,9 @@ class _Offer(threading.local):
 offer = _Offer()  # filled by the backward pass that is running in this thread
 
 
-def token(tensor: Tensor) -> int | None:
+def token(tensor: Tensor | None) -> int | None:
     """Taken in forward: what to ``claim`` the gradient buffer of ``tensor`` by, if it is a variable."""
-    return id(tensor) if tensor.requires_grad and tensor.is_leaf else None
+    return id(tensor) if tensor is not None and tensor.requires_grad and tensor.is_leaf else None
 
 
 def claim(token: int | None) -> Tensor | None:

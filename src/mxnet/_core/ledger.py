@@ -43,12 +43,15 @@ class Constant(Node):
 class Variable(Constant):
     """An array with a gradient buffer. The buffer is kept here, so that older graphs still fill an older one."""
 
-    __slots__ = ("buffer", "fresh", "grad_req", "leaf")
+    __slots__ = ("buffer", "buffer_storage", "direct", "fresh", "grad_req", "leaf")
 
     def __init__(self, leaf: Tensor, buffer: Tensor, grad_req: str) -> None:
         super().__init__(leaf)
         self.leaf, self.buffer, self.grad_req, self.fresh = leaf, buffer, grad_req, False
         self.tracked = grad_req != "null"
+        self.buffer_storage = buffer.untyped_storage()
+        # Whether a kernel may write the gradient straight into the buffer.
+        self.direct = grad_req == "write" and buffer.dtype is leaf.dtype and buffer.device == leaf.device
 
 
 Entry = tuple[Node, int]  # a node, and which of its outputs

@@ -5,9 +5,6 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Callable, Sequence
-
-
-from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -47,3 +44,10 @@ def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: f
         return fused(tensors, *operands, **options) or tensors
     columns = [each if isinstance(each, Sequence) else [each] * len(tensors) for each in operands]
     return [getattr(tensor, method)(*row, **options) for tensor, *row in zip(tensors, *columns, strict=True)]
+
+
+def lean_apply(function: Any) -> Callable[..., Any]:
+    """``function.apply`` for an ``autograd.Function``, without the Python wrappers that serve ``torch.func``."""
+    if hasattr(function, "_backward_cls"):
+        function._backward_cls.apply = function.backward
+    return getattr(super(torch.autograd.Function, function), "apply", function.apply)

@@ -9,6 +9,7 @@ from typing import Any
 
 from mxnet import autograd
 from mxnet import optimizer as opt
+from mxnet._core.array import variable_of
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet.context import Context
@@ -206,21 +207,28 @@ class Trainer:
     def _update_each_copy(self, ignore_stale_grad: bool) -> None:
         # Everything is checked before anything is written, so a refused step changes nothing.
         batches: list[_Batch] = [([], [], []) for _ in self._updaters]
-        for index, param in self._trained():
-            copies = param.list_data()
+        used = []
+        for index, param in enumerate(self._params):
+            if param._grad_req == "null":
+                continue
+            # Read directly, since this runs for every parameter in every step. The methods word the errors.
+            copies, gradients = param._data or param.list_data(), param._grad or param.list_grad()
             if len(copies) != len(batches):
                 self._check_contexts()
-            for (indices, grads, weights), weight, grad in zip(batches, copies, param.list_grad(), strict=True):
-                if weight._fresh_grad:
+            for place, weight in enumerate(copies):
+                variable = variable_of(weight)
+                if variable is not None and variable.fresh:
+                    indices, grads, weights = batches[place]
                     indices.append(index)
-                    grads.append(grad)
+                    grads.append(gradients[place])
                     weights.append(weight)
+                    used.append(variable)
                 elif not ignore_stale_grad:
                     raise _stale(param, weight)
         for updater, batch in zip(self._updaters, batches, strict=True):
             updater(*batch)
-            for weight in batch[2]:
-                weight._fresh_grad = False
+        for variable in used:
+            variable.fresh = False
 
     def _update_once(self, store: LocalStore, ignore_stale_grad: bool) -> None:
         indices, totals, weights = [], [], []

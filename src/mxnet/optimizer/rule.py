@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import array
-import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -47,10 +46,10 @@ def update_in_place(operator: str, arrays: list[NDArray], steps: list[Step], lrs
 
     Its numbers change from step to step, so they go past the cache of parsed and checked calls.
     """
-    call = copy.copy(eager.prepare(registry.find(operator), {"num_weights": len(steps)}))
+    call = eager.prepare(registry.find(operator), {"num_weights": len(steps)})
     wds = _float32([step.wd for step in steps])
-    call.keywords = {"num_weights": len(steps), "lrs": _float32(lrs), "wds": wds, "options": _float32(options)}
-    eager.invoke(NDArray, call, arrays)
+    keywords = {"num_weights": len(steps), "lrs": _float32(lrs), "wds": wds, "options": _float32(options)}
+    eager.invoke(NDArray, call, arrays, keywords=keywords)
 
 
 class UpdateRule(Optimizer):

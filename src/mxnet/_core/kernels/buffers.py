@@ -7,6 +7,7 @@ per 4 KiB. For a kernel as simple as BatchNorm, that takes longer than the work.
 from __future__ import annotations
 
 import contextlib
+import math
 import mmap
 import weakref
 from collections.abc import Sequence
@@ -25,6 +26,13 @@ _leases: dict[int, tuple[weakref.ref[memoryview], mmap.mmap]] = {}
 def empty_like(model: Tensor) -> Tensor:
     """An uninitialised CPU tensor with the shape, type and layout of ``model``, which must be dense."""
     return empty_strided(model.shape, model.stride(), model.dtype) if _is_large(model) else torch.empty_like(model)
+
+
+def empty(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
+    """An uninitialised, row-major CPU tensor."""
+    if math.prod(shape) * dtype.itemsize < SMALLEST_BYTES:
+        return torch.empty(shape, dtype=dtype)
+    return empty_strided(shape, [math.prod(shape[axis + 1 :]) for axis in range(len(shape))], dtype)
 
 
 def empty_strided(shape: Sequence[int], strides: Sequence[int], dtype: torch.dtype) -> Tensor:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import torch
@@ -16,71 +17,67 @@ from mxnet._core.torch_private import lean_apply
 _LEAST_WEIGHTS = 1 << 14
 # With fewer rows, arranging the weights for the native kernel costs more than it gains.
 _LEAST_ROWS = 16
-# On Intel's processors MKL is as fast, or faster, once the weights outgrow the cache.
-_MOST_WEIGHTS_ON_INTEL = 1 << 18
 
-# MKL, on which PyTorch multiplies, runs at about half the rate of AVX-512 on other makers' processors.
-mkl_is_slow = (
-    native.instruction_set() == "avx512" and torch.backends.mkl.is_available() and not native.module.is_intel()
-)
+
+def _most_native_weights() -> float:
+    """The size of the largest weight for which the native kernel beats PyTorch's library on this processor."""
+    if native.instruction_set() != "avx512":
+        return 0
+    # MKL uses AVX-512 on Intel's processors alone. There it is as fast, or faster, once the weights outgrow the cache.
+    return math.inf if torch.backends.mkl.is_available() and not native.module.is_intel() else 1 << 18
+
+
+most_native_weights = _most_native_weights()
 
 
 def dense(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """``x @ weight.T + bias``."""
-    if (
-        weight.numel() < _LEAST_WEIGHTS
-        or x.dtype is not torch.float32
-        or not x.is_cpu
-        or not x.numel()
-        or settings.current.kernels != "native"
-    ):
+    if not (x.dtype is torch.float32 and x.is_cpu and settings.current.kernels == "native"):
+        return F.linear(x, weight, bias)
+    size, (units, features) = x.numel(), weight.shape
+    natively = size >= _LEAST_ROWS * features > 0 and units * features <= most_native_weights
+    if not (natively or (size and units * features >= _LEAST_WEIGHTS)):
         return F.linear(x, weight, bias)
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
-        return _differentiable(x.contiguous(), weight.contiguous(), bias)
-    return _forward(x.contiguous(), weight.contiguous(), bias)
+        return _differentiable(x.contiguous(), weight.contiguous(), bias, natively)
+    return _native_forward(x.contiguous(), weight.contiguous(), bias) if natively else F.linear(x, weight, bias)
 
 
-def _native_is_faster(x: Tensor, weight: Tensor) -> bool:
-    if x.numel() < _LEAST_ROWS * x.shape[-1]:
-        return False
-    return mkl_is_slow or (weight.numel() <= _MOST_WEIGHTS_ON_INTEL and native.instruction_set() == "avx512")
-
-
-def _forward(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    if not _native_is_faster(x, weight):
-        return F.linear(x, weight, bias)
-    y = buffers.empty((*x.shape[:-1], len(weight)), x.dtype)
+def _native_forward(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    y = buffers.empty((*x.shape[:-1], weight.shape[0]), torch.float32)
     native.module.dense_forward(x, weight, None if bias is None else bias.contiguous(), y)
     return y
 
 
 class _Differentiable(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, natively: bool) -> Tensor:
         ctx.save_for_backward(x, weight)
+        ctx.natively = natively
         ctx.tokens = gradient_buffers.token(weight), gradient_buffers.token(bias)
-        return _forward(x, weight, bias)
+        return (_native_forward if natively else F.linear)(x, weight, bias)
 
     @staticmethod
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, weight = ctx.saved_tensors
-        wants_x, wants_weight, wants_bias = ctx.needs_input_grad
+        wants_x, wants_weight, wants_bias, _ = ctx.needs_input_grad
         dweight, dbias = map(gradient_buffers.claim, ctx.tokens)
-        units, features = weight.shape
         # PyTorch may pass a gradient of zeros as a tensor without memory.
-        if _native_is_faster(x, weight) and not torch.is_grad_enabled() and dy.data_ptr():
+        if ctx.natively and not torch.is_grad_enabled() and dy.data_ptr():
             dx = buffers.empty_like(x) if wants_x else None
             if wants_weight and dweight is None:
                 dweight = buffers.empty_like(weight)
             if wants_bias and dbias is None:
-                dbias = weight.new_empty(units)
+                dbias = weight.new_empty(len(weight))
             native.module.dense_backward(x, weight, dy.contiguous(), dx, dweight, dbias)
-            return dx, dweight, dbias
+            return dx, dweight, dbias, None
+        units, features = weight.shape
         rows = dy.reshape(-1, units)
         return (
             dy @ weight if wants_x else None,
             torch.mm(rows.t(), x.view(-1, features), out=dweight) if wants_weight else None,
             torch.sum(rows, 0, out=dbias) if wants_bias else None,
+            None,
         )
 
 

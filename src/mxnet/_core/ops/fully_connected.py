@@ -7,6 +7,7 @@ import math
 import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core.kernels.dense import dense
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.precision import needs_wider_products
 from mxnet._core.ops.registry import op
@@ -59,4 +60,4 @@ def fully_connected(
         bias = bias.squeeze(1)
     if needs_wider_products(data):
         return F.linear(data.float(), weight.float(), None if bias is None else bias.float()).to(data.dtype)
-    return F.linear(data, weight, bias)
+    return dense(data, weight, bias)

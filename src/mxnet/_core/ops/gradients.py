@@ -75,7 +75,10 @@ def widest_float(device: torch.device) -> torch.dtype:
 def carrying(function: Callable[..., Any], *inputs: Tensor, **attrs: Any) -> Any:
     """Call ``function``. Where integers carry a gradient, repeat the call on their carriers to pass it on."""
     result = function(*inputs, **attrs)
-    if not any(hasattr(tensor, "carrier") for tensor in inputs):
+    for tensor in inputs:
+        if hasattr(tensor, "carrier"):
+            break
+    else:
         return result
     outputs: Sequence[Tensor] = (result,) if isinstance(result, Tensor) else result
     if all(output.is_floating_point() for output in outputs):

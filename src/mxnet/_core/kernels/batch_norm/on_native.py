@@ -11,6 +11,7 @@ from mxnet._core import gradient_buffers
 from mxnet._core.kernels import buffers, native
 from mxnet._core.kernels.batch_norm import reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
+from mxnet._core.torch_private import lean_apply
 
 # The kernel saves a row each of the mean, the variance, gamma and beta.
 _SAVED_ROWS = 4
@@ -40,7 +41,7 @@ def normalize(
         or (gamma is not None and gamma.requires_grad)
         or (addend is not None and addend.requires_grad)
     ):
-        return _Differentiable.apply(x, gamma, beta, addend, (running, saved, options)), saved
+        return _differentiable(x, gamma, beta, addend, (running, saved, options)), saved
     return _forward(x, gamma, beta, addend, running, saved, options), saved
 
 
@@ -67,7 +68,8 @@ class _Differentiable(torch.autograd.Function):
         y = _forward(x, gamma, beta, addend, running, ctx.saved, ctx.options)
         # Without an addend, the kernel works out from x where the ReLU was open, which is cheaper than reading y.
         ctx.save_for_backward(x, gamma, y if addend is not None and ctx.options.relu else None)
-        ctx.token = gradient_buffers.token(x) if x.is_contiguous() else None
+        token = gradient_buffers.token
+        ctx.tokens = token(x) if x.is_contiguous() else None, token(gamma), token(beta)
         return y
 
     @staticmethod
@@ -79,17 +81,21 @@ class _Differentiable(torch.autograd.Function):
         wants_x, wants_gamma, wants_beta, wants_addend, _ = ctx.needs_input_grad
         # PyTorch may pass a gradient of zeros as a tensor without memory.
         dy = buffers.laid_out_like(dy, x) if dy.data_ptr() else torch.zeros_like(x)
-        dx = gradient_buffers.claim(ctx.token)
+        dx, dgamma, dbeta = map(gradient_buffers.claim, ctx.tokens)
         if wants_x and dx is None:
             dx = buffers.empty_like(x)
         gated = buffers.empty_like(x) if wants_addend and relu else None
-        channels, dtype = x.shape[axis], _parameter_type(x)
-        dgamma = torch.empty(channels, dtype=dtype) if wants_gamma else None
-        dbeta = torch.empty(channels, dtype=dtype) if wants_beta else None
+        if wants_gamma and dgamma is None:
+            dgamma = torch.empty(x.shape[axis], dtype=_parameter_type(x))
+        if wants_beta and dbeta is None:
+            dbeta = torch.empty(x.shape[axis], dtype=_parameter_type(x))
         native.module.batch_norm_backward(
             x, y, dy, gamma, ctx.saved, None, dx, gated, dgamma, dbeta, axis, use_batch, eps, relu
         )
         return dx, dgamma, dbeta, dy if wants_addend and not relu else gated, None
+
+
+_differentiable = lean_apply(_Differentiable)
 
 
 def _differentiable_gradients(

@@ -39,8 +39,7 @@ def batch_norm(
         y, moments = (reference if kernels == "reference" else on_torch).normalize(*operands)
 
     if moved:
-        increment_version(running_mean)
-        increment_version(running_var)
+        increment_version((running_mean, running_var))
     elif options.use_batch:
         mean, variance = moments[0], moments[1]
         if convention == "mxnet-cudnn":

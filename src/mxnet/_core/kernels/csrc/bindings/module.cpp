@@ -3,6 +3,7 @@
 
 namespace regluon {
 
+void bind_dense(nb::module_& module);
 void bind_updates(nb::module_& module);
 void bind_batch_norm(nb::module_& module);
 void bind_convolution(nb::module_& module);
@@ -34,6 +35,7 @@ NB_MODULE(_native, module) {
   module.def("instruction_sets", runnable_instruction_sets);
   module.def("select_instruction_set", select_by_name, nb::arg("name"));
   module.def("shares_threads", shares_threads);
+  bind_dense(module);
   bind_updates(module);
   bind_batch_norm(module);
   bind_convolution(module);
