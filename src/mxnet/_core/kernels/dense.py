@@ -23,7 +23,7 @@ def _most_native_weights() -> float:
     """The size of the largest weight for which the native kernel beats PyTorch's library on this processor."""
     if native.instruction_set() != "avx512":
         return 0
-    # MKL uses AVX-512 on Intel's processors alone. There it is as fast, or faster, once the weights outgrow the cache.
+    # MKL is tuned for Intel's processors alone. There it is as fast, or faster, once the weights outgrow the cache.
     return math.inf if torch.backends.mkl.is_available() and not native.module.is_intel() else 1 << 18
 
 
