@@ -1,9 +1,11 @@
 #include "runtime.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -81,14 +83,20 @@ Scratch::Scratch(std::size_t bytes) : data(::operator new(bytes, cache_line)) { 
 Scratch::~Scratch() { ::operator delete(data, cache_line); }
 
 void* workspace(std::size_t bytes) {
-  thread_local std::unique_ptr<Scratch> kept;
+  // Huge pages spread evenly over the sets of the L2 cache, which kernels count on filling.
+  constexpr std::size_t huge_page = 2 << 20;
+  thread_local std::unique_ptr<void, void (*)(void*)> kept{nullptr, std::free};
   thread_local std::size_t capacity = 0;
   if (bytes > capacity || !kept) {
     kept.reset();
-    kept = std::make_unique<Scratch>(bytes);
-    capacity = bytes;
+    capacity = (bytes / huge_page + 1) * huge_page;
+    kept.reset(std::aligned_alloc(huge_page, capacity));
+    if (!kept) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+    madvise(kept.get(), capacity, MADV_HUGEPAGE);
+#endif
   }
-  return kept->data;
+  return kept.get();
 }
 
 }  // namespace regluon

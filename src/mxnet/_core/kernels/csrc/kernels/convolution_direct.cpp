@@ -7,7 +7,7 @@ namespace regluon::REGLUON_ISA {
 namespace {
 
 constexpr Index group_floats = 96 << 10;       // of weights, when the input must be read once per group
-constexpr Index most_panel_floats = 144 << 10;  // beyond this, the input channels are taken in blocks
+constexpr Index most_panel_floats = 80 << 10;   // beyond this, the input channels are taken in blocks
 constexpr Index cached_input_floats = 104 << 10;
 
 struct Tile {
@@ -98,30 +98,41 @@ class Direct {
     const Index zeros = round_up(block_ * (merged_ ? sweep_.horizontal.taps : 1), line_floats);
     const Index panels = sweep_.weights == Sweep::packed ? 0 : group_bands_ * panel_floats_;
     const Index table = segments_ * tile_rows * 2;  // a pointer takes the room of two floats
-    const Index workers = thread_count(), work = tiles_ * sweep_.outputs;
+    // A task is one group for one stripe of tiles.
+    const Index workers = thread_count(), least_tiles = block_ < sweep_.inputs ? 64 : 8;  // blocks are packed per task
+    const Index stripes = greatest(least(divide_up(12 * workers, groups_), tiles_ / least_tiles), least(divide_up(workers, groups_), tiles_));
+    TaskQueue queue(groups_ * stripes, workers);
     for_each_worker(workers, panels + zeros + table, [&](Index worker, float* memory) {
       zero_floats(memory + panels, zeros);
-      // Each worker takes an equal stretch of (group, tile), weighted by the group's width.
-      const Index begin = cut(work, workers, worker), end = cut(work, workers, worker + 1);
-      for (Index first = 0; first < sweep_.outputs; first += group_bands_ * band) {
-        const Index columns = least(group_bands_ * band, sweep_.outputs - first);
-        const auto tile_at = [&](Index done) { return least(greatest(done - first * tiles_, 0) / columns, tiles_); };
-        const bool more = end > (first + columns) * tiles_;
-        for (Index input = 0; input < sweep_.inputs && tile_at(begin) < tile_at(end); input += block_)
-          run_group(first, columns, input, tile_at(begin), tile_at(end), more, memory, memory + panels,
-                    reinterpret_cast<const float**>(memory + panels + zeros));
-      }
+      Held held{memory, memory + panels, reinterpret_cast<const float**>(memory + panels + zeros)};
+      queue.work_as(worker, [&](Index task) {
+        const Index stripe = task % stripes, begin = cut(tiles_, stripes, stripe), end = cut(tiles_, stripes, stripe + 1);
+        for (Index input = 0; input < sweep_.inputs; input += block_)
+          run_group(task / stripes * group_bands_ * band, input, begin, end, held);
+      });
     });
   }
 
  private:
-  void run_group(Index first, Index columns, Index first_input, Index begin, Index end, bool more, float* room,
-                 const float* zeros, const float** table) const {
-    const Index inputs = least(block_, sweep_.inputs - first_input), bands = divide_up(columns, band);
+  // A worker's memory, and which weights are in it.
+  struct Held {
+    float* room;
+    const float* zeros;
+    const float** table;
+    Index first = -1, first_input = -1;
+    Panel panel{};
+  };
+
+  void run_group(Index first, Index first_input, Index begin, Index end, Held& held) const {
+    const Index inputs = least(block_, sweep_.inputs - first_input), columns = least(group_bands_ * band, sweep_.outputs - first);
     const bool is_last_block = first_input + inputs == sweep_.inputs;
-    const Panel panel = weight_panel(sweep_, first, first_input, inputs, room);
-    for (Index index = 1; index < bands; ++index)
-      weight_panel(sweep_, first + index * band, first_input, inputs, room + index * panel_floats_);
+    if (held.first != first || held.first_input != first_input) {
+      held.first = first, held.first_input = first_input;
+      for (Index index = divide_up(columns, band) - 1; index >= 0; --index)
+        held.panel = weight_panel(sweep_, first + index * band, first_input, inputs, held.room + index * panel_floats_);
+    }
+    const Panel panel = held.panel;
+    const float** const table = held.table;
     const Index band_step = sweep_.weights == Sweep::packed ? sweep_.taps() * panel.tap_step : panel_floats_;
     const Index run = merged_ ? sweep_.horizontal.taps : 1;
 
@@ -132,18 +143,20 @@ class Direct {
     if (!is_last_block) tile.epilogue.high = __builtin_inff(), tile.epilogue.low = -tile.epilogue.high;
 
     const Index pieces = segments_ * pieces_of(tile_rows, columns, tile.length);
+    const Index last_tiles = least(tiles_, 32);  // during which the next group's weights are fetched
     Position position(sweep_, cut(positions_, tiles_, begin));
     for (Index index = begin, done = cut(positions_, tiles_, begin); index < end; ++index) {
       const Index rows = cut(positions_, tiles_, index + 1) - done;
       done += rows;
       for (Index row = 0; row < rows; ++row, position.advance(sweep_)) {
         offsets[row] = position.output_offset(sweep_);
-        point_at_inputs(position, first_input, zeros, table + row);
+        point_at_inputs(position, first_input, held.zeros, table + row);
       }
       Lookahead ahead;
       look_ahead_to_tile(position, first, columns, ahead);
       if (!is_last_block) look_ahead_to_weights(first, first_input + inputs, index - begin, end - begin, ahead);
-      else if (more) look_ahead_to_weights(first + columns, 0, index - begin, end - begin, ahead);
+      else if (first + columns < sweep_.outputs && tiles_ - index <= last_tiles)
+        look_ahead_to_weights(first + columns, 0, index - (tiles_ - last_tiles), last_tiles, ahead);
       ahead.spread_over(pieces);
       for (Index left = 0, vectors; left < columns; left += greatest(vectors, 1) * width) {
         vectors = least(tile_columns, columns - left) / width;

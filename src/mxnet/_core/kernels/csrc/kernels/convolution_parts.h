@@ -57,6 +57,28 @@ static void for_each_worker(Index workers, Index floats, const Body& body) {
   });
 }
 
+// Hands out tasks. Each worker has a stretch of neighbouring ones, and then helps the others, since a core that is
+// shared or throttled can fall far behind.
+class TaskQueue {
+ public:
+  TaskQueue(Index tasks, Index workers) : tasks_(tasks), workers_(workers), taken_(workers * sizeof(Counter)) {}
+
+  template <class Body>
+  void work_as(Index worker, const Body& body) {
+    for (Index turn = 0; turn < workers_; ++turn) {
+      const Index owner = (worker + turn) % workers_, first = cut(tasks_, workers_, owner);
+      const Index count = cut(tasks_, workers_, owner + 1) - first;
+      Index* const taken = &static_cast<Counter*>(taken_.data)[owner].value;
+      for (Index index; (index = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED)) < count;) body(first + index);
+    }
+  }
+
+ private:
+  struct alignas(64) Counter { Index value; };
+  Index tasks_, workers_;
+  Scratch taken_;
+};
+
 // For results that are blocks of sums over many chunks. add(block, begin, end, sums, room) fills the sums from a range of
 // chunks, and finish(block, sums, room) stores them. With fewer blocks than threads, the chunks are shared out too, and
 // the parts are added in a fixed order.
@@ -67,14 +89,19 @@ static void sum_blocks(Index blocks, Index chunks, Index sum_floats, Index room_
   const Index floats = sum_floats + round_up(room_floats, line_floats);
   const Index parts = greatest(least(thread_count() / blocks, chunks), 1);
   const Index workers = least(thread_count(), blocks * parts);
+  if (parts == 1) {
+    TaskQueue queue(blocks, workers);
+    return for_each_worker(workers, floats, [&](Index worker, float* sums) {
+      queue.work_as(worker, [&](Index block) {
+        add(block, 0, chunks, sums, sums + sum_floats);
+        finish(block, sums, sums + sum_floats);
+      });
+    });
+  }
   for_each_worker(workers, floats, [&](Index worker, float* sums) {
-    for (Index task = cut(blocks * parts, workers, worker); task < cut(blocks * parts, workers, worker + 1); ++task) {
-      const Index block = task / parts, part = task % parts;
-      add(block, cut(chunks, parts, part), cut(chunks, parts, part + 1), sums, sums + sum_floats);
-      if (parts == 1) finish(block, sums, sums + sum_floats);
-    }
+    const Index part = worker % parts;
+    add(worker / parts, cut(chunks, parts, part), cut(chunks, parts, part + 1), sums, sums + sum_floats);
   });
-  if (parts == 1) return;
   for_each_worker(blocks, parts * floats, [&](Index block, float* sums) {  // the same memory, in larger shares
     for (Index part = 1; part < parts; ++part) add_floats(sums + part * floats, sum_floats, sums);
     finish(block, sums, sums + sum_floats);

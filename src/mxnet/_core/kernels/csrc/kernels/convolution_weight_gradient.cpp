@@ -4,7 +4,7 @@
 namespace regluon::REGLUON_ISA {
 namespace {
 
-constexpr Index most_depth = 128;  // positions per chunk: a tile's columns of them fill the L1 cache
+constexpr Index most_depth = 100;  // positions per chunk: a tile's columns of them fill the L1 cache
 constexpr Index block_columns = 256, block_floats = 64 << 10;
 
 // Steps of an odd number of cache lines spread the rows of a matrix over all sets of the cache.

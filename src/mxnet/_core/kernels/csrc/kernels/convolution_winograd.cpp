@@ -63,8 +63,9 @@ class WinogradSweep {
     tiles_ = sweep.batch * down * across, bands_ = divide_up(sweep.outputs, band);
     // Few weights are transformed once per thread. Others are redone for each chunk, which must then be long.
     keeps_weights_ = bands_ == 1 && sweep.inputs <= 64;
-    chunks_ = divide_up(tiles_, keeps_weights_ ? 18 : 56);
-    while (chunks_ * bands_ % threads && chunks_ * bands_ < 16 * threads && tiles_ >= 12 * (chunks_ + 1)) ++chunks_;
+    chunks_ = divide_up(tiles_, keeps_weights_ ? 18 : 48);
+    // Threads that share a chunk each transform its input, so they get chunks of their own where those stay long enough.
+    if (const Index even = round_up(chunks_, threads); tiles_ >= (bands_ >= threads ? 20 : 6) * even) chunks_ = even;
     const Index most = divide_up(tiles_, chunks_);
     block_ = keeps_weights_ ? 64 : 32;
     input_step_ = point_step(most * block_), weight_step_ = point_step(block_ * band), sum_step_ = point_step(most * band);
@@ -74,26 +75,28 @@ class WinogradSweep {
     const Index input_floats = divide_up(sweep_.inputs, block_) * points * input_step_;
     const Index workers = least(thread_count(), chunks_ * bands_);
     const Index floats = input_floats + points * (weight_step_ + sum_step_) + 9 * block_ * band;
+    TaskQueue queue(chunks_ * bands_, workers);
     for_each_worker(workers, floats, [&](Index worker, float* inputs) {
       float *const weights = inputs + input_floats, *const sums = weights + points * weight_step_;
-      const Index begin = cut(chunks_ * bands_, workers, worker), end = cut(chunks_ * bands_, workers, worker + 1);
-      for (Index task = begin; task < end; ++task) {
+      Index held_chunk = -1;
+      queue.work_as(worker, [&](Index task) {
         const Index chunk = task / bands_, first = cut(tiles_, chunks_, chunk), tiles = cut(tiles_, chunks_, chunk + 1) - first;
         const Index first_output = task % bands_ * band, outputs = least(band, sweep_.outputs - first_output);
-        if (task == begin || first_output == 0) transform_inputs(first, tiles, inputs);
+        if (chunk != held_chunk) transform_inputs(first, tiles, inputs);
         for (Index input = 0; input < sweep_.inputs; input += block_) {
           const Index depth = least(block_, sweep_.inputs - input);
-          if (task == begin || !keeps_weights_)
+          if (held_chunk < 0 || !keeps_weights_)
             transform_weights(weight_panel(sweep_, first_output, input, depth, sums + points * sum_step_), depth, outputs, weights);
           Lookahead ahead;
-          look_ahead(task, input, first, tiles, inputs, ahead);
+          look_ahead(task, input, first, tiles, ahead);
           ahead.spread_over(points * pieces_of(tiles, outputs, depth));
           for (Index point = 0; point < points; ++point)
             multiply({tiles, outputs, depth, inputs + (input / block_ * points + point) * input_step_, block_, 1,
                       weights + point * weight_step_, band, sums + point * sum_step_, band, input > 0}, ahead);
         }
         for (Index tile = 0; tile < tiles; ++tile) finish_tile(first + tile, first_output, outputs, sums + tile * band);
-      }
+        held_chunk = chunk;
+      });
     });
   }
 
@@ -117,13 +120,12 @@ class WinogradSweep {
       }
   }
 
-  void look_ahead(Index task, Index input, Index first, Index tiles, const float* inputs, Lookahead& ahead) const {
+  void look_ahead(Index task, Index input, Index first, Index tiles, Lookahead& ahead) const {
     const bool is_last = input + block_ >= sweep_.inputs;
     const Index first_output = task % bands_ * band, next_input = is_last ? 0 : input + block_;
     if (!keeps_weights_) {
       const Index next_output = is_last ? (task + 1) % bands_ * band : first_output;
       look_ahead_to_panel(sweep_, next_output, next_input, least(block_, sweep_.inputs - next_input), ahead);
-      if (tiles * sweep_.inputs > 2048) ahead.add(inputs, next_input / block_ * points * input_step_, points * input_step_);
     }
     if (!is_last) return;
     const Index outputs = least(band, sweep_.outputs - first_output), lead = keeps_weights_ ? tiles : 0;

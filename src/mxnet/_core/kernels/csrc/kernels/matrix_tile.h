@@ -62,10 +62,11 @@ class Lookahead {
   void spread_over(Index pieces) { pace_ = least(divide_up(lines_, greatest(pieces, 1)), 8); }
 
   REGLUON_INLINE void advance() {
-    for (Index quota = least(pace_, lines_); quota > 0; --quota, --lines_, --left_, at_ += 64) {
-      if (left_ == 0) {
+    for (Index quota = pace_; quota > 0; --quota, at_ += 64) {
+      if (at_ == end_) {
+        if (current_ == count_) return void(pace_ = 0);
         Region& region = regions_[current_];
-        at_ = region.start, left_ = region.lines, region.start += region.step;
+        at_ = region.start, end_ = at_ + region.lines * 64, region.start += region.step;
         current_ += --region.runs == 0;
       }
       __builtin_prefetch(reinterpret_cast<const void*>(at_), 0, 2);
@@ -75,13 +76,22 @@ class Lookahead {
  private:
   struct Region { std::uintptr_t start; Index lines, runs, step; };
   Region regions_[6];
-  Index count_ = 0, current_ = 0, lines_ = 0, pace_ = 0, left_ = 0;
-  std::uintptr_t at_ = 0;
+  Index count_ = 0, current_ = 0, lines_ = 0, pace_ = 0;
+  std::uintptr_t at_ = 0, end_ = 0;
 };
 
 // How many rounds of prefetching a product of these sizes offers.
 constexpr Index pieces_of(Index rows, Index columns, Index depth) {
   return divide_up(rows, tile_rows) * divide_up(columns, tile_columns) * (depth / piece);
+}
+
+// Left to itself, GCC moves the sums from register to register inside the loop.
+REGLUON_INLINE void add_product(Floats& sum, Floats a, Floats b) {
+#ifdef __FMA__
+  asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+#else
+  sum = multiply_add(a, b, sum);
+#endif
 }
 
 // sums[r] += a[r][k * a_step] * b[k * b_step ...], over `depth` values of k.
@@ -96,7 +106,7 @@ REGLUON_INLINE void accumulate(Floats (&sums)[Rows][Vectors], const float* const
     REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(b + v * width, Whole{});
     REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
       const Floats factor = broadcast(rows[r][at]);
-      REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(factor, columns[v], sums[r][v]);
+      REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) add_product(sums[r][v], factor, columns[v]);
     }
     at += a_step, b += b_step;
   };
