@@ -7,6 +7,9 @@ void bind_dense(nb::module_& module);
 void bind_updates(nb::module_& module);
 void bind_batch_norm(nb::module_& module);
 void bind_convolution(nb::module_& module);
+void bind_depthwise(nb::module_& module);
+void bind_layout(nb::module_& module);
+void bind_pooling(nb::module_& module);
 
 namespace {
 
@@ -39,4 +42,7 @@ NB_MODULE(_native, module) {
   bind_updates(module);
   bind_batch_norm(module);
   bind_convolution(module);
+  bind_depthwise(module);
+  bind_layout(module);
+  bind_pooling(module);
 }

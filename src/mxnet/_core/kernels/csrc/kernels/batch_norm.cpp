@@ -92,6 +92,11 @@ struct Forward : BatchNormForward {
   REGLUON_INLINE V compute(Index offset, Span span, const V* coefficients) const {
     V values = affine(load(data(x) + offset, span) - coefficients[center], coefficients);
     if (addend) values += load(data(addend) + offset, span);
+    if (clip.applies) {
+      const V low = broadcast(R(clip.low)), high = broadcast(R(clip.high));
+      values = values < low ? low : values;
+      return values > high ? high : values;
+    }
     return relu ? REGLUON_ISA::relu(values) : values;
   }
 
@@ -116,10 +121,14 @@ struct Backward : BatchNormBackward {
     Channel(saved, shape.channels, channel, eps).set_affine(coefficients);
   }
 
-  // The gradient at the ReLU's input.
+  // The gradient at the input of the ReLU or the clip.
   template <class Span>
   REGLUON_INLINE V incoming(Index offset, Span span, V centered, const V* coefficients) const {
     const V gradient = load(data(dy) + offset, span);
+    if (clip.applies) {
+      const V values = affine(centered, coefficients), above = values >= R(clip.low) ? gradient : V{};
+      return values <= R(clip.high) ? above : V{};
+    }
     if (!relu) return gradient;
     return (y ? load(data(y) + offset, span) : affine(centered, coefficients)) <= 0 ? V{} : gradient;
   }

@@ -1,4 +1,4 @@
-// BatchNorm, alone or followed by a sum and a ReLU:
+// BatchNorm, alone or followed by a sum and a ReLU or a clip:
 //   y = relu((x - mean) / sqrt(variance + eps) * gamma + beta + addend)
 //
 // Data arrays share one type and layout. Per-channel arrays are double for double data, and float otherwise.
@@ -11,6 +11,9 @@ namespace regluon {
 // The rows of `saved`, each with a double per channel. The forward pass fills it for the backward pass.
 enum SavedRow { saved_mean, saved_variance, saved_gamma, saved_beta, saved_rows };
 
+// Holds the output between two bounds. Its gradient is 1 at the bounds themselves, where a ReLU's is 0.
+struct Clip { bool applies; float low, high; };
+
 struct BatchNormForward {
   enum Statistics { of_batch, running, already_saved };
 
@@ -19,6 +22,7 @@ struct BatchNormForward {
   Statistics statistics;
   double eps, momentum;
   bool relu;
+  Clip clip;  // not together with a ReLU or an addend
   const void* x;
   const void* addend;  // may be null
   const void* gamma;   // null means 1
@@ -35,6 +39,7 @@ struct BatchNormBackward {
   bool batch_statistics;
   double eps;
   bool relu;
+  Clip clip;  // not together with a ReLU or an addend
   const void* x;
   const void* y;  // tells where the ReLU was open; if null, that is computed again, as if there was no addend
   const void* dy;

@@ -1,0 +1,253 @@
+// A vector holds neighbouring channels, and a tile a few pixels of one row. Tiles follow the order of memory.
+#include "kernels/depthwise.h"
+
+#include "kernels/matrix_tile.h"
+
+namespace regluon::REGLUON_ISA {
+namespace {
+
+constexpr int tile = 7;  // its sums, five weights and an input fit in 16 registers
+
+// Along one axis, tap i of `count` multiplies the input at source + i * source_step by weight + i * weight_step.
+struct Taps { Index count, source, source_step, weight, weight_step; };
+
+Taps taps_of_output(const ConvolutionAxis& axis, Index output) {
+  return {axis.kernel, output * axis.stride - axis.pad, axis.dilate, 0, 1};
+}
+
+// The outputs that have read one input, in rising order.
+Taps taps_of_input(const ConvolutionAxis& axis, Index input) {
+  Taps taps{0, 0, 1, 0, 0};
+  for (Index weight = axis.kernel - 1; weight >= 0; --weight) {
+    const Index start = input + axis.pad - weight * axis.dilate, output = start / axis.stride;
+    if (start % axis.stride != 0) continue;
+    if (taps.count == 0) taps.source = output, taps.weight = weight;
+    if (taps.count == 1) taps.source_step = output - taps.source, taps.weight_step = weight - taps.weight;
+    ++taps.count;
+  }
+  return taps;
+}
+
+Taps inside(Taps taps, Index length) {
+  for (; taps.count > 0 && taps.source < 0; --taps.count) taps.source += taps.source_step, taps.weight += taps.weight_step;
+  while (taps.count > 0 && taps.source + (taps.count - 1) * taps.source_step >= length) --taps.count;
+  return taps;
+}
+
+// A row of `pixels` sums over one image. From one to the next, the taps move by `stride` columns.
+struct Row {
+  const float* image;
+  Index channels, columns, kernel_columns;
+  Taps down, across;
+  Index pixels, stride, fresh_rows;  // the next row of sums needs `fresh_rows` more rows of the image
+
+  const float* source(Index tap) const { return image + (down.source + tap * down.source_step) * columns * channels; }
+  Index weight(Index tap_down, Index tap_across) const {
+    return ((down.weight + tap_down * down.weight_step) * kernel_columns + across.weight + tap_across * across.weight_step) *
+           channels;
+  }
+  bool has(Index column) const { return std::uint64_t(column) < std::uint64_t(columns); }
+
+  // Asks for the share of the next rows that goes with one vector of channels in one tile.
+  REGLUON_INLINE void prefetch(Index first, Index channel) const {
+    const Index last = down.source + (down.count - 1) * down.source_step;
+    for (Index row = last + 1; row <= last + fresh_rows; ++row) {
+      const Index start = (row * columns + first * stride) * channels + channel * tile * stride;
+      for (Index at = 0; at < tile * stride * width; at += line_floats) prefetch_element(image, start + at);
+    }
+  }
+};
+
+// Calls body(count, stride) with the row's own values where a kernel is specialised for them, and otherwise with zeros.
+template <class Body>
+REGLUON_INLINE void with_known_taps(const Row& row, const Body& body) {
+  const Index count = row.across.source_step == 1 ? row.across.count : 0;
+  if (count == 3 && row.stride == 1) body(Fixed<3>{}, Fixed<1>{});
+  else if (count == 3 && row.stride == 2) body(Fixed<3>{}, Fixed<2>{});
+  else if (count == 5 && row.stride == 1) body(Fixed<5>{}, Fixed<1>{});
+  else body(Fixed<0>{}, Fixed<0>{});
+}
+
+// Calls use(pixel, tap, input) for each product of a tile with one row of the image, loading each input once.
+template <int Count, int Stride, class Span, class Use>
+REGLUON_INLINE void slide(const Row& row, const float* source, Index left, Span span, const Use& use) {
+  constexpr int reach = (tile - 1) * Stride + Count;
+  Index at = left * row.channels;
+  REGLUON_UNROLL for (int column = 0; column < reach; ++column, at += row.channels) {
+    if (__builtin_expect(!row.has(left + column), 0)) continue;
+    const Floats input = load(source + at, span);
+    REGLUON_UNROLL for (int tap = 0; tap < Count; ++tap)
+      if (const int start = column - tap; start >= 0 && start % Stride == 0 && start / Stride < tile)
+        use(start / Stride, tap, input);
+  }
+}
+
+// The same for one tap of any kernel, as use(pixel, input), and for the first `pixels` of the tile.
+template <class Span, class Use>
+REGLUON_INLINE void step(const Row& row, const float* source, Index column, Index pixels, Span span, const Use& use) {
+  REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel, column += row.stride)
+    if (__builtin_expect(pixel < pixels && row.has(column), 1)) use(pixel, load(source + column * row.channels, span));
+}
+
+// The sums go to target[offset + pixel * spacing].
+template <int Count, int Stride>
+void convolve(const Row row, const float* weight, const Epilogue epilogue, float* target, Index offset, Index spacing) {
+  const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
+  for (Index first = 0; first < row.pixels; first += tile) {
+    const Index left = row.across.source + first * row.stride, pixels = row.pixels - first;
+    for_each_vector<float>(row.channels, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
+      row.prefetch(first, channel);
+      Floats sums[tile];
+      const Floats bias = epilogue.bias ? load(epilogue.bias + channel, span) : Floats{};
+      REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel) sums[pixel] = bias;
+      for (Index down = 0; down < row.down.count; ++down) {
+        const float* source = row.source(down) + channel;
+        if constexpr (Count > 0) {
+          Floats factors[Count];
+          REGLUON_UNROLL for (int tap = 0; tap < Count; ++tap)
+            factors[tap] = load(weight + row.weight(down, tap) + channel, span);
+          slide<Count, Stride>(row, source, left, span, [&](int pixel, int tap, Floats input) REGLUON_INLINE_LAMBDA {
+            sums[pixel] = multiply_add(input, factors[tap], sums[pixel]);
+          });
+        } else {
+          for (Index tap = 0; tap < row.across.count; ++tap) {
+            const Floats factor = load(weight + row.weight(down, tap) + channel, span);
+            step(row, source, left + tap * row.across.source_step, pixels, span,
+                 [&](int pixel, Floats input) REGLUON_INLINE_LAMBDA { sums[pixel] = multiply_add(input, factor, sums[pixel]); });
+          }
+        }
+      }
+      Index at = offset + first * spacing + channel;
+      REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel, at += spacing) {
+        if (pixel >= pixels) break;
+        prefetch_element(target, at + 2 * tile * spacing);
+        Floats values = epilogue.addend ? sums[pixel] + load(epilogue.addend + at, span) : sums[pixel];
+        values = values < low ? low : values;  // NaN stays NaN
+        store(target + at, values > high ? high : values, span);
+      }
+    });
+  }
+}
+
+void convolve(const Row& row, const float* weight, const Epilogue& epilogue, float* target, Index offset, Index spacing) {
+  with_known_taps(row, [&](auto count, auto stride) {
+    convolve<decltype(count)::value, decltype(stride)::value>(row, weight, epilogue, target, offset, spacing);
+  });
+}
+
+// Adds the share of the row's pixels from `begin` to `end` to the packed gradients. Known taps need whole tiles.
+template <int Count, int Stride>
+void correlate(const Row row, Index begin, Index end, const float* dy, float* dweight, float* dbias) {
+  for (Index first = begin; first < end; first += tile) {
+    const Index left = row.across.source + first * row.stride, pixels = Count ? tile : end - first;
+    for_each_vector<float>(row.channels, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
+      row.prefetch(first, channel);
+      Floats gradients[tile], total{};
+      REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel) {
+        const Index at = (first + pixel) * row.channels + channel;
+        prefetch_element(dy, at + 2 * tile * row.channels);
+        total += gradients[pixel] = pixel < pixels ? load(dy + at, span) : Floats{};
+      }
+      const auto add = [&](float* sum, Floats part) REGLUON_INLINE_LAMBDA {
+        store(sum + channel, load(sum + channel, span) + part, span);
+      };
+      add(dbias, total);
+      for (Index down = 0; down < row.down.count; ++down) {
+        const float* source = row.source(down) + channel;
+        if constexpr (Count > 0) {
+          Floats sums[Count] = {};
+          slide<Count, Stride>(row, source, left, span, [&](int pixel, int tap, Floats input) REGLUON_INLINE_LAMBDA {
+            sums[tap] = multiply_add(input, gradients[pixel], sums[tap]);
+          });
+          REGLUON_UNROLL for (int tap = 0; tap < Count; ++tap) add(dweight + row.weight(down, tap), sums[tap]);
+        } else {
+          for (Index tap = 0; tap < row.across.count; ++tap) {
+            Floats sum{};
+            step(row, source, left + tap * row.across.source_step, pixels, span,
+                 [&](int pixel, Floats input) REGLUON_INLINE_LAMBDA { sum = multiply_add(input, gradients[pixel], sum); });
+            add(dweight + row.weight(down, tap), sum);
+          }
+        }
+      }
+    });
+  }
+}
+
+// `index` counts the output's rows through the whole batch.
+Row output_row(const ConvolutionShape& shape, const float* x, Index index) {
+  const ConvolutionAxis &vertical = shape.vertical, &horizontal = shape.horizontal;
+  const bool dense = vertical.stride <= 2 && horizontal.stride <= 2;
+  return {x + index / vertical.output * vertical.input * horizontal.input * shape.channels,
+          shape.channels, horizontal.input, horizontal.kernel,
+          inside(taps_of_output(vertical, index % vertical.output), vertical.input), taps_of_output(horizontal, 0),
+          horizontal.output, horizontal.stride, dense ? vertical.stride : 0};
+}
+
+// Columns that lie a stride apart have the same taps, so each such set is a convolution of dy with stride 1.
+void data_gradient(const DepthwiseBackward& call) {
+  const ConvolutionAxis &vertical = call.shape.vertical, &horizontal = call.shape.horizontal;
+  const Index channels = call.shape.channels;
+  const Epilogue plain{nullptr, nullptr, -__builtin_inff(), __builtin_inff()};
+  parallel_for(call.shape.batch * vertical.input, [&](Index begin, Index end) {
+    for (Index index = begin; index < end; ++index) {
+      const float* image = call.dy + index / vertical.input * vertical.output * horizontal.output * channels;
+      const Taps down = inside(taps_of_input(vertical, index % vertical.input), vertical.output);
+      for (Index column = 0; column < least(horizontal.stride, horizontal.input); ++column) {
+        const Row row{image, channels, horizontal.output, horizontal.kernel, down, taps_of_input(horizontal, column),
+                      divide_up(horizontal.input - column, horizontal.stride), 1, column == 0};
+        convolve(row, call.weight, plain, call.dx, (index * horizontal.input + column) * channels,
+                 horizontal.stride * channels);
+      }
+    }
+  });
+}
+
+// Each slice of rows has its own sums. The slices follow from the shape alone, so threads do not change the result.
+void parameter_gradients(const DepthwiseBackward& call) {
+  const ConvolutionShape& shape = call.shape;
+  const Index channels = shape.channels, taps = shape.vertical.kernel * shape.horizontal.kernel;
+  const Index rows = shape.batch * shape.vertical.output, pixels = shape.horizontal.output;
+  const Index size = round_up((taps + 1) * channels, line_floats);
+  Index slices = 1;
+  while (slices < 64 && 2 * slices <= rows && 16 * slices * taps <= rows * pixels) slices *= 2;
+  auto* sums = static_cast<float*>(workspace(slices * size * sizeof(float)));
+  parallel_for(slices, [&](Index begin, Index end) {
+    for (Index slice = begin; slice < end; ++slice) {
+      float *dweight = sums + slice * size, *dbias = dweight + taps * channels;
+      zero_floats(dweight, size);
+      for (Index index = cut(rows, slices, slice); index < cut(rows, slices, slice + 1); ++index) {
+        Row row = output_row(shape, call.x, index);
+        if (!call.dweight) row.down.count = row.fresh_rows = 0;
+        const float* dy = call.dy + index * pixels * channels;
+        const Index whole = pixels - pixels % tile;
+        with_known_taps(row, [&](auto count, auto stride) {
+          correlate<decltype(count)::value, decltype(stride)::value>(row, 0, whole, dy, dweight, dbias);
+        });
+        correlate<0, 0>(row, whole, pixels, dy, dweight, dbias);
+      }
+    }
+  });
+  for (Index slice = 1; slice < slices; ++slice) add_floats(sums + slice * size, size, sums);
+  if (call.dbias) copy_floats(sums + taps * channels, channels, call.dbias);
+  if (call.dweight)
+    for (Index channel = 0; channel < channels; ++channel)
+      for (Index tap = 0; tap < taps; ++tap) call.dweight[channel * taps + tap] = sums[tap * channels + channel];
+}
+
+}  // namespace
+
+void depthwise_forward(const DepthwiseForward& call) {
+  const ConvolutionShape& shape = call.shape;
+  parallel_for(shape.batch * shape.vertical.output, [&](Index begin, Index end) {
+    for (Index index = begin; index < end; ++index)
+      convolve(output_row(shape, call.x, index), call.weight, call.epilogue, call.y,
+               index * shape.horizontal.output * shape.channels, shape.channels);
+  });
+}
+
+void depthwise_backward(const DepthwiseBackward& call) {
+  if (call.dweight || call.dbias) parameter_gradients(call);
+  if (call.dx) data_gradient(call);
+}
+
+}  // namespace regluon::REGLUON_ISA

@@ -1,0 +1,31 @@
+// Two-dimensional convolution of float32, channels-last data with one filter per channel, and its gradients.
+//
+// Weights are packed as (height, width, channels). Their gradient is (channels, height, width), as MXNet stores them.
+#pragma once
+
+#include "kernels/convolution.h"
+
+namespace regluon {
+
+struct DepthwiseForward {
+  ConvolutionShape shape;
+  const float* x;
+  const float* weight;
+  Epilogue epilogue;
+  float* y;
+};
+
+struct DepthwiseBackward {
+  ConvolutionShape shape;
+  const float* x;
+  const float* weight;
+  const float* dy;
+  float* dx;  // each output may be null
+  float* dweight;
+  float* dbias;
+};
+
+REGLUON_KERNEL(void depthwise_forward(const DepthwiseForward&))
+REGLUON_KERNEL(void depthwise_backward(const DepthwiseBackward&))
+
+}  // namespace regluon
