@@ -52,7 +52,11 @@ GRAPHS = {
     "other activation": (lambda x, z: F.Activation(norm(x), act_type="tanh"), 0),
     "relu of the mean": (lambda x, z: F.broadcast_mul(F.relu(norm(x, output_mean_var=True)[1]), F.sum(z)), 0),
     "read twice": (read_twice, 0),
-    "sum read twice": (sum_read_twice, 0),
+    "sum read twice": (sum_read_twice, 1),
+    "sum alone": (lambda x, z: z + norm(x), 1),
+    "sum before a clip": (lambda x, z: F.clip(norm(x) + z, -0.25, 0.5), 1),
+    "clip": (lambda x, z: F.clip(norm(x), -0.3, 0.6), 1),
+    "clip with crossed bounds": (lambda x, z: F.clip(norm(x), 0.5, -0.5), 0),
     "added to itself": (added_to_itself, 0),
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def expected(x, gamma, beta, mean, var, addend, dy, *, axis, eps, momentum, use_batch, relu, is_open=None):
+def expected(x, gamma, beta, mean, var, addend, dy, *, axis, eps, momentum, use_batch, relu, clip=None, is_open=None):
     """``is_open`` says where the ReLU passes gradients, since rounding may decide either way next to zero."""
     over = tuple(other for other in range(x.ndim) if other != axis)
 
@@ -17,6 +17,9 @@ def expected(x, gamma, beta, mean, var, addend, dy, *, axis, eps, momentum, use_
     if relu:
         dy = np.where(y > 0 if is_open is None else is_open, dy, 0)
         y = np.maximum(y, 0)
+    if clip:
+        dy = np.where((y >= clip[0]) & (y <= clip[1]), dy, 0)
+        y = np.clip(y, *clip)
     result = {"y": y, "mean": used_mean, "variance": used_var, "running_mean": mean, "running_var": var}
     result |= {"dx": gain * dy, "dbeta": dy.sum(over)}
     if use_batch:

@@ -77,6 +77,24 @@ def test_any_shape_axis_type_and_layout(using_kernel, shape, axis, dtype, layout
         check(tensors, Options(axis % len(shape), 1e-2, 0.75, use_batch, relu))
 
 
+@pytest.mark.parametrize("use_batch", [True, False])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("layout", ["row-major", "channels-last"])
+@pytest.mark.parametrize("clip", [(0.0, 1.5), (-np.inf, 0.25), (-0.5, np.inf)], ids=str)
+def test_clip(kernel, clip, layout, dtype, use_batch):
+    check(operands((3, 19, 5, 4), dtype=dtype, layout=layout), TRAINING._replace(clip=clip, use_batch=use_batch))
+
+
+@pytest.mark.parametrize("create_graph", [False, True])
+def test_a_clip_keeps_nan_and_passes_the_gradient_at_its_bounds(kernel, create_graph):
+    x = torch.tensor([-1, 0, 3, 6, 7, np.nan]).view(6, 1).requires_grad_()
+    identity = [torch.tensor([value]) for value in (1.0, 0.0, 0.0, 0.75)]
+    y, _ = batch_norm(x, *identity, None, Options(1, 0.25, 0.9, False, clip=(0.0, 6.0)))
+    np.testing.assert_array_equal(numbers(y).ravel(), [0, 0, 3, 6, 6, np.nan])
+    (dx,) = torch.autograd.grad(y, x, torch.ones_like(y), create_graph=create_graph)
+    np.testing.assert_array_equal(numbers(dx).ravel()[:5], [0, 1, 1, 1, 0])
+
+
 # Large enough for threads; the last two also for streamed stores, with runs that start inside a cache line.
 LARGE = [
     ((9, 3, 70, 70), "row-major"),

@@ -49,6 +49,7 @@ def batch_norm_forward(
     eps: float,
     momentum: float,
     relu: bool,
+    clip: Sequence[float] | None = None,
 ) -> None: ...
 def batch_norm_backward(
     x: Tensor,
@@ -65,6 +66,7 @@ def batch_norm_backward(
     batch_statistics: bool,
     eps: float,
     relu: bool,
+    clip: Sequence[float] | None = None,
 ) -> None: ...
 
 class ConvolutionMethod(enum.Enum):

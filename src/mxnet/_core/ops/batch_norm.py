@@ -12,7 +12,7 @@ from mxnet._core import dtypes, layers
 from mxnet._core.errors import NotBuiltError, warn
 from mxnet._core.kernels.batch_norm import Options
 from mxnet._core.kernels.batch_norm import batch_norm as normalize
-from mxnet._core.ops.attributes import Attrs, Double
+from mxnet._core.ops.attributes import Attrs, Double, Floats
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, axis_index, known, require, show
 
@@ -177,8 +177,8 @@ def sync_batch_norm(
     return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
 
 
-@op("_fused_batch_norm_relu", internal=True, **_COMMON)
-def fused_batch_norm_relu(
+@op("_fused_batch_norm", internal=True, **_COMMON)
+def fused_batch_norm(
     data: Tensor,
     gamma: Tensor,
     beta: Tensor,
@@ -191,10 +191,12 @@ def fused_batch_norm_relu(
     fix_gamma: bool,
     use_global_stats: bool,
     axis: int = 1,
+    relu: bool = False,
+    clip: Floats | None = None,
     training: bool,
 ) -> Tensor:
-    """``relu(BatchNorm(data) + addend)``."""
-    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=True)
+    """``BatchNorm(data) + addend``, and then a ReLU or a clip."""
+    options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu, clip)
     return _run(data, gamma, beta, moving_mean, moving_var, addend, options, fix_gamma, training)[0]
 
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core.kernels import layout as layout_kernels
+from mxnet._core.kernels.pooling import Kind, pool
 from mxnet._core.ops.attributes import Attrs, Ints
 from mxnet._core.ops.convolution import LayoutName
 from mxnet._core.ops.precision import widened
@@ -53,34 +54,33 @@ class _Grid:
     def __init__(self, windows: Sequence[Window], space: Sequence[int], convention: str) -> None:
         self.kernel, self.stride, self.pad, _ = zip(*windows, strict=True)
         self.after = []  # how far the last window ends beyond the data
-        self.ceil_mode = convention != "valid"
-        # PyTorch's own padding is at most half a window, and its last window starts inside the data.
-        self.fits_torch = convention != "same"
+        self.no_pad = [0] * len(windows)
+        self.round_up = convention != "valid"
+        # The kernels' own padding is at most half a window, and their last window starts inside the data.
+        self.fits_kernel = convention != "same"
         for window, length in zip(windows, space, strict=True):
             last = (_count(window, length, convention) - 1) * window.stride - window.pad
             self.after.append(last + window.size - length)
-            self.fits_torch &= 2 * window.pad <= window.size <= length and last < length
+            self.fits_kernel &= 2 * window.pad <= window.size <= length and last < length
 
     def maximum(self, data: Tensor) -> Tensor:
-        pool = F.max_pool2d if data.ndim == 4 else F.max_pool3d
-        if self.fits_torch:
-            return pool(data, self.kernel, self.stride, self.pad, ceil_mode=self.ceil_mode)
-        return pool(pad_space(data, self.pad, self.after, torch.finfo(data.dtype).min), self.kernel, self.stride)
+        return self._reduce(data, "maximum", torch.finfo(data.dtype).min)
 
     def total(self, data: Tensor) -> Tensor:
-        pool = F.avg_pool2d if data.ndim == 4 else F.avg_pool3d
-        if self.fits_torch:
-            return pool(data, self.kernel, self.stride, self.pad, self.ceil_mode, divisor_override=1)
-        return pool(pad_space(data, self.pad, self.after), self.kernel, self.stride, divisor_override=1)
+        return self._reduce(data, "sum")
 
     def mean(self, data: Tensor, count_padding: bool) -> Tensor:
-        pool = F.avg_pool2d if data.ndim == 4 else F.avg_pool3d
-        if self.fits_torch:
-            return pool(data, self.kernel, self.stride, self.pad, self.ceil_mode, count_padding)
+        if self.fits_kernel:
+            return self._reduce(data, "padded_mean" if count_padding else "mean")
         counted = pad_space(data.new_ones(1, 1, *data.shape[2:]), self.pad, self.pad, int(count_padding))
         beyond = [after - pad for after, pad in zip(self.after, self.pad, strict=True)]
-        counts = pool(pad_space(counted, [0] * len(beyond), beyond), self.kernel, self.stride, divisor_override=1)
+        counts = pool(pad_space(counted, self.no_pad, beyond), "sum", self.kernel, self.stride, self.no_pad)
         return self.total(data) / counts.clamp(min=1)
+
+    def _reduce(self, data: Tensor, kind: Kind, filler: float = 0) -> Tensor:
+        if self.fits_kernel:
+            return pool(data, kind, self.kernel, self.stride, self.pad, self.round_up)
+        return pool(pad_space(data, self.pad, self.after, filler), kind, self.kernel, self.stride, self.no_pad)
 
 
 def _root(total: Tensor, degree: int) -> Tensor:
@@ -103,6 +103,11 @@ def _pool(data: Tensor, windows: Sequence[Window], kind: str, convention: str, p
 
 def _pool_globally(data: Tensor, kind: str, p: int) -> Tensor:
     axes = tuple(range(2, data.ndim))
+    channels_last = data.ndim == 4 and not data.is_contiguous() and data.movedim(1, -1).is_contiguous()
+    if channels_last and kind == "max":
+        return data.movedim(1, -1).flatten(1, 2).max(1).values[:, :, None, None]
+    if channels_last and kind != "lp" and layout_kernels.is_native(data):
+        return pool(data, "mean" if kind == "avg" else "sum", data.shape[2:], (1, 1), (0, 0))
     if kind == "max":  # not amax, which shares the gradient among ties
         flat = data.reshape(*data.shape[:2], math.prod(data.shape[2:]))
         return flat.max(2).values.reshape(*data.shape[:2], *[1] * len(axes))

@@ -1,32 +1,53 @@
-"""Lets a BatchNorm do the ReLU, or the sum and the ReLU, that follow it, which saves passes over memory."""
+"""Lets a BatchNorm do the sum, the ReLU or the clip that follow it, which saves passes over memory."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
+from typing import Any
+
+import torch
 
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.rewriting import Graph
 
 _KEPT_ATTRIBUTES = ("eps", "momentum", "fix_gamma", "use_global_stats", "axis")
+_SUMS = ("elemwise_add", "broadcast_add")
 
 
 def fuse_batch_norm(graph: Graph) -> int:
-    """Make one node of ``relu(BatchNorm(x))`` and of ``relu(BatchNorm(x) + other)``."""
-    return graph.rewrite(_fuse)
+    """Make one node of a BatchNorm and a sum, a ReLU, both, or a clip."""
+    # Sums come last, so that each one before a ReLU is fused together with it.
+    return graph.rewrite(_with_activation) + graph.rewrite(_with_sum)
 
 
-def _fuse(graph: Graph, relu: Node) -> Sequence[Value] | None:
-    if relu.op_name != "relu" and not (relu.op_name == "Activation" and relu.attrs.act_type == "relu"):
+def _with_activation(graph: Graph, node: Node) -> Sequence[Value] | None:
+    if node.op_name == "clip":
+        return _with_clip(graph, node)
+    if node.op_name != "relu" and not (node.op_name == "Activation" and node.attrs.act_type == "relu"):
         return None
-    (source,) = relu.inputs
+    (source,) = node.inputs
     if norm := _absorbable_norm(graph, source):
-        return _fused(graph, [norm, relu], [])
-    if add := graph.absorbable(source, "elemwise_add", "broadcast_add"):
+        return _fused(graph, [norm, node], [], relu=True)
+    add = graph.absorbable(source, *_SUMS)
+    return _with_sum(graph, add, node) if add else None
+
+
+def _with_clip(graph: Graph, clip: Node) -> Sequence[Value] | None:
+    bounds = clip.attrs.a_min, clip.attrs.a_max
+    # In 16 bits, rounding before the clip would often decide which elements get a gradient.
+    if not bounds[0] <= bounds[1] or graph.types.get(Value(clip)) not in (torch.float32, torch.float64):
+        return None
+    norm = _absorbable_norm(graph, clip.inputs[0])
+    return _fused(graph, [norm, clip], [], clip=bounds) if norm else None
+
+
+def _with_sum(graph: Graph, add: Node, *relu: Node) -> Sequence[Value] | None:
+    if add.op_name in _SUMS:
         for normalized, other in (add.inputs, add.inputs[::-1]):
             norm = _absorbable_norm(graph, normalized)
             if norm and graph.ask(operator.eq, normalized, other):
-                return _fused(graph, [norm, add, relu], [other])
+                return _fused(graph, [norm, add, *relu], [other], relu=bool(relu))
     return None
 
 
@@ -34,7 +55,7 @@ def _absorbable_norm(graph: Graph, value: Value) -> Node | None:
     return graph.absorbable(value, "BatchNorm", "BatchNorm_v1") if value.slot == 0 else None
 
 
-def _fused(graph: Graph, covers: Sequence[Node], addends: Sequence[Value]) -> Sequence[Value]:
+def _fused(graph: Graph, covers: Sequence[Node], addends: Sequence[Value], **ending: Any) -> Sequence[Value]:
     norm = covers[0]
     attrs = {name: value for name, value in vars(norm.attrs).items() if name in _KEPT_ATTRIBUTES}
-    return graph.add("_fused_batch_norm_relu", [*norm.inputs, *addends], covers, **attrs).outputs
+    return graph.add("_fused_batch_norm", [*norm.inputs, *addends], covers, **attrs, **ending).outputs

@@ -54,10 +54,10 @@ def _forward(
     saved: Tensor,
     options: Options,
 ) -> Tensor:
-    axis, eps, momentum, use_batch, relu = options
+    axis, eps, momentum, use_batch, relu, clip = options
     statistics = native.module.Statistics.OF_BATCH if use_batch else native.module.Statistics.RUNNING
     y = buffers.empty_like(x)
-    native.module.batch_norm_forward(x, addend, gamma, beta, *running, saved, y, axis, statistics, eps, momentum, relu)
+    native.module.batch_norm_forward(x, addend, gamma, beta, *running, saved, y, axis, statistics, eps, momentum, relu, clip)
     return y
 
 
@@ -77,7 +77,7 @@ class _Differentiable(torch.autograd.Function):
         x, gamma, y = ctx.saved_tensors
         if torch.is_grad_enabled():
             return (*_differentiable_gradients(x, gamma, y, dy, ctx.saved, ctx.options, ctx.needs_input_grad), None)
-        axis, eps, _, use_batch, relu = ctx.options
+        axis, eps, _, use_batch, relu, clip = ctx.options
         wants_x, wants_gamma, wants_beta, wants_addend, _ = ctx.needs_input_grad
         # PyTorch may pass a gradient of zeros as a tensor without memory.
         dy = buffers.laid_out_like(dy, x) if dy.data_ptr() else torch.zeros_like(x)
@@ -90,7 +90,7 @@ class _Differentiable(torch.autograd.Function):
         if wants_beta and dbeta is None:
             dbeta = torch.empty(x.shape[axis], dtype=_parameter_type(x))
         native.module.batch_norm_backward(
-            x, y, dy, gamma, ctx.saved, None, dx, gated, dgamma, dbeta, axis, use_batch, eps, relu
+            x, y, dy, gamma, ctx.saved, None, dx, gated, dgamma, dbeta, axis, use_batch, eps, relu, clip
         )
         return dx, dgamma, dbeta, dy if wants_addend and not relu else gated, None
 
@@ -102,13 +102,13 @@ def _differentiable_gradients(
     x: Tensor, gamma: Tensor | None, y: Tensor | None, dy: Tensor, saved: Tensor, options: Options, wanted: list[bool]
 ) -> list[Tensor | None]:
     """The gradients in tensor arithmetic, for ``create_graph``."""
-    if options.relu:
+    if options.relu or options.clip:
         if y is None:
             mean, variance, gamma_then, beta_then = saved
             y, _ = reference.normalize(
-                x, gamma_then, beta_then, mean, variance, None, options._replace(use_batch=False)
+                x, gamma_then, beta_then, mean, variance, None, options._replace(use_batch=False, clip=None)
             )
-        dy = dy.masked_fill(y <= 0, 0)
+        dy = dy.masked_fill(y != y.clamp(*options.clip) if options.clip else y <= 0, 0)
     dx, dgamma, dbeta = reference.gradients(x, gamma, saved, dy, options)
     results = dx, dgamma.to(_parameter_type(x)), dbeta.to(_parameter_type(x)), dy
     return [result if wants else None for result, wants in zip(results, wanted, strict=False)]

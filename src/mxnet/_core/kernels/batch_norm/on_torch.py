@@ -36,6 +36,8 @@ def normalize(
         y = y.movedim(1, axis)
     if addend is not None:
         y = y.add_(addend)
+    if options.clip:
+        y = y.clamp(*options.clip)
     return (y.relu_() if options.relu else y), moments
 
 

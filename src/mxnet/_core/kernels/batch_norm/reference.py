@@ -17,6 +17,7 @@ class Options(NamedTuple):
     momentum: float  # the weight of the old value; PyTorch's is that of the new one
     use_batch: bool  # normalise by the batch's statistics, not the running ones
     relu: bool = False
+    clip: tuple[float, ...] | None = None  # a rising pair of bounds; not together with a ReLU or an addend
 
 
 def normalize(
@@ -40,13 +41,15 @@ def normalize(
     y = _from_channel_rows(rows + beta[:, None], x, options.axis)
     if addend is not None:
         y = y + addend
+    if options.clip:
+        y = y.clamp(*options.clip)
     return (y.relu() if options.relu else y).to(x.dtype), (mean.detach(), variance.detach())
 
 
 def gradients(
     x: Tensor, gamma: Tensor | None, moments: Moments, dy: Tensor, options: Options
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """dx, dgamma and dbeta, from the gradient before the sum and the ReLU. They can be differentiated again."""
+    """dx, dgamma and dbeta, from the gradient before the sum and the bounds. They can be differentiated again."""
     rows, incoming = _channel_rows(x, options.axis), _channel_rows(dy, options.axis)
     mean, variance = _moments(rows) if options.use_batch else (moments[0], moments[1])
     inverse_std = (variance[:, None] + options.eps).rsqrt()
