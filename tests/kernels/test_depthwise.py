@@ -127,5 +127,7 @@ def test_a_hybridized_layer(kernel, channels, create_graph):
         output = layer(data)
         variables = [data, layer.weight.data(), layer.bias.data()]
         gradients = mx.autograd.grad(output, variables, mx.nd.array(dy), create_graph=create_graph)
-    for got, wanted in zip([output, *gradients], [y + bias[:, None, None], dx, dweight, dy.sum((0, 2, 3))], strict=True):
+    for got, wanted in zip(
+        [output, *gradients], [y + bias[:, None, None], dx, dweight, dy.sum((0, 2, 3))], strict=True
+    ):
         close(got.asnumpy(), wanted)

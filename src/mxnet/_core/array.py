@@ -17,6 +17,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.devices import CPU, Context, place
 from mxnet._core.errors import MXNetError, MXValueError
+from mxnet._core.kernels.layout import row_major
 from mxnet._core.ledger import Constant, Entry, Node, Variable, mode
 from mxnet._core.ops.elementwise import cast
 from mxnet._core.ops.gradients import carrier, widest_float, with_carrier
@@ -82,7 +83,8 @@ def own_memory(tensor: Tensor, others: Sequence[Tensor] = ()) -> Tensor:
         storage = tensor.untyped_storage()
         if not any(other.untyped_storage() is storage for other in others):
             return tensor
-    copy = tensor.clone(memory_format=torch.contiguous_format)
+    must_clone = tensor.requires_grad or tensor.is_contiguous()  # row_major is not differentiable, and may not copy
+    copy = tensor.clone(memory_format=torch.contiguous_format) if must_clone else row_major(tensor)
     return with_carrier(copy, carrier(tensor)) if hasattr(tensor, "carrier") else copy
 
 

@@ -49,7 +49,7 @@ def batch_norm_forward(
     eps: float,
     momentum: float,
     relu: bool,
-    clip: Sequence[float] | None = None,
+    clip: tuple[float, ...] | None = None,
 ) -> None: ...
 def batch_norm_backward(
     x: Tensor,
@@ -66,7 +66,7 @@ def batch_norm_backward(
     batch_statistics: bool,
     eps: float,
     relu: bool,
-    clip: Sequence[float] | None = None,
+    clip: tuple[float, ...] | None = None,
 ) -> None: ...
 
 class ConvolutionMethod(enum.Enum):
@@ -98,4 +98,42 @@ def convolution_backward(
     dbias: Tensor | None,
     geometry: tuple[int, ...],
     method: ConvolutionMethod = ...,
+) -> None: ...
+def depthwise_forward(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    addend: Tensor | None,
+    y: Tensor,
+    geometry: tuple[int, ...],
+    low: float,
+    high: float,
+) -> None: ...
+def depthwise_backward(
+    x: Tensor,
+    weight: Tensor,
+    dy: Tensor,
+    dx: Tensor | None,
+    dweight: Tensor | None,
+    dbias: Tensor | None,
+    geometry: tuple[int, ...],
+) -> None: ...
+def to_channels_last(x: Tensor, y: Tensor, pad_height: int, pad_width: int) -> None: ...
+def to_row_major(x: Tensor, y: Tensor) -> None: ...
+
+class PoolingKind(enum.Enum):
+    MAXIMUM = 0
+    RECORDED = 1
+    SUM = 2
+    MEAN = 3
+    PADDED_MEAN = 4
+
+def pool(
+    x: Tensor,
+    y: Tensor,
+    positions: Tensor | None,
+    kind: PoolingKind,
+    windows: tuple[int, ...],
+    channels_last: bool,
+    backward: bool,
 ) -> None: ...

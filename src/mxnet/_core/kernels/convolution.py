@@ -11,7 +11,7 @@ from torch.nn.grad import conv2d_input, conv2d_weight
 
 from mxnet._core import gradient_buffers, settings
 from mxnet._core.dtypes import HALF
-from mxnet._core.kernels import buffers, native
+from mxnet._core.kernels import buffers, depthwise, native
 from mxnet._core.kernels.layout import channels_last, empty_images
 
 Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
@@ -19,10 +19,10 @@ _FEW_CHANNELS = 16
 
 
 def is_native(weight: Tensor, groups: int) -> bool:
-    """Whether the native kernel takes this row-major weight."""
+    """Whether a native kernel takes this row-major weight: one without groups, or with one filter per channel."""
     # Without wide vectors and fused multiply-adds, PyTorch's hand-tuned kernels are the faster ones.
     return (
-        groups == 1
+        (groups == 1 or weight.shape[:2] == (groups, 1))
         and weight.dtype is torch.float32
         and weight.is_cpu
         and settings.current.kernels == "native"
@@ -34,6 +34,8 @@ def pack(weight: Tensor, groups: int) -> Tensor:
     """The weight in the form that ``convolve`` reads fastest, for calls without a gradient."""
     if not is_native(weight, groups):
         return _in_torch_layout(weight)
+    if groups > 1:
+        return depthwise.pack(weight)
     filters, channels, height, width = weight.shape
     band = native.module.CONVOLUTION_BAND
     shape = -(-filters // band), height, width, channels, band
@@ -63,8 +65,8 @@ def convolve(
             y += addend
         return y.clamp_(*bounds) if bounds else y
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
-        return _Differentiable.apply(x, weight, bias, geometry)
-    return _forward(*_arranged(x, geometry), weight, bias, addend, filters, bounds, overwrite)
+        return _Differentiable.apply(x, weight, bias, groups, geometry)
+    return _forward(*_arranged(x, geometry), weight, bias, addend, filters, groups, bounds, overwrite)
 
 
 def _in_torch_layout(tensor: Tensor) -> Tensor:
@@ -88,11 +90,16 @@ def _forward(
     bias: Tensor | None,
     addend: Tensor | None,
     filters: int,
+    groups: int,
     bounds: tuple[float, ...] | None = None,
     overwrite: bool = False,
 ) -> Tensor:
     if addend is not None:
         addend = channels_last(addend)
+    low, high = bounds or (-math.inf, math.inf)
+    bias = bias if bias is None else bias.contiguous()
+    if groups > 1:
+        return depthwise.forward(x, weight, bias, addend, geometry, low, high, addend if overwrite else None)
     if overwrite and addend is not None:
         y = addend
     else:
@@ -102,31 +109,30 @@ def _forward(
         height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1
         width = (width + 2 * pad_w - dilate_w * (kernel_w - 1) - 1) // stride_w + 1
         y = empty_images(x, batch, filters, height, width)
-    low, high = bounds or (-math.inf, math.inf)
-    bias = bias if bias is None else bias.contiguous()
     native.module.convolution_forward(x, weight.contiguous(), bias, addend, y, geometry, low, high)
     return y
 
 
 class _Differentiable(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, geometry: Geometry) -> Tensor:
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, groups: int, geometry: Geometry) -> Tensor:
         arranged, ctx.arranged_geometry = _arranged(x, geometry)
-        ctx.geometry = geometry
+        ctx.groups, ctx.geometry = groups, geometry
         ctx.tokens = gradient_buffers.token(weight), None if bias is None else gradient_buffers.token(bias)
         ctx.save_for_backward(x, arranged, weight)
-        return _forward(arranged, ctx.arranged_geometry, weight, bias, None, weight.shape[0])
+        return _forward(arranged, ctx.arranged_geometry, weight, bias, None, weight.shape[0], groups)
 
     @staticmethod
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, arranged, weight = ctx.saved_tensors
-        wants_x, wants_weight, wants_bias, _ = ctx.needs_input_grad
+        wants_x, wants_weight, wants_bias = ctx.needs_input_grad[:3]
         if torch.is_grad_enabled():  # for create_graph
-            steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:]
+            steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:], ctx.groups
             return (
                 conv2d_input(x.shape, weight, dy, *steps) if wants_x else None,
                 conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
                 dy.sum((0, 2, 3)) if wants_bias else None,
+                None,
                 None,
             )
         weight = weight.contiguous()
@@ -137,7 +143,10 @@ class _Differentiable(torch.autograd.Function):
         if dbias is None and wants_bias:
             dbias = weight.new_empty(weight.shape[0])
         geometry = ctx.arranged_geometry
-        native.module.convolution_backward(arranged, weight, channels_last(dy), None, dx, dweight, dbias, geometry)
+        if ctx.groups > 1:
+            depthwise.backward(arranged, weight, channels_last(dy), geometry, dx, dweight, dbias)
+        else:
+            native.module.convolution_backward(arranged, weight, channels_last(dy), None, dx, dweight, dbias, geometry)
         if dx is not None and geometry != ctx.geometry:
             dx = dx.narrow(3, ctx.geometry[3], x.shape[3])
-        return dx, dweight if wants_weight else None, dbias, None
+        return dx, dweight if wants_weight else None, dbias, None, None

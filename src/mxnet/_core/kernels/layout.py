@@ -1,11 +1,18 @@
-"""Conversions between row-major and channels-last images. They are not differentiable."""
+"""Conversions between row-major and channels-last images on the CPU. They are not differentiable."""
 
 from __future__ import annotations
 
 import torch
 from torch import Tensor
 
-from mxnet._core.kernels import buffers
+from mxnet._core import settings
+from mxnet._core.kernels import buffers, native
+
+
+def is_native(x: Tensor) -> bool:
+    """Whether the native kernels for images take this tensor."""
+    wanted = native.available and settings.current.kernels == "native"
+    return wanted and x.dtype is torch.float32 and x.is_cpu and x.numel() > 0
 
 
 def empty_images(like: Tensor, batch: int, channels: int, height: int, width: int) -> Tensor:
@@ -14,11 +21,33 @@ def empty_images(like: Tensor, batch: int, channels: int, height: int, width: in
     return buffers.empty_strided((batch, channels, height, width), strides, like.dtype)
 
 
+def empty_planes(like: Tensor, batch: int, channels: int, height: int, width: int) -> Tensor:
+    """An uninitialised row-major CPU tensor."""
+    strides = channels * height * width, height * width, width, 1
+    return buffers.empty_strided((batch, channels, height, width), strides, like.dtype)
+
+
 def channels_last(x: Tensor, pad_h: int = 0, pad_w: int = 0) -> Tensor:
     """``x`` with its channels last in memory, and with a border of zeros."""
-    if not (pad_h or pad_w):
-        return x if x.is_contiguous(memory_format=torch.channels_last) else empty_images(x, *x.shape).copy_(x)
+    if not (pad_h or pad_w) and x.is_contiguous(memory_format=torch.channels_last):
+        return x
     batch, channels, height, width = x.shape
-    padded = empty_images(x, batch, channels, height + 2 * pad_h, width + 2 * pad_w).zero_()
-    padded[:, :, pad_h : pad_h + height, pad_w : pad_w + width] = x
-    return padded
+    y = empty_images(x, batch, channels, height + 2 * pad_h, width + 2 * pad_w)
+    if x.is_contiguous() and is_native(x) and x.data_ptr():
+        native.module.to_channels_last(x, y, pad_h, pad_w)
+    elif pad_h or pad_w:
+        y.zero_()[:, :, pad_h : pad_h + height, pad_w : pad_w + width] = x
+    else:
+        y.copy_(x)
+    return y
+
+
+def row_major(x: Tensor) -> Tensor:
+    """``x``, of any shape and on any device, in row-major order."""
+    if x.is_contiguous():
+        return x
+    if not (x.is_contiguous(memory_format=torch.channels_last) and is_native(x) and x.data_ptr()):
+        return x.contiguous()
+    y = empty_planes(x, *x.shape)
+    native.module.to_row_major(x, y)
+    return y

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import torch
@@ -14,6 +13,7 @@ from mxnet._core.kernels import buffers, layout, native
 
 # A mean is over the window's elements in the data, and a padded mean over those in the data and its padding.
 Kind = Literal["maximum", "sum", "mean", "padded_mean"]
+Sizes = tuple[int, ...]  # one for each axis of space
 
 _MOST_POSITIONS = 256  # the place of a window's maximum is saved in one byte
 # Row-major images are transposed 16 planes at a time, which pays only if there are enough and they stay cached.
@@ -31,7 +31,7 @@ class _Plan(NamedTuple):
 
 
 def pool(
-    data: Tensor, kind: Kind, kernel: Sequence[int], stride: Sequence[int], pad: Sequence[int], round_up: bool = False
+    data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool = False
 ) -> Tensor:
     """Pool (batch, channels, *space). The padding is at most half a window, and the last window starts in the data."""
     if not _is_native(data) or max(*kernel, *stride) > _LARGEST_STEP:
@@ -63,7 +63,7 @@ def _is_native(data: Tensor) -> bool:
 
 
 def _on_torch(
-    data: Tensor, kind: Kind, kernel: Sequence[int], stride: Sequence[int], pad: Sequence[int], round_up: bool
+    data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool
 ) -> Tensor:
     if kind == "maximum":
         return (F.max_pool2d if data.dim() == 4 else F.max_pool3d)(data, kernel, stride, pad, ceil_mode=round_up)

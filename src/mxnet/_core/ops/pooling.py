@@ -54,7 +54,7 @@ class _Grid:
     def __init__(self, windows: Sequence[Window], space: Sequence[int], convention: str) -> None:
         self.kernel, self.stride, self.pad, _ = zip(*windows, strict=True)
         self.after = []  # how far the last window ends beyond the data
-        self.no_pad = [0] * len(windows)
+        self.no_pad = (0,) * len(windows)
         self.round_up = convention != "valid"
         # The kernels' own padding is at most half a window, and their last window starts inside the data.
         self.fits_kernel = convention != "same"

@@ -57,7 +57,9 @@ def _forward(
     axis, eps, momentum, use_batch, relu, clip = options
     statistics = native.module.Statistics.OF_BATCH if use_batch else native.module.Statistics.RUNNING
     y = buffers.empty_like(x)
-    native.module.batch_norm_forward(x, addend, gamma, beta, *running, saved, y, axis, statistics, eps, momentum, relu, clip)
+    native.module.batch_norm_forward(
+        x, addend, gamma, beta, *running, saved, y, axis, statistics, eps, momentum, relu, clip
+    )
     return y
 
 

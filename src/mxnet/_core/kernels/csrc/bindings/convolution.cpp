@@ -1,48 +1,18 @@
 #include "kernels/convolution.h"
 
-#include <nanobind/stl/array.h>
-
-#include <array>
-
-#include "bindings/arguments.h"
+#include "bindings/images.h"
 
 namespace regluon {
 namespace {
 
 constexpr Buffer::Presence optional = Buffer::optional;
-using Geometry = std::array<Index, 6>;  // stride, pad and dilation, each for height and width
-
-float* floats(const Buffer& buffer) { return static_cast<float*>(buffer.data()); }
-
-void expect_images(const Buffer& images) {
-  if (!images) return;
-  bool fits = images.dtype() == Dtype::float32 && images.rank() == 4;
-  Index step = 1;
-  for (const int axis : {1, 3, 2, 0}) {
-    if (!fits) break;
-    fits = images.extent(axis) == 1 || images.stride(axis) == step;
-    step *= images.extent(axis);
-  }
-  if (!fits) images.reject("be float32 of shape (batch, channels, height, width), with the channels last in memory");
-}
 
 ConvolutionShape checked_shape(const Buffer& x, const Buffer& weight, const Buffer& y, const Geometry& geometry) {
-  expect_images(x), expect_images(y);
+  expect_channels_last(x), expect_channels_last(y);
   const bool packed = weight.rank() == 5;
   if (weight.rank() != 4 && !packed) weight.reject("have four dimensions, or be packed");
   const Index channels = x.extent(1), filters = y.extent(1);
-  const auto axis = [&](int index) {
-    const ConvolutionAxis result{x.extent(2 + index), y.extent(2 + index), weight.extent((packed ? 1 : 2) + index),
-                                 geometry[index],     geometry[2 + index], geometry[4 + index]};
-    constexpr Index limit = 1 << 20;  // keeps the index arithmetic far from overflow
-    if (result.stride < 1 || result.dilate < 1 || result.pad < 0 || result.stride > limit || result.dilate > limit ||
-        result.pad > limit)
-      throw nb::value_error("stride and dilate must be from 1 to 2**20, and pad from 0 to 2**20.");
-    const Index room = result.input + 2 * result.pad - result.dilate * (result.kernel - 1) - 1;
-    if (room < 0 || result.output != room / result.stride + 1 || y.extent(0) != x.extent(0))
-      y.reject("have the shape that this convolution gives");
-    return result;
-  };
+  const auto axis = [&](int index) { return checked_axis(x, y, weight.extent((packed ? 1 : 2) + index), geometry, index); };
   const ConvolutionShape shape{x.extent(0), channels, filters, axis(0), axis(1)};
   if (packed ? weight.extent(3) != channels || weight.extent(4) != band : weight.extent(1) != channels)
     weight.reject("be for " + std::to_string(channels) + " channels");
