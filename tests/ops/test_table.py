@@ -5,6 +5,7 @@ import pytest
 
 import mxnet as mx
 from mxnet._core import settings
+from mxnet._core.ops.registry import OPERATORS
 from tests.ops import running
 from tests.oracle.compare import assert_same
 from tests.oracle.recording import Raised
@@ -38,12 +39,16 @@ def test_gradients_add_up(case):
     check(case, running.run(case, grad_req="add"), {**case.expected, "grads": grads})
 
 
-@pytest.mark.rows(where=lambda case: not case.row.error)
+def has_graph(case):
+    return not case.row.error and OPERATORS[case.row.op].outputs != ()
+
+
+@pytest.mark.rows(where=has_graph)
 def test_compiled(case):
     check(case, running.run(case, running.call_compiled))
 
 
-@pytest.mark.rows(where=lambda case: not case.row.error)
+@pytest.mark.rows(where=has_graph)
 def test_inferred_shapes_and_types(case):
     graph = running.symbol(case)
     inputs = dict(zip(running.input_names(case), case.inputs, strict=True))

@@ -67,6 +67,8 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
             given.setdefault("num_args", len(positional) + len(named))
         name = NameManager.current.get(name, function_name.lower())
         node = Node(operator, name, attribute_text({**attr, **given}), layer=current_layer())
+        if not node.output_names:
+            raise node.failure(MXNetError("it has no output, so a graph would never run it. Call it on NDArrays."))
         _connect(node, positional, named)
         return cls(node.outputs)
 

@@ -141,6 +141,7 @@ ROWS = [
     ),
     Row("multi_lars", [1, 2, 3], [1, 0, 4], [0, 1, 9], [1, 1, 0.5], eta=0.1, eps=0.01, rescale_grad=2, grads=()),
     # Without outputs it has no place in a graph, so tests/optimizer checks its effect.
+    Row("reset_arrays", ANY, normal(4), num_arrays=2, grads=()),
     Row("reset_arrays", ANY, normal(4), num_arrays=3, error=True, match="expected 3 inputs"),
     Row("sgd_update", ANY, normal(3), lr=0.1, error=True, match="grad must have shape"),
     Row("sgd_update", ANY, normal(2, 3, dtype="float64"), lr=0.1, error=True, match="grad must be float32"),

@@ -13,7 +13,7 @@ from mxnet._core.ops.attributes import Attrs, Floats, Ints
 from mxnet._core.ops.optimizer import adamw, rounded, update_op
 from mxnet._core.ops.optimizer_lamb import lamb_direction, lamb_step
 from mxnet._core.ops.registry import numbered, op, require_plausible
-from mxnet._core.ops.rules import Shapes, Types, require
+from mxnet._core.ops.rules import Shapes, Types, no_rule, require
 from mxnet._core.ops.summaries import _listed_arrays
 
 _PER_WEIGHT = ("lrs", "learning_rates", "wds", "etas", "step_count")
@@ -238,16 +238,12 @@ def multi_lars(
     return torch.where((weight_norms > 0) & (grad_norms > 0), scaled, lrs)
 
 
-def _anything(facts: Any, attrs: Attrs) -> None:
-    """The rule of an operator whose inputs may have any shapes and types."""
-
-
 @update_op(
     "reset_arrays",
     inputs=_listed_arrays,
     outputs=(),
-    shape=_anything,
-    dtype=_anything,
+    shape=no_rule,
+    dtype=no_rule,
     mutates=lambda attrs: range(attrs.num_arrays),
 )
 def reset_arrays(*data: Tensor, num_arrays: int) -> list[Tensor]:
