@@ -114,3 +114,19 @@ def test_lean_apply_falls_back_to_the_public_method(monkeypatch):
 
     monkeypatch.setattr(torch.autograd, "Function", Public)
     assert torch_private.lean_apply(Public)(3) == 6
+
+
+def test_a_gradient_written_in_place_counts_as_a_write(processor):
+    x, weight, _, _ = problem((20,), 130, 130)
+    (trained,) = variables(weight)
+    version = trained.grad._t._version
+    with mx.autograd.record():
+        y = layer(mx.nd.array(x), trained)
+    y.backward()
+    assert trained.grad._t._version > version
+
+
+def test_nan_and_infinity_reach_the_output(processor):
+    x = np.ones((20, 3))
+    x[:3, 0] = np.nan, np.inf, -np.inf
+    np.testing.assert_array_equal(layer(mx.nd.array(x), mx.nd.ones((2, 3))).asnumpy(), x @ np.ones((3, 2)))

@@ -14,7 +14,7 @@ TOLERANCE = {torch.float64: 1e-12, torch.float32: 2e-6, torch.float16: 4e-3, tor
 def columns(count, dtype=torch.float32, sizes=SIZES):
     random = np.random.RandomState(0)
     return [
-        [torch.tensor(random.uniform(0.5, 1.5, size) * sign).to(dtype) for size, sign in zip(sizes, signs)]
+        [torch.tensor(random.uniform(0.5, 1.5, size) * sign).to(dtype) for size, sign in zip(sizes, signs, strict=True)]
         for signs in ([1, -1, 1, 1], [1, 1, -1, -1], [-1, 1, 1, 1], [1, 1, 1, 1])[:count]
     ]
 

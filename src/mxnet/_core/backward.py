@@ -137,6 +137,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain:
     # A buffer that the graph also reads must keep its values until the pass is over.
     read = {id(node.storage) for node in nodes if isinstance(node, Constant)}
     buffers = {id(each.leaf): each.buffer for each in variables if each.direct and id(each.buffer_storage) not in read}
+    torch.autograd.graph.increment_version(buffers.values())
     results = _gradients(outputs, grads, variables, buffers, retain, False, training)
     for variable, grad in zip(variables, results, strict=True):
         buffer = variable.buffer

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 
-import torch
 from torch import Tensor
 
 
@@ -13,7 +12,7 @@ class _Offer(threading.local):
         self.buffers: dict[int, Tensor] = {}
 
 
-offer = _Offer()  # filled by the backward pass that is running in this thread
+offer = _Offer()  # filled by this thread's running backward pass, which counts the buffers as written
 
 
 def token(tensor: Tensor | None) -> int | None:
@@ -23,7 +22,4 @@ def token(tensor: Tensor | None) -> int | None:
 
 def claim(token: int | None) -> Tensor | None:
     """The row-major buffer to fill and return from backward, or None. Only a variable's first consumer gets it."""
-    buffer = offer.buffers.pop(token, None) if token is not None else None
-    if buffer is not None:
-        torch.autograd.graph.increment_version(buffer)
-    return buffer
+    return None if token is None else offer.buffers.pop(token, None)

@@ -25,7 +25,9 @@ _leases: dict[int, tuple[weakref.ref[memoryview], mmap.mmap]] = {}
 
 def empty_like(model: Tensor) -> Tensor:
     """An uninitialised CPU tensor with the shape, type and layout of ``model``, which must be dense."""
-    return empty_strided(model.shape, model.stride(), model.dtype) if _is_large(model) else torch.empty_like(model)
+    if model.nbytes < SMALLEST_BYTES:
+        return torch.empty_like(model)
+    return empty_strided(model.shape, model.stride(), model.dtype)
 
 
 def empty(shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
@@ -62,10 +64,6 @@ def idle_bytes() -> int:
 def release() -> None:
     """Hand the idle blocks back to the operating system."""
     _idle.clear()
-
-
-def _is_large(tensor: Tensor) -> bool:
-    return tensor.nbytes >= SMALLEST_BYTES
 
 
 def _size_class(size: int) -> int:

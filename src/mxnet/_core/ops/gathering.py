@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Literal
@@ -44,11 +45,15 @@ def checked_positions(indices: Tensor, size: int, axis: int) -> Tensor:
     return positions
 
 
+@functools.cache
+def _largest_index(dtype: torch.dtype) -> float:
+    return min(2.0**62, torch.finfo(dtype).max)
+
+
 def _positions(indices: Tensor, size: int, mode: str = "clip") -> Tensor:
     if mode == "clip" and indices.is_floating_point():
         # What a float beyond int64 converts to depends on the processor.
-        limit = min(2.0**62, torch.finfo(indices.dtype).max)
-        indices = indices.detach().clamp(0, limit)
+        indices = (indices.detach() if indices.requires_grad else indices).clamp(0, _largest_index(indices.dtype))
     positions = indices.long()
     require(size or not positions.numel(), "cannot take elements from an empty axis.")
     if mode == "raise":

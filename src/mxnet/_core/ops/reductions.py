@@ -70,9 +70,9 @@ def _sum(data: Tensor, axes: Ints) -> Tensor:
 
 
 def _mean(data: Tensor, axes: Ints) -> Tensor:
+    if math.prod([data.shape[axis] for axis in axes]) == 1:  # how many losses end; a copy is cheaper both ways
+        return data.squeeze(axes).clone()
     if data.is_floating_point():
-        if all(data.shape[axis] == 1 for axis in axes):  # how losses end; a sum's gradient needs no division
-            return _sum(data, axes)
         return data.mean(axes, dtype=dtypes.accumulator(data.dtype))
     return torch.div(data.sum(axes), math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
 

@@ -33,7 +33,7 @@ def normalize(
         x = x.contiguous()
     if addend is not None and addend.stride() != x.stride():
         addend = buffers.laid_out_like(addend, x)
-    saved = torch.empty(_SAVED_ROWS, x.shape[options.axis], dtype=torch.float64)
+    saved = torch.empty((_SAVED_ROWS, x.shape[options.axis]), dtype=torch.float64)
     running = (running_mean, running_var) if move or not options.use_batch else (None, None)
     if torch.is_grad_enabled() and (
         x.requires_grad
