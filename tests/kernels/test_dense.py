@@ -129,4 +129,4 @@ def test_a_gradient_written_in_place_counts_as_a_write(processor):
 def test_nan_and_infinity_reach_the_output(processor):
     x = np.ones((20, 3))
     x[:3, 0] = np.nan, np.inf, -np.inf
-    np.testing.assert_array_equal(layer(mx.nd.array(x), mx.nd.ones((2, 3))).asnumpy(), x @ np.ones((3, 2)))
+    np.testing.assert_array_equal(layer(mx.nd.array(x), mx.nd.ones((2, 3))).asnumpy(), x[:, [0, 0]] + 2)
