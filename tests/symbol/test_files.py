@@ -1,9 +1,12 @@
 """Reading and writing ``-symbol.json``."""
 
+import copy
 import json
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import mxnet as mx
 
@@ -53,3 +56,56 @@ def test_attributes_are_never_evaluated(tmp_path):
     with pytest.raises(mx.MXNetError, match="axis must be"):
         mx.sym.load_json(json.dumps(stored))
     assert not marker.exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"\n<!DOCTYPE html><html>404</html>", "HTML"),
+        (b"\x12\x01" + bytes(30), "mx.nd.load"),
+        (b'{"nodes": [{"op": "nu', "cut short"),
+        (b'{"nodes": "caf\xe9"}', "UTF-8"),
+        (b'{"a":' * 100_000, "recursion"),
+        (b"[]", "not a JSON object"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_other_files_are_named(content, cause, tmp_path):
+    (path := tmp_path / "model-symbol.json").write_bytes(content)
+    with pytest.raises(mx.MXNetError, match=f"model-symbol.json.*{cause}"):
+        mx.sym.load(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_editors_save_them(encoding, tmp_path):
+    text = mx.sym.exp(mx.sym.var("données")).tojson()
+    (path := tmp_path / "mon modèle.json").write_bytes(f"\n{text}\n\n".replace("\n", "\r\n").encode(encoding))
+    assert mx.sym.load(path).tojson() == text
+
+
+def places(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    return [found for key in keys for found in [(value, key), *places(value[key])]]
+
+
+ODD = [None, -1, 0, 7, 2**70, 1.5, "", "null", "Concat", "SliceChannel", "RNN", "-1", "1e9", "(0,)", [], [[0, 9]], {}]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 10_000), st.sampled_from(ODD)), min_size=1, max_size=3))
+def test_a_changed_graph_loads_or_gives_an_mxnet_error(changes):
+    parts = mx.sym.split(mx.sym.var("data", shape=(1, 4, 3, 3)), num_outputs=2, name="parts")
+    net = mx.sym.Convolution(mx.sym.concat(*parts, name="joined"), kernel=(1, 1), num_filter=2, name="conv")
+    stored = json.loads(mx.sym.BatchNorm(net, name="bn").tojson())
+    for index, value in changes:
+        owner, key = (found := places(stored))[index % len(found)]
+        owner[key] = copy.deepcopy(value)
+    try:
+        graph = mx.sym.load_json(json.dumps(stored))
+        graph.infer_shape_partial()
+    except mx.MXNetError as error:
+        assert str(error)
+    else:
+        assert mx.sym.load_json(graph.tojson()).list_inputs() == graph.list_inputs()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -92,13 +91,10 @@ def _connect(node: Node, positional: Sequence[Symbol], named: dict[str, Symbol])
     if len(positional) > len(names) or named.keys() - set(names[len(positional) :]):
         got = ", ".join([*(f"input {index}" for index in range(len(positional))), *named])
         raise node.failure(MXNetError(f"expected the inputs {', '.join(names)}, got {got}."))
-    initializers = op.input_init(node.attrs) if callable(op.input_init) else op.input_init
     for key, symbol in zip(names, [*positional, *(named.get(key) for key in names[len(positional) :])], strict=True):
         if symbol is None:
             value = Value(Node(None, f"{node.name}_{key}", node.text, layer=node.layer))
         else:
             value = single_value(symbol, f"The input {key} of {op.name}")
-        if key in initializers and value.node.op is None:
-            text = initializers[key]
-            value.node.text.setdefault("__init__", text if text.startswith("[") else json.dumps([text, {}]))
         node.inputs.append(value)
+    node.initialize_inputs()

@@ -362,10 +362,4 @@ def load_json(json_str: str) -> Symbol:
 
 def load(fname: str | os.PathLike[str]) -> Symbol:
     """A graph from a ``-symbol.json`` file."""
-    path = os.fspath(fname)
-    try:
-        with open(path, encoding="utf-8") as file:
-            text = file.read()
-    except (OSError, UnicodeDecodeError) as error:
-        raise MXNetError(f"Cannot read the symbol file {path}: {error}") from None
-    return Symbol(storage.from_json(text, path))
+    return Symbol(storage.from_file(os.fspath(fname)))

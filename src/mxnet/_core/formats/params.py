@@ -23,6 +23,7 @@ import numpy as np
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._core.formats.lookalikes import lookalike
 
 BFLOAT16 = np.dtype([("bfloat16", "<u2")])  # NumPy has no such type; this is MXNet's spelling of the raw bits
 
@@ -35,15 +36,6 @@ _SPARSE_TYPES = {1: ("row_sparse", 1), 2: ("csr", 2)}  # name, and number of ind
 _MAX_RANK = 32
 _ALIGNMENT = 64
 _SMALLEST_ARRAY = 20  # bytes
-
-_LOOKALIKES = {
-    (b"version https://git-lfs",): "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.",
-    (b"<",): "it is an HTML or XML page, which a failed download leaves behind. Download it again.",
-    (b"{", b"["): "it is JSON. A -symbol.json file is read by mx.sym.load.",
-    (b"PK\x03\x04",): "it is a zip archive (as .npz files and PyTorch's are). Unpack or convert it first.",
-    (b"\x1f\x8b",): "it is compressed with gzip. Unpack it first.",
-    (b"\x93NUMPY",): "it is a .npy file, which numpy.load reads.",
-}
 
 
 @dataclass(frozen=True)
@@ -207,9 +199,7 @@ class _Reader:
         if not start:
             raise self._error("it is empty.")
         if not struct.pack("<Q", _FILE_MARK).startswith(start[:8]):
-            text = start.removeprefix(b"\xef\xbb\xbf").lstrip()
-            causes = (cause for prefixes, cause in _LOOKALIKES.items() if text.startswith(prefixes))
-            raise self._error(next(causes, f"it is not an MXNet array file (it starts with {start[:8]!r})."))
+            raise self._error(lookalike(start) or f"it is not an MXNet array file (it starts with {start[:8]!r}).")
 
     def _shape(self) -> tuple[int, ...]:
         return self._sizes(self._numbers("i")[0], "q")

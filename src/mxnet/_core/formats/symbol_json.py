@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mxnet._core.errors import MXNetError
+from mxnet._core.formats.lookalikes import lookalike
 
 VERSION = 10901
 Reference = tuple[int, int]  # the position of a node, and which of its outputs
@@ -20,6 +21,7 @@ class StoredNode:
     inputs: list[Reference]
     outputs: int = 1
     written: tuple[int, ...] = ()  # the positions of the inputs that are auxiliary states
+    notes: tuple[str, ...] = ()  # the attributes that are the user's own, where the file keeps them apart
 
 
 @dataclass
@@ -48,12 +50,34 @@ def dumps(graph: StoredGraph) -> str:
     return '{\n  "nodes": [\n    ' + ",\n    ".join(nodes) + "\n  ],\n" + lines + "\n}"
 
 
-def loads(text: str, source: str) -> StoredGraph:
+def read_file(path: str) -> StoredGraph:
+    try:
+        with open(path, "rb") as file:
+            start = file.read(4096)
+            # A large file of another kind is refused without reading it.
+            begins_well = start.decode(json.detect_encoding(start), "ignore").lstrip("\ufeff \t\r\n")[:1] in "{"
+            if not start or not begins_well:
+                cause = lookalike(start) if start[:1] != b"[" else None
+                raise invalid(path, cause or f"it is not a JSON object (it starts with {start[:16]!r}).")
+            return loads(start + file.read(), path)
+    except OSError as error:
+        raise MXNetError(f"Cannot load {path}: {error.strerror}.") from error
+
+
+def loads(text: str | bytes, source: str) -> StoredGraph:
     """Read and check a graph. ``source`` names where it came from, for errors."""
     try:
-        return _read(json.loads(text.removeprefix("\ufeff"), strict=False))
+        return _read(json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, strict=False))
+    except UnicodeDecodeError as error:
+        raise invalid(source, f"byte {error.start} is not UTF-8. Save it in that encoding.") from None
+    except json.JSONDecodeError as error:
+        raise invalid(source, f"its JSON is cut short or damaged ({error}).") from None
     except (ValueError, RecursionError) as error:
-        raise MXNetError(f"{source} is not a valid symbol file: {error}") from None
+        raise invalid(source, error) from None
+
+
+def invalid(source: str, cause: object) -> MXNetError:
+    return MXNetError(f"{source} is not a valid symbol file: {cause}")
 
 
 def _field(owner: Any, key: str, kind: type, where: str) -> Any:
@@ -84,7 +108,11 @@ def _read(document: Any) -> StoredGraph:
             if key in fields:
                 attrs.update({name: str(value) for name, value in _field(fields, key, dict, where).items()})
         inputs = [_reference(entry, position, f"{where} ({name!r})") for entry in _field(fields, "inputs", list, where)]
-        nodes.append(StoredNode(op, name, attrs, inputs))
+        if op == "null" and inputs:
+            raise ValueError(f"{where} ({name!r}) is a variable, but has inputs.")
+        nodes.append(
+            StoredNode(op, name, attrs, inputs, notes=tuple(fields.get("attr", ()) if "param" in fields else ()))
+        )
     heads = [_reference(entry, len(nodes), "a head") for entry in _field(document, "heads", list, "it")]
     for position, slot in (*heads, *(reference for node in nodes for reference in node.inputs)):
         nodes[position].outputs = max(nodes[position].outputs, slot + 1)

@@ -61,6 +61,14 @@ class Node:
     def failure(self, error: Exception, inputs: Sequence[str] = ()) -> MXNetError:
         return located(error, self.op_name, self.layer, self.name, inputs)
 
+    def initialize_inputs(self) -> None:
+        """Give the variables among the inputs the initializers that the operator asks for, unless they have one."""
+        assert self.op is not None
+        wanted = self.op.input_init(self.attrs) if callable(self.op.input_init) else self.op.input_init
+        for name, value in zip(self.input_names, self.inputs, strict=False):
+            if name in wanted and value.node.op is None:
+                value.node.text.setdefault("__init__", wanted[name])
+
     def check_arity(self) -> None:
         names = self.input_names
         if len(names) != len(self.inputs):

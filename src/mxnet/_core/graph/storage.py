@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import symbol_json
 from mxnet._core.formats.symbol_json import StoredGraph, StoredNode
+from mxnet._core.graph import upgrades
 from mxnet._core.graph.ir import Node, Value, copy_nodes, nodes_of
 from mxnet._core.graph.missing import stand_in
 from mxnet._core.ops.registry import OPERATORS
@@ -30,21 +31,31 @@ def to_json(outputs: Sequence[Value]) -> str:
 
 
 def from_json(text: str, source: str) -> list[Value]:
-    graph = symbol_json.loads(text, source)
+    return _built(symbol_json.loads(text, source), source)
+
+
+def from_file(path: str) -> list[Value]:
+    return _built(symbol_json.read_file(path), path)
+
+
+def _built(graph: StoredGraph, source: str) -> list[Value]:
     nodes: list[Node] = []
     try:
         for stored in graph.nodes:
-            nodes.append(_node(stored, [Value(nodes[position], slot) for position, slot in stored.inputs]))
+            inputs = [Value(nodes[position], slot) for position, slot in stored.inputs]
+            nodes.append(_node(stored, inputs, graph.version))
     except MXNetError as error:
-        raise MXNetError(f"{source} is not a valid symbol file: {error}") from None
+        raise symbol_json.invalid(source, error) from None
     return [Value(nodes[position], slot) for position, slot in graph.heads]
 
 
-def _node(stored: StoredNode, inputs: list[Value]) -> Node:
+def _node(stored: StoredNode, inputs: list[Value], version: int) -> Node:
+    for_inputs = upgrades.upgrade(stored, version)
     op = OPERATORS.get(stored.op)
     if stored.op != "null" and (op is None or op.internal):
         op = stand_in(stored.op, len(inputs), stored.outputs)
     node = Node(op, stored.name, stored.attrs, inputs)
+    upgrades.complete_inputs(node, for_inputs)
     node.check_arity()
     if stored.outputs > len(node.output_names):
         raise node.failure(MXNetError(f"its output {stored.outputs - 1} is read, but it has {len(node.output_names)}."))
