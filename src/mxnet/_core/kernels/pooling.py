@@ -30,9 +30,7 @@ class _Plan(NamedTuple):
     positions: Tensor | None = None
 
 
-def pool(
-    data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool = False
-) -> Tensor:
+def pool(data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool = False) -> Tensor:
     """Pool (batch, channels, *space). The padding is at most half a window, and the last window starts in the data."""
     if not _is_native(data) or max(*kernel, *stride) > _LARGEST_STEP:
         return _on_torch(data, kind, kernel, stride, pad, round_up)
@@ -62,9 +60,7 @@ def _is_native(data: Tensor) -> bool:
     return batch * channels >= _FEWEST_PLANES and height * width <= _LARGEST_PLANE
 
 
-def _on_torch(
-    data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool
-) -> Tensor:
+def _on_torch(data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool) -> Tensor:
     if kind == "maximum":
         return (F.max_pool2d if data.dim() == 4 else F.max_pool3d)(data, kernel, stride, pad, ceil_mode=round_up)
     average = F.avg_pool2d if data.dim() == 4 else F.avg_pool3d
