@@ -25,7 +25,7 @@ demo: install
 	$(BIN)/python examples/batchnorm_tour.py
 	$(BIN)/python examples/train_digits.py --plot out/digits.png
 
-bench: install
+bench: install $(VENV)/.peers
 	@if $(MAKE) --no-print-directory $(ORACLE)/.ready; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -57,6 +57,11 @@ $(VENV)/.files: FORCE | $(VENV)/.tools
 $(VENV)/.installed: $(VENV)/.tools $(VENV)/.files pyproject.toml $(NATIVE)
 	PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
 		--config-settings=build-dir=$(VENV)/build --editable '.[dev]'
+	touch $@
+
+$(VENV)/.peers: $(VENV)/.installed
+	PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
+		--config-settings=build-dir=$(VENV)/build --editable '.[bench]'
 	touch $@
 
 # The real MXNet, for recording test fixtures and for benchmarks.

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import dataclasses
 import json
 import os
 import platform
 import sys
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
-from benchmarks.harness import THREADS, Measurement, PeerError, Worker, measure
-from benchmarks.workload import OURS, Workload, all_workloads, speedup
+from benchmarks.harness import THREADS, Measurement, PeerError, Readout, Worker, measure, take
+from benchmarks.report import show, write_chart, write_markdown
+from benchmarks.workload import OURS, Reading, Workload, all_workloads, speedup
 from mxnet._core.formats.atomic import atomic_write
 from mxnet._core.kernels import native
 
 
-def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
+def parse_arguments() -> tuple[argparse.Namespace, list[Workload | Reading]]:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Time Regluon and its peers in turns.")
     parser.add_argument("names", nargs="*", help="run only the workloads whose name contains one of these")
     parser.add_argument("--list", action="store_true", help="print the workloads' names")
     parser.add_argument("--rounds", type=int, default=5, help="turns per peer; the best counts (default: 5)")
     parser.add_argument("--seconds", type=float, default=0.3, help="the length of a turn (default: 0.3)")
     parser.add_argument("--json", metavar="FILE", help="also write the results here")
+    parser.add_argument("--markdown", metavar="FILE", help="also write the table here")
+    parser.add_argument("--chart", metavar="FILE", help="also draw the speed-ups here, as .svg or .png")
     parser.add_argument(
         "--mxnet-python",
         metavar="PYTHON",
@@ -35,6 +36,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
     arguments, workloads = parser.parse_args(), all_workloads()
     if arguments.rounds < 1:
         parser.error(f"--rounds must be at least 1, got {arguments.rounds}.")
+    if arguments.chart and not arguments.chart.endswith((".svg", ".png")):
+        parser.error(f"--chart must end in .svg or .png, got {arguments.chart!r}.")
+    for path in filter(None, (arguments.json, arguments.markdown, arguments.chart)):
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            parser.error(f"the folder of {path!r} does not exist. Create it first.")
     for part in arguments.names:
         if not any(part in name for name in workloads):
             parser.error(f"no workload's name contains {part!r}. They are: {', '.join(workloads)}.")
@@ -55,26 +61,18 @@ def summarize(workload: Workload, measurement: Measurement) -> dict[str, Any]:
     }
 
 
-def show(report: dict[str, Any]) -> None:
-    console, peers = Console(markup=False, highlight=False, width=120), report["versions"]
-    table = Table("workload", box=None, pad_edge=False)
-    table.columns[0].no_wrap = True
-    for heading in (*peers, "speed-up"):
-        table.add_column(heading, justify="right")
-    table.add_column("target")
-    for row in report["workloads"]:
-        times = [f"{row['seconds'][peer] * 1e3:.3f}" if peer in row["seconds"] else "-" for peer in peers]
-        verdict = {True: "met", False: "MISSED", None: "not checked"}[row["target_met"]]
-        ratio = f"{row['speedup']:.2f}×" if row["speedup"] else "-"
-        table.add_row(row["name"], *times, ratio, f"{verdict}: {row['target']}" if row["target"] else "")
-    console.print(table)
-    console.print("\nMilliseconds: the median step of each peer's best round. The speed-up is over the fastest peer.")
-    console.print(", ".join(f"{key} {value}" for key, value in {**peers, **report["machine"]}.items()))
-    for peer, reason in report["missing"].items():
-        console.print(f"{peer} is missing: {reason}.")
-    for row in report["workloads"]:
-        for peer, reason in row["failures"].items():
-            console.print(f"{peer} failed on {row['name']}: {reason}")
+def summarize_reading(reading: Reading, readout: Readout) -> dict[str, Any]:
+    target = reading.target
+    verdict = {"target": target and target.text, "target_met": target and target.is_met(readout.values)}
+    return {"name": reading.name, "unit": reading.unit, **verdict, **dataclasses.asdict(readout)}
+
+
+def processor() -> str:
+    with contextlib.suppress(OSError), open("/proc/cpuinfo") as lines:
+        for line in lines:
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.machine()
 
 
 def main() -> int:
@@ -84,16 +82,20 @@ def main() -> int:
         return 0
     workers, missing, rows = {}, {}, []
     with contextlib.ExitStack() as stack:
-        for peer in dict.fromkeys(peer for workload in workloads for peer in workload.prepare):
+        cases = [each.take if isinstance(each, Reading) else each.prepare for each in workloads]
+        for peer in dict.fromkeys(peer for by_peer in cases for peer in by_peer):
             try:
                 workers[peer] = stack.enter_context(contextlib.closing(Worker(peer, arguments.mxnet_python)))
             except PeerError as error:
                 missing[peer] = str(error)
         for workload in workloads:
-            print(f"Timing {workload.name}", file=sys.stderr)
-            rows.append(summarize(workload, measure(workload, workers, arguments.rounds, arguments.seconds)))
+            print(f"Measuring {workload.name}", file=sys.stderr)
+            if isinstance(workload, Reading):
+                rows.append(summarize_reading(workload, take(workload, workers, arguments.mxnet_python)))
+            else:
+                rows.append(summarize(workload, measure(workload, workers, arguments.rounds, arguments.seconds)))
     report = {
-        "machine": {"processor": platform.machine(), "threads": THREADS, "kernels": native.instruction_set()},
+        "machine": {"processor": processor(), "threads": THREADS, "kernels": native.instruction_set()},
         "versions": {peer: worker.version for peer, worker in workers.items()},
         "missing": missing,
         "workloads": rows,
@@ -102,6 +104,10 @@ def main() -> int:
     if arguments.json:
         with atomic_write(arguments.json, "w") as file:
             json.dump(report, file, indent=2)
+    if arguments.markdown:
+        write_markdown(report, arguments.markdown)
+    if arguments.chart:
+        write_chart(report, arguments.chart)
     return int(OURS in missing or any(row["failures"] for row in rows))
 
 

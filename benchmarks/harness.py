@@ -8,8 +8,7 @@ import os
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,11 +16,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from benchmarks.workload import OURS, Workload
+from benchmarks.workload import OURS, Reading, Workload
 
 ROOT = Path(__file__).resolve().parent.parent
 THREADS = torch.get_num_threads()
-_SETTLE_SECONDS = 0.03  # the last peer's threads spin for a moment before they sleep
 
 
 class PeerError(Exception):
@@ -90,7 +88,6 @@ def measure(workload: Workload, workers: Mapping[str, Worker], rounds: int, turn
         answers = {}
         for peer in workload.prepare:
             if peer in workers and peer not in measurement.failures:
-                time.sleep(_SETTLE_SECONDS)
                 try:
                     answers[peer] = workers[peer].ask(command, argument)
                 except PeerError as error:
@@ -107,3 +104,26 @@ def measure(workload: Workload, workers: Mapping[str, Worker], rounds: int, turn
         for peer, durations in ask_in_turn("time", turn_seconds).items():
             measurement.rounds.setdefault(peer, []).append(statistics.median(durations))
     return measurement
+
+
+@dataclass
+class Readout:
+    values: dict[str, float] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    not_applicable: str | None = None
+
+
+def take(reading: Reading, peers: Collection[str], mxnet_python: str | None) -> Readout:
+    readout = Readout()
+    for peer in (peer for peer in reading.take if peer in peers):
+        try:
+            with contextlib.closing(Worker(peer, mxnet_python)) as worker:
+                answer = worker.ask("take", reading.name)
+        except PeerError as error:
+            readout.failures[peer] = str(error)
+            continue
+        if isinstance(answer, str):
+            readout.not_applicable = answer
+        else:
+            readout.values[peer] = answer
+    return readout

@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any
 
-from benchmarks.workload import Case, all_workloads
+from benchmarks.workload import Case, NotApplicableError, all_workloads
 
 _SAMPLES = 257
 
@@ -47,6 +47,23 @@ class Session:
             durations.append(time.perf_counter() - start)
         return durations
 
+    def take(self, name: str) -> float | str:
+        """A reading's value, or why it does not apply."""
+        try:
+            return all_workloads()[name].take[self.peer]()
+        except NotApplicableError as reason:
+            return str(reason)
+
+
+def wait_until_idle() -> None:
+    """Thread pools spin for a while after their work, on the cores that the next peer needs."""
+    for _ in range(100):
+        before = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - before < 0.002:
+            return
+    raise RuntimeError("its threads stay busy between turns, which would slow the other peers")
+
 
 def main() -> None:
     # Whatever a library prints must not mix with the answers.
@@ -58,6 +75,7 @@ def main() -> None:
         answer: dict[str, Any]
         try:
             answer = {"value": getattr(session, command)(*arguments)}
+            wait_until_idle()
         except Exception as error:
             answer = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps(answer), file=answers, flush=True)

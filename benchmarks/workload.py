@@ -20,7 +20,7 @@ class Case(NamedTuple):
 
 class Target(NamedTuple):
     text: str
-    # Takes the seconds by peer. Gives None if a peer that it needs is missing.
+    # Takes the seconds, or a reading's values, by peer. Gives None if a peer that it needs is missing.
     is_met: Callable[[Mapping[str, float]], bool | None]
 
 
@@ -30,6 +30,20 @@ class Workload:
     prepare: Mapping[str, Callable[[], Case]]  # by peer; each imports its library when it is called
     target: Target | None = None
     tolerance: float = 1e-3  # for the results, relative to the largest
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A figure other than the time of a step. Each peer takes it once, in a new process."""
+
+    name: str
+    take: Mapping[str, Callable[[], float]]  # by peer
+    unit: str
+    target: Target | None = None
+
+
+class NotApplicableError(Exception):
+    """A reading cannot be taken on this machine."""
 
 
 def speedup(seconds: Mapping[str, float]) -> float | None:
@@ -44,12 +58,13 @@ def faster_by(factor: float, *peers: str) -> Target:
             return None
         return min(seconds[peer] for peer in peers) >= factor * seconds[OURS]
 
-    return Target(f"{factor:g}× the faster peer", is_met)
+    return Target(f"{factor:g}× {'the fastest peer' if len(peers) > 1 else peers[0]}", is_met)
 
 
-def all_workloads() -> dict[str, Workload]:
-    """The ``WORKLOADS`` of every module in ``workloads/``, by name."""
+def all_workloads() -> dict[str, Workload | Reading]:
+    """The ``WORKLOADS`` of every module in ``workloads/``, by name. Readings come last."""
     package = importlib.import_module("benchmarks.workloads")
     names = [module.name for module in pkgutil.iter_modules(package.__path__)]
     modules = [importlib.import_module(f"{package.__name__}.{name}") for name in names]
-    return {workload.name: workload for module in modules for workload in module.WORKLOADS}
+    workloads = [workload for module in modules for workload in module.WORKLOADS]
+    return {workload.name: workload for workload in sorted(workloads, key=lambda each: isinstance(each, Reading))}

@@ -1,0 +1,141 @@
+"""The same architectures in plain ``torch.nn``, channels-last, with in-place activations and the fused optimizer."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from benchmarks.networks import values
+from benchmarks.workload import Case
+
+# width, units, and the stride of the first unit
+_RESNET50 = [(256, 3, 1), (512, 4, 2), (1024, 6, 2), (2048, 3, 2)]
+_MOBILENET_V2 = [(16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)]
+
+
+def _units(stages: list[tuple[int, int, int]], stem: int) -> list[tuple[int, int, int]]:
+    """The input width, output width and stride of each unit."""
+    units = [(width, 1 if unit else stride) for width, count, stride in stages for unit in range(count)]
+    return [(units[index - 1][0] if index else stem, *unit) for index, unit in enumerate(units)]
+
+
+def _conv(before: int, after: int, kernel: int = 1, stride: int = 1, groups: int = 1, bias: bool = False) -> nn.Module:
+    return nn.Conv2d(before, after, kernel, stride, kernel // 2, groups=groups, bias=bias)
+
+
+def _norm_relu(width: int, activation: type[nn.ReLU | nn.ReLU6] = nn.ReLU) -> list[nn.Module]:
+    return [nn.BatchNorm2d(width), activation(inplace=True)]
+
+
+class _PostActivation(nn.Module):
+    def __init__(self, before: int, after: int, stride: int) -> None:
+        super().__init__()
+        narrow = after // 4
+        self.body = nn.Sequential(
+            *(_conv(before, narrow, 1, stride, bias=True), *_norm_relu(narrow)),
+            *(_conv(narrow, narrow, 3), *_norm_relu(narrow)),
+            *(_conv(narrow, after, bias=True), nn.BatchNorm2d(after)),
+        )
+        projection = [_conv(before, after, 1, stride), nn.BatchNorm2d(after)] if before != after else []
+        self.shortcut = nn.Sequential(*projection)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.body(x).add_(self.shortcut(x)).relu_()
+
+
+class _PreActivation(nn.Module):
+    def __init__(self, before: int, after: int, stride: int) -> None:
+        super().__init__()
+        narrow = after // 4
+        self.opening = nn.Sequential(*_norm_relu(before))
+        self.body = nn.Sequential(
+            *(_conv(before, narrow), *_norm_relu(narrow)),
+            *(_conv(narrow, narrow, 3, stride), *_norm_relu(narrow)),
+            _conv(narrow, after),
+        )
+        self.projection = _conv(before, after, 1, stride) if before != after else None
+
+    def forward(self, x: Tensor) -> Tensor:
+        activated = self.opening(x)
+        return self.body(activated).add_(x if self.projection is None else self.projection(activated))
+
+
+class _InvertedResidual(nn.Module):
+    def __init__(self, before: int, after: int, stride: int, expansion: int) -> None:
+        super().__init__()
+        wide = before * expansion
+        self.adds_input = before == after and stride == 1
+        self.body = nn.Sequential(
+            *(_conv(before, wide), *_norm_relu(wide, nn.ReLU6)),
+            *(_conv(wide, wide, 3, stride, groups=wide), *_norm_relu(wide, nn.ReLU6)),
+            *(_conv(wide, after), nn.BatchNorm2d(after)),
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.body(x).add_(x) if self.adds_input else self.body(x)
+
+
+def _resnet50(pre_activation: bool) -> nn.Module:
+    unit = _PreActivation if pre_activation else _PostActivation
+    layers = [_conv(3, 64, 7, 2), *_norm_relu(64), nn.MaxPool2d(3, 2, 1)]
+    layers += [unit(*sizes) for sizes in _units(_RESNET50, 64)]
+    if pre_activation:
+        layers = [nn.BatchNorm2d(3), *layers, *_norm_relu(2048)]
+        layers[0].requires_grad_(False)
+    return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(2048, 1000))
+
+
+def _mobilenet_v2() -> nn.Module:
+    units = [_InvertedResidual(*sizes, 6 if index else 1) for index, sizes in enumerate(_units(_MOBILENET_V2, 32))]
+    return nn.Sequential(
+        *(_conv(3, 32, 3, 2), *_norm_relu(32, nn.ReLU6), *units, _conv(320, 1280), *_norm_relu(1280, nn.ReLU6)),
+        *(nn.AdaptiveAvgPool2d(1), _conv(1280, 1000), nn.Flatten()),
+    )
+
+
+_ARCHITECTURES = {
+    "resnet50_v1": lambda: _resnet50(pre_activation=False),
+    "resnet50_v2": lambda: _resnet50(pre_activation=True),
+    "mobilenetv2_1.0": _mobilenet_v2,
+}
+_NORM_KINDS = {"weight": "gamma", "bias": "beta", "running_mean": "mean", "running_var": "var"}
+_LINEAR_KINDS = {"weight": "weight", "bias": "bias"}
+
+
+@torch.no_grad()
+def build(model: str) -> nn.Module:
+    net, weights = _ARCHITECTURES[model](), values.Weights()
+    for layer in net.modules():
+        for attribute, kind in (_NORM_KINDS if isinstance(layer, nn.BatchNorm2d) else _LINEAR_KINDS).items():
+            if (tensor := getattr(layer, attribute, None)) is not None:
+                tensor.copy_(torch.from_numpy(weights.draw(kind, tuple(tensor.shape))))
+                if kind == "gamma" and not tensor.requires_grad:
+                    tensor.fill_(1)  # Gluon's scale=False
+    return net
+
+
+def _images(batch: int) -> Tensor:
+    return torch.from_numpy(values.images(batch)).contiguous(memory_format=torch.channels_last)
+
+
+def inference(model: str, batch: int) -> Case:
+    net, x = build(model).eval().to(memory_format=torch.channels_last), _images(batch)
+    predict = torch.inference_mode()(lambda: net(x))
+    return Case(predict, lambda: predict().numpy())
+
+
+def training(model: str, batch: int) -> Case:
+    net, x = build(model).to(memory_format=torch.channels_last), _images(batch)
+    y = torch.from_numpy(values.labels(batch))
+    optimizer = torch.optim.SGD(
+        net.parameters(), values.LEARNING_RATE, values.MOMENTUM, weight_decay=values.WEIGHT_DECAY, fused=True
+    )
+    first = next(layer.weight for layer in net.modules() if isinstance(layer, nn.Conv2d)).detach()
+    before = first.clone()
+
+    def step() -> None:
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(net(x), y).backward()
+        optimizer.step()
+
+    return Case(step, lambda: (first - before).numpy())
