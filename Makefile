@@ -6,11 +6,15 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 
-.PHONY: test lint format demo bench oracle install dist clean FORCE
+.PHONY: test test-clients lint format demo bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
 test: lint
 	$(BIN)/python -m pytest $(ARGS)
+
+# All tests of the libraries built on MXNet. `make test` runs a quick sample of them.
+test-clients: install
+	$(BIN)/python -m pytest --clients tests/clients $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -23,10 +23,17 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--topic", action="append", default=[], help="run only this topic's rows or programs")
+    parser.addoption("--clients", action="store_true", help="also run the tests that carry the marker clients")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "rows(where): the cases of the operator table that a test applies to")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("clients"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("clients")])
+        items[:] = [item for item in items if not item.get_closest_marker("clients")]
 
 
 def pytest_generate_tests(metafunc):
