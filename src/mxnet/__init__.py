@@ -5,12 +5,18 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from mxnet import _clash, _gluoncv, autograd, base, context, ndarray
 from mxnet import ndarray as nd
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
+
+if TYPE_CHECKING:  # for editors; at run time these load on first use
+    from mxnet import gluon, image, initializer, io, kvstore, lr_scheduler, metric, optimizer, random, recordio, symbol
+    from mxnet import initializer as init
+    from mxnet import symbol as sym
 
 __version__ = "1.9.1"
 

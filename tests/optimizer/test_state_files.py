@@ -2,12 +2,16 @@
 
 import fractions
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import mxnet as mx
 import regluon
+from mxnet.optimizer import state_file
 
 NUMPY_VALUES = {0: np.float32(0.1), 1: np.int64(3), 2: np.arange(6.0).reshape(2, 3).T, 3: np.bool_(True)}
 
@@ -74,3 +78,38 @@ def test_every_truncation_is_refused():
     for length in range(0, len(contents), 13):
         with pytest.raises(mx.MXNetError):
             restored(contents[:length])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
+        (b"<html>404</html>", "HTML"),
+        (b"", "empty"),
+        (b"\x80\x04}r\xff\xff\xff\x7f.", "claims a size"),
+        (b"\x80\x04\x8e" + (2**40).to_bytes(8, "little") + b".", "damaged"),
+    ],
+)
+def test_bad_files_are_named_without_a_large_allocation(content, cause, tmp_path):
+    (path := tmp_path / "trainer.states").write_bytes(content)
+    tracemalloc.start()
+    try:
+        with pytest.raises(mx.MXNetError, match=f"trainer.states.*{cause}"):
+            state_file.load(path)
+        assert tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 10_000), st.integers(0, 255)), min_size=1, max_size=3))
+def test_a_changed_file_loads_or_gives_an_mxnet_error(changes):
+    contents = bytearray(saved({0: (mx.nd.ones(2), mx.nd.ones(2))}, mx.optimizer.Adam()))
+    for position, value in changes:
+        contents[position % len(contents)] = value
+    try:
+        states, _ = state_file.loads(bytes(contents))
+    except mx.MXNetError as error:
+        assert str(error)
+    else:
+        assert isinstance(states, dict)

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import copy
 import os
-from pathlib import Path
 from typing import Any
 
 from mxnet import autograd
 from mxnet import optimizer as opt
 from mxnet._core.array import variable_of
-from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet.context import Context
 from mxnet.gluon.gradient_store import LocalStore, check_kind
@@ -260,9 +258,6 @@ class Trainer:
 
     def load_states(self, fname: FilePath) -> None:
         """Go on from a file of ``save_states``, written here or by MXNet 1.9.1, on any contexts."""
-        try:
-            states, optimizer = state_file.loads(Path(fname).read_bytes())
-        except MXNetError as error:
-            raise MXNetError(f"Cannot load {os.fspath(fname)}. {error}") from error
+        states, optimizer = state_file.load(fname)
         self._install(optimizer or self._optimizer, states)
         self._prepare()

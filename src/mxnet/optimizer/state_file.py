@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
 import pickle
+import pickletools
 from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +14,7 @@ import numpy as np
 
 from mxnet._core import settings
 from mxnet._core.errors import MXNetError
+from mxnet._core.formats.lookalikes import lookalike
 from mxnet.context import Context
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray import NDArray
@@ -107,10 +110,34 @@ class _Reader(pickle.Unpickler):
         return self._allowed[f"{module} {name}"]
 
 
+def _check_sizes(data: bytes) -> None:
+    """The unpickler allocates whatever a length or a memo index claims, before it reads on."""
+    for opcode, argument, _ in pickletools.genops(data):  # raises for a length that the data does not have
+        if (
+            (opcode.name.endswith("PUT") or opcode.name == "FRAME")
+            and isinstance(argument, int)
+            and argument > len(data)
+        ):
+            raise pickle.UnpicklingError(f"it claims a size of {argument}, but has {len(data)} bytes")
+
+
+def load(path: str | os.PathLike[str]) -> tuple[dict[Index, State], Optimizer | None]:
+    """As ``loads``, from a file, which any error names."""
+    with open(path, "rb") as file:
+        if cause := lookalike(file.peek(64)[:64]):
+            raise MXNetError(f"Cannot load optimizer states from {os.fspath(path)!r}: {cause}")
+        data = file.read()
+    try:
+        return loads(data)
+    except MXNetError as error:
+        raise MXNetError(f"Cannot load {os.fspath(path)!r}. {error}") from error
+
+
 def loads(data: bytes) -> tuple[dict[Index, State], Optimizer | None]:
     """Return the states, and the optimizer if it was saved with them."""
     expected = "Expected optimizer states, as save_states writes them"
     try:
+        _check_sizes(data)
         contents = pickle.loads(data) if settings.current.trust_pickles else _Reader(data).load()
     except MXNetError:
         raise

@@ -14,7 +14,7 @@ import typer
 
 import regluon
 
-COMMANDS = ("run", "doctor")
+COMMANDS = ("run", "inspect", "doctor")
 
 
 def _show_version(wanted: bool) -> None:
