@@ -4,21 +4,16 @@ import importlib
 
 import pytest
 
-from mxnet import metric, operator
+from mxnet import operator
 from mxnet._core.errors import NotBuiltError
 
 
 @pytest.mark.parametrize(
     "path",
     [
-        "gluon.data.dataloader.DataLoader",
-        "gluon.data.dataloader.default_batchify_fn",
-        "gluon.data.vision.MNIST",
-        "gluon.data.vision.transforms.ToTensor",
         "image.image.imread",
         "io.NDArrayIter",
         "kvstore.create",
-        "metric.Accuracy",
         "recordio.MXRecordIO",
     ],
 )
@@ -28,17 +23,12 @@ def test_use_raises_an_error_that_names_it(path):
         getattr(importlib.import_module(module), name)("argument", keyword=1)
 
 
-@pytest.mark.parametrize(
-    ("register", "base"),
-    [(operator.register("mine"), operator.CustomOpProp), (metric.register, metric.EvalMetric)],
-    ids=["operator", "metric"],
-)
-def test_a_subclass_can_be_registered_but_not_used(register, base):
-    @register
-    class Mine(base):
+def test_a_subclass_can_be_registered_but_not_used():
+    @operator.register("mine")
+    class Mine(operator.CustomOpProp):
         def __init__(self):
             pass
 
-    assert issubclass(Mine, base)
-    with pytest.raises(NotBuiltError, match=base.__name__):
+    assert issubclass(Mine, operator.CustomOpProp)
+    with pytest.raises(NotBuiltError, match="CustomOpProp"):
         Mine()

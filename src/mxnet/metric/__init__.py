@@ -1,11 +1,47 @@
-"""Evaluation metrics (not built)."""
+"""Running scores of a model's predictions."""
 
-from mxnet._unbuilt import declare, register_as
+import numpy
 
-declare(
-    globals(),
-    classes="EvalMetric CompositeEvalMetric Accuracy TopKAccuracy F1 MCC Perplexity MAE MSE RMSE CrossEntropy "
-    "NegativeLogLikelihood PearsonCorrelation PCC Loss CustomMetric",
-    functions="check_label_shapes create np",
+from mxnet import ndarray
+from mxnet.metric.base import (
+    CompositeEvalMetric,
+    CustomMetric,
+    EvalMetric,
+    alias,
+    check_label_shapes,
+    create,
+    np,
+    register,
 )
-register, alias = register_as(), register_as
+from mxnet.metric.classification import Accuracy, CrossEntropy, NegativeLogLikelihood, Perplexity, TopKAccuracy
+from mxnet.metric.confusion import F1, MCC, PCC, _BinaryClassificationMetrics
+from mxnet.metric.regression import MAE, MSE, RMSE, Caffe, Loss, PearsonCorrelation, Torch
+
+__all__ = [
+    "F1",
+    "MAE",
+    "MCC",
+    "MSE",
+    "PCC",
+    "RMSE",
+    "Accuracy",
+    "Caffe",
+    "CompositeEvalMetric",
+    "CrossEntropy",
+    "CustomMetric",
+    "EvalMetric",
+    "Loss",
+    "NegativeLogLikelihood",
+    "PearsonCorrelation",
+    "Perplexity",
+    "TopKAccuracy",
+    "Torch",
+    "_BinaryClassificationMetrics",
+    "alias",
+    "check_label_shapes",
+    "create",
+    "ndarray",
+    "np",
+    "numpy",
+    "register",
+]

@@ -1,0 +1,142 @@
+"""Metrics of real-valued outputs: errors, correlation, and the mean of a loss."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mxnet.metric.base import EvalMetric, Names, alias, as_list, check_label_shapes, numpy_pairs, register
+from mxnet.metric.confusion import checked_average
+
+
+class _BatchError(EvalMetric):
+    """The mean over batches of a summary of their errors. A vector counts as one column."""
+
+    def _summary(self, errors: np.ndarray) -> Any:
+        raise NotImplementedError
+
+    def update(self, labels: Any, preds: Any) -> None:
+        for pair in numpy_pairs(labels, preds):
+            label, pred = (part[:, None] if part.ndim == 1 else part for part in pair)
+            self._accumulate(self._summary(np.subtract(label, pred, dtype=np.float64)), 1)
+
+
+@register
+class MAE(_BatchError):
+    """The mean absolute error, averaged over batches."""
+
+    def __init__(self, name: str = "mae", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names, has_global_stats=True)
+
+    def _summary(self, errors: np.ndarray) -> Any:
+        return np.abs(errors).mean()
+
+
+@register
+class MSE(_BatchError):
+    """The mean squared error, averaged over batches."""
+
+    def __init__(self, name: str = "mse", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names, has_global_stats=True)
+
+    def _summary(self, errors: np.ndarray) -> Any:
+        return np.square(errors).mean()
+
+
+@register
+class RMSE(_BatchError):
+    """The root of each batch's mean squared error, averaged over batches."""
+
+    def __init__(self, name: str = "rmse", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names, has_global_stats=True)
+
+    def _summary(self, errors: np.ndarray) -> Any:
+        return math.sqrt(np.square(errors).mean())
+
+
+@dataclass(frozen=True)
+class _Moments:
+    """Count, means and centred products of two variables. Adding them loses no precision to a large mean."""
+
+    count: int = 0
+    means: Any = 0.0
+    products: Any = 0.0
+
+    @classmethod
+    def of(cls, label: np.ndarray, pred: np.ndarray) -> _Moments:
+        values = np.array([label.ravel(), pred.ravel()], np.float64)
+        means = values.mean(1, keepdims=True)
+        return cls(label.size, means, (values - means) @ (values - means).T)
+
+    def __add__(self, other: _Moments) -> _Moments:
+        count, shift = self.count + other.count, other.means - self.means
+        between = shift @ shift.T * (self.count * other.count / count)
+        return _Moments(count, self.means + shift * (other.count / count), self.products + other.products + between)
+
+    def correlation(self) -> float:
+        spread = math.sqrt(self.products[0, 0] * self.products[1, 1])
+        return float(self.products[0, 1] / spread) if spread else math.nan
+
+
+@register
+@alias("pearsonr")
+class PearsonCorrelation(EvalMetric):
+    """Pearson's correlation of labels and predictions: per batch (``macro``), or of all samples (``micro``)."""
+
+    _local: _Moments
+    _global: _Moments
+
+    def __init__(
+        self, name: str = "pearsonr", output_names: Names = None, label_names: Names = None, average: str = "macro"
+    ) -> None:
+        self.average = average
+        super().__init__(name, output_names, label_names, has_global_stats=True, **checked_average(average))
+
+    def update(self, labels: Any, preds: Any) -> None:
+        for label, pred in numpy_pairs(labels, preds):
+            batch = _Moments.of(*check_label_shapes(label, pred, shape=True))
+            self._accumulate(batch.correlation(), 1)
+            if self.average == "micro":
+                self._local, self._global = self._local + batch, self._global + batch
+                self.sum_metric = self._local.correlation() * self.num_inst
+                self.global_sum_metric = self._global.correlation() * self.global_num_inst
+
+    def reset(self) -> None:
+        super().reset()
+        self._local = _Moments()
+        self._global = _Moments()
+
+    def reset_local(self) -> None:
+        super().reset_local()
+        self._local = _Moments()
+
+
+@register
+class Loss(EvalMetric):
+    """The mean of all elements of the outputs, for a network that returns its loss. Labels are not used."""
+
+    def __init__(self, name: str = "loss", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names, has_global_stats=True)
+
+    def update(self, _: Any, preds: Any) -> None:
+        for pred in as_list(preds):
+            self._accumulate(pred.asnumpy().sum(dtype=np.float64), pred.size)
+
+
+@register
+class Torch(Loss):
+    """``Loss``, named for a Torch criterion."""
+
+    def __init__(self, name: str = "torch", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names)
+
+
+@register
+class Caffe(Loss):
+    """``Loss``, named for a Caffe criterion."""
+
+    def __init__(self, name: str = "caffe", output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(name, output_names, label_names)
