@@ -1,4 +1,4 @@
-"""Reading and augmenting images (not built)."""
+"""Reading and augmenting images."""
 
 from mxnet.image import image
 from mxnet.image.image import *

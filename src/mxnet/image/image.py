@@ -1,11 +1,10 @@
-"""Image functions and iterators (not built)."""
+"""Reading, changing and batching images, under the path that MXNet has for them."""
 
 from mxnet._unbuilt import declare
+from mxnet.image.geometry import *  # noqa: F403
+from mxnet.image.geometry import _get_interp_method  # noqa: F401
+from mxnet.ndarray._images import _cvcopyMakeBorder as copyMakeBorder  # noqa: F401
+from mxnet.ndarray._images import _cvimdecode as imdecode  # noqa: F401
+from mxnet.ndarray._images import _cvimread as imread  # noqa: F401
 
-declare(
-    globals(),
-    classes="Augmenter ImageIter ImageDetIter",
-    functions="imread imresize imdecode imrotate scale_down copyMakeBorder resize_short fixed_crop random_crop "
-    "center_crop color_normalize random_size_crop random_rotate CreateAugmenter CreateDetAugmenter "
-    "_get_interp_method",
-)
+declare(globals(), classes="Augmenter ImageIter ImageDetIter")

@@ -1,9 +1,5 @@
-"""Data iterators (not built)."""
+"""Iterators over batches of data, as ``Module`` takes them."""
 
-from mxnet._unbuilt import declare
-
-declare(
-    globals(),
-    classes="DataBatch DataDesc DataIter MXDataIter NDArrayIter PrefetchingIter ResizeIter",
-    functions="CSVIter ImageDetRecordIter ImageRecordIter LibSVMIter MNISTIter",
-)
+from mxnet.io.arrays import NDArrayIter
+from mxnet.io.base import DataBatch, DataDesc, DataIter
+from mxnet.io.wrappers import PrefetchingIter, ResizeIter

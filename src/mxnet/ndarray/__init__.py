@@ -1,6 +1,7 @@
 """Arrays, and the operators on them: ``mx.nd``."""
 
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random
+from mxnet.ndarray._images import imdecode
 from mxnet.ndarray.arithmetic import *
 from mxnet.ndarray.arranging import *
 from mxnet.ndarray.cached_op import CachedOp

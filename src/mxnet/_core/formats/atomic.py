@@ -38,6 +38,7 @@ def atomic_write(path: FilePath, mode: str = "wb") -> Iterator[IO[Any]]:
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".{name[:40]}.{secrets.token_hex(6)}.tmp")
+    process = os.getpid()
     try:
         with open(draft, mode.replace("w", "x"), encoding=encoding) as file:
             if earlier:
@@ -47,8 +48,9 @@ def atomic_write(path: FilePath, mode: str = "wb") -> Iterator[IO[Any]]:
             os.fsync(file.fileno())
         os.replace(draft, target)
     except BaseException as error:
-        with suppress(OSError):
-            os.unlink(draft)
+        if os.getpid() == process:  # a forked child that exits must leave its parent's draft alone
+            with suppress(OSError):
+                os.unlink(draft)
         if isinstance(error, OSError) and error.errno and error.filename in (None, draft):
             raise OSError(error.errno, error.strerror, path) from None
         raise

@@ -1,0 +1,45 @@
+"""Text files as people save them: any line ending, a byte-order mark, blank lines. The one place that reads them."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+
+from mxnet._core.errors import MXNetError
+from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.lookalikes import lookalike
+
+_UNDECODED = re.compile("[\udc80-\udcff\0]")
+
+
+def unreadable(path: FilePath, cause: object, line: int | None = None) -> MXNetError:
+    """The error for a file that cannot be used, with the cause."""
+    cause = f"{cause.strerror}." if isinstance(cause, OSError) and cause.strerror else cause
+    return MXNetError(f"Cannot read {os.fspath(path)!r}{f', line {line}' if line else ''}: {cause}")
+
+
+def numbered_lines(path: FilePath) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its number and without its ending."""
+    try:
+        with open(path, "rb") as file:
+            start = file.peek(256)[:256]
+            # A line of text may begin with a bracket; a whole file of JSON fails at its first field.
+            if start and start[:1] not in b"[{" and (cause := lookalike(start)):
+                raise unreadable(path, cause)
+            encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+            if encoding != "utf-16" and b"\0" in start:
+                raise unreadable(path, "it is binary, or UTF-16 without a byte-order mark. Expected UTF-8 text.")
+            with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
+                for number, line in enumerate(text, 1):
+                    if not line.isascii() and _UNDECODED.search(line):
+                        raise unreadable(path, "it is not UTF-8 text. Save the file in that encoding.", number)
+                    line = line.rstrip("\n").strip("\ufeff\x1a")  # joined files, and DOS's end mark
+                    if line.strip():
+                        yield number, line
+    except UnicodeError:
+        raise unreadable(path, "its UTF-16 text is cut short or damaged.") from None
+    except OSError as error:
+        raise unreadable(path, error) from error

@@ -1,0 +1,136 @@
+"""Batches from arrays in memory."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from mxnet import ndarray as nd
+from mxnet._core.errors import warn
+from mxnet.io.base import DataDesc, DataIter, check_batching
+from mxnet.ndarray import NDArray
+
+Named = list[tuple[str, Any]]
+
+
+def _is_on_disk(source: object) -> bool:
+    return "h5py" in sys.modules and isinstance(source, sys.modules["h5py"].Dataset)
+
+
+def _init_data(data: Any, allow_empty: bool, default_name: str) -> Named:
+    """An array, a list or a dict as pairs of name and array, in the order of the names."""
+    if isinstance(data, np.ndarray | NDArray) or _is_on_disk(data):
+        data = [data]
+    if not isinstance(data, list | dict | None):
+        raise TypeError(f"{default_name} must be an array, or a list or dict of arrays, got {type(data).__name__}.")
+    if not data and not allow_empty:
+        raise AssertionError(f"{default_name} must hold at least one array, got {data!r}.")
+    if isinstance(data, list):
+        data = {default_name if len(data) == 1 else f"_{at}_{default_name}": each for at, each in enumerate(data)}
+    return [
+        (name, source if isinstance(source, NDArray) or _is_on_disk(source) else nd.array(source))
+        for name, source in sorted((data or {}).items())
+    ]
+
+
+class NDArrayIter(DataIter):
+    """Batches from NDArrays, NumPy arrays (as float32) or HDF5 data sets: one, a list or a dict of them.
+
+    ``last_batch_handle`` says what becomes of the examples that do not fill a batch: ``'pad'`` fills it from the
+    start, ``'discard'`` drops them, and ``'roll_over'`` puts them first in the next epoch. The ``N`` in ``layout``
+    marks the axis of the examples.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        label: Any = None,
+        batch_size: int = 1,
+        shuffle: bool = False,
+        last_batch_handle: str = "pad",
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        layout: str = "NCHW",
+    ) -> None:
+        check_batching(batch_size, last_batch_handle)
+        super().__init__(int(batch_size))
+        self.data, self.label = _init_data(data, False, data_name), _init_data(label, True, label_name)
+        self.shuffle, self.last_batch_handle, self.layout = shuffle, last_batch_handle, layout
+        self.data_list = [source for _, source in self.data + self.label]
+        self.num_source = len(self.data_list)
+        lengths = {name: source.shape[self._axis(source)] for name, source in self.data + self.label}
+        self.num_data = lengths[self.data[0][0]]
+        if min(lengths.values()) < self.num_data:
+            raise ValueError(f"Every array needs the same number of examples, got {lengths}.")
+        if max(lengths.values()) > self.num_data:
+            warn(f"The arrays have different numbers of examples, {lengths}. Only the first {self.num_data} are used.")
+        self.idx, self._order = np.arange(self.num_data), np.arange(self.num_data)
+        self.cursor = -self.batch_size
+        self._rolled = self._order[:0]  # examples of the last epoch; they stand at negative positions of the cursor
+        self.reset()
+
+    @property
+    def provide_data(self) -> list[DataDesc]:
+        return self._describe(self.data)
+
+    @property
+    def provide_label(self) -> list[DataDesc]:
+        return self._describe(self.label)
+
+    def hard_reset(self) -> None:
+        """Start a new epoch, and forget examples that were to roll over."""
+        self._start(self._order[:0])
+
+    def reset(self) -> None:
+        epoch = np.concatenate([self._rolled, self._order]) if self.last_batch_handle == "roll_over" else self._order
+        finished = self.cursor + self.batch_size > self.num_data
+        left = len(epoch) % self.batch_size if finished and self.last_batch_handle == "roll_over" else 0
+        self._start(epoch[len(epoch) - left :])
+
+    def iter_next(self) -> bool:
+        self.cursor += self.batch_size
+        return self.cursor + (1 if self.last_batch_handle == "pad" else self.batch_size) <= self.num_data
+
+    def getdata(self) -> list[NDArray]:
+        return [self._batch_of(source) for _, source in self.data]
+
+    def getlabel(self) -> list[NDArray]:
+        return [self._batch_of(source) for _, source in self.label]
+
+    def getpad(self) -> int:
+        # MXNet counts the examples that rolled over as padding too.
+        return max(0, -self.cursor, self.cursor + self.batch_size - self.num_data)
+
+    def _start(self, rolled: np.ndarray) -> None:
+        self._rolled, self.cursor = rolled, -self.batch_size - len(rolled)
+        if self.shuffle:
+            np.random.shuffle(self.idx)
+            self._order = self._order[self.idx]  # each epoch shuffles the last one's order, so seeds give MXNet's
+
+    def _axis(self, source: Any) -> int:
+        axis = DataDesc.get_batch_axis(self.layout)
+        return axis if 0 <= axis < len(source.shape) else 0
+
+    def _describe(self, sources: Named) -> list[DataDesc]:
+        descriptions = []
+        for name, source in sources:
+            shape, on_disk = list(source.shape), _is_on_disk(source)
+            shape[self._axis(source)] = self.batch_size
+            descriptions.append(DataDesc(name, tuple(shape), np.float32 if on_disk else source.dtype, self.layout))
+        return descriptions
+
+    def _batch_of(self, source: Any) -> NDArray:
+        start, stop, axis = self.cursor, self.cursor + self.batch_size, self._axis(source)
+        if not -len(self._rolled) <= start < self.num_data:
+            raise AssertionError("There is no current batch. Call iter_next() first, or reset() after an epoch.")
+        if not self.shuffle and start >= 0 and stop <= self.num_data and isinstance(source, NDArray):
+            return nd.slice_axis(source, axis=axis, begin=start, end=stop)
+        rows = self._order[np.arange(max(start, 0), stop) % self.num_data]
+        if start < 0:
+            rows = np.concatenate([self._rolled, rows])
+        if isinstance(source, NDArray):
+            return nd.take(source, nd.array(rows, source.context, np.int64), axis=axis)
+        ascending, places = np.unique(rows, return_inverse=True)  # HDF5 reads rows in ascending order only
+        return nd.array(source[(slice(None),) * axis + (ascending,)].take(places, axis))

@@ -1,0 +1,103 @@
+"""The functions that run OpenCV on arrays. They work on the CPU, outside graphs and autograd."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mxnet._core import opencv
+from mxnet._core.array import tensor_from_numpy, tensor_to_numpy
+from mxnet._core.devices import Context, place
+from mxnet._core.errors import MXNetError
+from mxnet._core.formats.atomic import FilePath
+from mxnet.ndarray.ndarray import NDArray
+
+
+def adopt(values: np.ndarray, out: NDArray | None = None) -> NDArray:
+    """A CPU array on the memory of NumPy data that nothing else holds, or ``out`` with its values."""
+    array = NDArray._wrap(tensor_from_numpy(values), place(Context("cpu"))[0])
+    if out is None:
+        return array
+    if out.shape != array.shape:
+        raise MXNetError(f"out must have the result's shape {array.shape}, got {out.shape}.")
+    out[:] = array
+    return out
+
+
+def _pixels(src: NDArray) -> np.ndarray:
+    if not isinstance(src, NDArray):
+        raise AssertionError(f"An image must be an NDArray, got {type(src).__name__}. Convert it with mx.nd.array.")
+    if src.ndim != 3:
+        raise MXNetError(f"An image must have the shape (height, width, channels), got {src.shape}.")
+    return tensor_to_numpy(src._t)
+
+
+def _cvimdecode(buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None) -> NDArray:
+    """Decode the bytes of an image file to (height, width, channels): grey if ``flag`` is 0, else RGB or BGR."""
+    if isinstance(buf, NDArray | np.ndarray):
+        buf = (buf.asnumpy() if isinstance(buf, NDArray) else buf).astype(np.uint8, copy=False).tobytes()
+    if not isinstance(buf, bytes | bytearray | memoryview):
+        raise ValueError(f"buf must be bytes or an array of them, got {type(buf).__name__}. For a path use imread.")
+    return adopt(opencv.decode_channels_last(bytes(buf), flag != 0, to_rgb), out)
+
+
+def _cvimread(
+    filename: FilePath, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None
+) -> NDArray:
+    """Read an image file to (height, width, channels): grey if ``flag`` is 0, else RGB or BGR."""
+    source = repr(os.fspath(filename))
+    return adopt(opencv.decode_channels_last(opencv.read_bytes(filename), flag != 0, to_rgb, source), out)
+
+
+def _cvimresize(src: NDArray, w: int, h: int, interp: int = 1, out: NDArray | None = None, name: Any = None) -> NDArray:
+    """Resize an image. ``interp`` is 0 (nearest), 1 (bilinear), 2 (bicubic), 3 (area) or 4 (Lanczos)."""
+    pixels = _pixels(src)
+    if pixels.dtype == np.float16:
+        return adopt(opencv.resize(pixels.astype(np.float32), int(w), int(h), int(interp)).astype(np.float16), out)
+    return adopt(opencv.resize(pixels, int(w), int(h), int(interp)), out)
+
+
+def _cvcopyMakeBorder(
+    src: NDArray,
+    top: int,
+    bot: int,
+    left: int,
+    right: int,
+    type: int = 0,
+    value: float = 0,
+    values: Sequence[float] = (),
+    out: NDArray | None = None,
+    name: Any = None,
+) -> NDArray:
+    """Put a border of one of OpenCV's types around an image. Type 0 has ``value``, or ``values`` by channel."""
+    color = [float(each) for each in np.ravel(values)] or [float(value)] * 4
+    widths = int(top), int(bot), int(left), int(right)
+    return adopt(opencv.apply("copyMakeBorder", _pixels(src), *widths, int(type), value=color), out)
+
+
+def imdecode(
+    str_img: bytes,
+    clip_rect: Sequence[int] = (0, 0, 0, 0),
+    out: NDArray | None = None,
+    index: int = 0,
+    channels: int = 3,
+    mean: NDArray | None = None,
+) -> NDArray:
+    """Decode an image to float32 BGR of shape (channels, height, width), cut to (x0, y0, x1, y1), less ``mean``.
+
+    An ``out`` with four axes takes it at ``index``. New code uses ``mx.image.imdecode``.
+    """
+    pixels = opencv.decode_channels_last(bytes(str_img), channels != 1, to_rgb=False)
+    if any(clip_rect):
+        left, top, right, bottom = clip_rect
+        if not (0 <= left < right <= pixels.shape[1] and 0 <= top < bottom <= pixels.shape[0]):
+            raise MXNetError(f"clip_rect {tuple(clip_rect)} does not lie in an image of shape {pixels.shape}.")
+        pixels = pixels[top:bottom, left:right]
+    planes = pixels.transpose(2, 0, 1).astype(np.float32) - (np.float32(0) if mean is None else mean.asnumpy())
+    if out is None or out.ndim != 4:
+        return adopt(planes, out)
+    adopt(planes, out[index])
+    return out
