@@ -19,6 +19,7 @@ from mxnet._core.ops.registry import NODE_ATTRIBUTES, OPERATORS
 from mxnet.base import NotImplementedForSymbol
 from mxnet.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxnet.symbol import _inference
+from mxnet.symbol._binding import Binding
 from mxnet.symbol._methods import OperatorMethods
 from mxnet.symbol.register import attribute_text, single_value, stored_key, symbol_function
 
@@ -53,7 +54,7 @@ def _listed(text: Mapping[str, str]) -> dict[str, str]:
     return {**text, **{key: text[stored_key(key)] for key in NODE_ATTRIBUTES if stored_key(key) in text}}
 
 
-class Symbol(OperatorMethods):
+class Symbol(Binding, OperatorMethods):
     """One output of a graph of operators, or a group of them. Start from ``mx.sym.var``."""
 
     __slots__ = ("_outputs",)

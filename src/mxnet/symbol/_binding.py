@@ -1,0 +1,178 @@
+"""The methods that tie a Symbol to arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mxnet._core.devices import Context, place
+from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.graph.ir import Node, auxiliary_states, nodes_of
+from mxnet.context import current_context
+from mxnet.ndarray import NDArray, zeros
+from mxnet.symbol import _buffers
+
+if TYPE_CHECKING:
+    from mxnet.executor import Executor
+
+Arrays = Sequence[NDArray] | Mapping[str, NDArray]
+GradReq = str | Sequence[str] | Mapping[str, str]
+
+_BACKENDS = ("MKLDNN", "default")
+
+
+def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:
+    if isinstance(given, Mapping):
+        if not optional and (missing := [name for name in names if name not in given]):
+            raise ValueError(f"{what} lacks {', '.join(missing)}.")
+        given = [given.get(name) for name in names]
+    elif not isinstance(given, list | tuple):
+        raise TypeError(f"{what} must be a list or a dict of NDArrays, got {type(given).__name__}.")
+    if len(given) != len(names):
+        raise ValueError(f"{what} must have {len(names)} arrays ({', '.join(names)}), got {len(given)}.")
+    for name, array in zip(names, given, strict=True):
+        if not isinstance(array, NDArray) and not (optional and array is None):
+            raise TypeError(f"{what} must hold NDArrays, got {type(array).__name__} for {name}.")
+    return list(given)
+
+
+def requests_for(grad_req: GradReq, names: Sequence[str]) -> list[str]:
+    """One ``grad_req`` per name, from one for all, a list, or a dict in which a missing name means 'null'."""
+    if isinstance(grad_req, str):
+        grad_req = [grad_req] * len(names)
+    requests = [grad_req.get(name, "null") for name in names] if isinstance(grad_req, Mapping) else list(grad_req)
+    if len(requests) != len(names):
+        raise ValueError(f"grad_req must have {len(names)} entries ({', '.join(names)}), got {len(requests)}.")
+    for request in requests:
+        if request not in ("write", "add", "null"):
+            raise ValueError(f"grad_req must be 'write', 'add' or 'null', got {request!r}.")
+    return requests
+
+
+def _check_context(ctx: Any) -> None:
+    if not isinstance(ctx, Context):
+        raise TypeError(f"ctx must be one Context, such as mx.cpu(); got {ctx!r}.")
+
+
+class Binding:
+    """Part of ``Symbol``."""
+
+    __slots__ = ()
+
+    def bind(
+        self: Any,
+        ctx: Context,
+        args: Arrays,
+        args_grad: Arrays | None = None,
+        grad_req: GradReq = "write",
+        aux_states: Arrays | None = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_exec: Executor | None = None,
+    ) -> Executor:
+        """An Executor on the given arrays, as lists in the order of ``list_arguments`` or as dicts by name.
+
+        Only the arguments in ``args_grad`` get gradients. With ``group2ctx``, arrays may be on other contexts.
+        """
+        from mxnet.executor import Executor
+
+        _check_context(ctx)
+        names, state_names = self.list_arguments(), self.list_auxiliary_states()
+        arrays = _in_order("args", args, names)
+        grads = None if args_grad is None else _in_order("args_grad", args_grad, names, optional=True)
+        states = _in_order("aux_states", [] if aux_states is None else aux_states, state_names)
+        for name, array in zip(names + state_names, arrays + states, strict=True):
+            if not group2ctx and array.context != place(ctx)[0]:
+                raise MXNetError(f"{name} is on {array.context}, not on {ctx}. Move it, or pass group2ctx.")
+        return Executor(self, ctx, arrays, grads, requests_for(grad_req, names), states, group2ctx, shared_exec)
+
+    def simple_bind(
+        self: Any,
+        ctx: Context,
+        grad_req: GradReq = "write",
+        type_dict: Mapping[str, Any] | None = None,
+        stype_dict: Mapping[str, str] | None = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_arg_names: Sequence[str] | None = None,
+        shared_exec: Executor | None = None,
+        shared_buffer: dict[str, NDArray] | None = None,
+        **kwargs: Any,
+    ) -> Executor:
+        """An Executor on new arrays of zeros, whose shapes follow from those given as keywords.
+
+        The arguments in ``shared_arg_names``, their gradients and the auxiliary states are ``shared_exec``'s own.
+        The others reuse the memory in ``shared_buffer``, and are added to it.
+        """
+        from mxnet.executor import Executor
+
+        _check_context(ctx)
+        if any(stype != "default" for stype in (stype_dict or {}).values()):
+            raise NotBuiltError("Sparse storage", "Leave stype_dict out, and use dense arrays.")
+        if not isinstance(shared_buffer, dict | None):
+            raise ValueError(f"shared_buffer must be a dict or None, got {type(shared_buffer).__name__}.")
+        nodes = nodes_of(self._outputs)
+        shapes = _buffers.variable_shapes(nodes, kwargs)
+        types = _buffers.variable_types(nodes, type_dict or {}, list(kwargs))
+        places = _buffers.contexts(nodes, ctx, group2ctx)
+
+        def provide(node: Node, shared: Mapping[str, Any], key: str | None) -> NDArray:
+            if (array := shared.get(node.name)) is not None:
+                if (array.shape, array.dtype) != (shapes[node], types[node]):
+                    raise MXNetError(
+                        f"{node.name} is shared, so it must keep its shape {array.shape} and its type; "
+                        f"this graph needs {shapes[node]}."
+                    )
+                return array
+            if shared_buffer is None or key is None:
+                return zeros(shapes[node], places[node], types[node])
+            spare = shared_buffer.get(key)
+            if spare is None or spare.dtype != types[node] or spare.context != places[node]:
+                spare = shared_buffer[key] = zeros(shapes[node], places[node], types[node])
+            array = _buffers.carved(spare, shapes[node])
+            shared_buffer[key] = array if array.size > spare.size else spare
+            return array
+
+        shared_args, shared_grads, shared_states = {}, {}, {}
+        if shared_exec is not None:
+            shared_args = {name: shared_exec.arg_dict.get(name) for name in shared_arg_names or ()}
+            shared_grads = {name: shared_exec.grad_dict.get(name) for name in shared_arg_names or ()}
+            shared_states = shared_exec.aux_dict
+        state_nodes = auxiliary_states(nodes)
+        arguments = [node for node in shapes if node not in state_nodes]
+        requests = requests_for(grad_req, [node.name for node in arguments])
+        private = set(shared_arg_names or ())
+        args = [provide(node, shared_args, None if node.name in private else node.name) for node in arguments]
+        grads = [
+            None
+            if request == "null"
+            else provide(node, shared_grads, None if node.name in private else f"grad of {node.name}")
+            for node, request in zip(arguments, requests, strict=True)
+        ]
+        states = [provide(node, shared_states, None) for node in shapes if node in state_nodes]
+        return Executor(self, ctx, args, grads, requests, states, group2ctx, shared_exec)
+
+    def eval(self: Any, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
+        """The outputs for the arguments given by name. It compiles on each call, so ``bind`` is better in a loop."""
+        return self.bind(current_context() if ctx is None else ctx, kwargs).forward()
+
+    def get_backend_symbol(self: Any, backend: str) -> Any:
+        """A copy of the graph. The compiler fuses every graph when it runs, so 'MKLDNN' has nothing to add."""
+        if backend not in _BACKENDS:
+            raise NotBuiltError(f"The graph backend {backend!r}", "Use 'MKLDNN', or the symbol as it is.")
+        return self.__copy__()
+
+    def optimize_for(
+        self: Any,
+        backend: str,
+        args: Mapping[str, NDArray] | None = None,
+        aux: Mapping[str, NDArray] | None = None,
+        ctx: Context | None = None,
+        shape_dict: Mapping[str, Any] | None = None,
+        type_dict: Mapping[str, Any] | None = None,
+        stype_dict: Mapping[str, str] | None = None,
+        skip_infer: bool = False,
+        **kwargs: Any,
+    ) -> Any:
+        """As ``get_backend_symbol``. The other arguments are hints, which the compiler gets from the bound arrays."""
+        if not (isinstance(args, dict | None) and isinstance(aux, dict | None)):
+            raise AssertionError("args and aux must be dicts of NDArrays by name, or None.")
+        return self.get_backend_symbol(backend)
