@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -31,3 +33,15 @@ def seed(value: int, device: torch.device | None = None, *, spread: bool = False
         return
     offset = 0x9E3779B97F4A7C15 * (1 + (device.index or 0)) if spread and device != CPU else 0
     generator(device).manual_seed((value + offset) % 2**64)
+
+
+@contextmanager
+def set_aside() -> Iterator[None]:
+    """Whatever is seeded or drawn in this scope, the streams go on afterwards from where they were."""
+    global _generators, _seed_for_new_devices
+    earlier = _generators, _seed_for_new_devices
+    _generators = {}
+    try:
+        yield
+    finally:
+        _generators, _seed_for_new_devices = earlier

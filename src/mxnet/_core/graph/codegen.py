@@ -117,7 +117,11 @@ class _Writer:
         compute = op.compute
         if op.kept:
             compute = self.kept.setdefault((op, repr(node.attrs), *node.covers), Kept(compute))
-        function, arguments = self.constant(compute, f"op_{op.name.lstrip('_')}"), [*inputs, *self.keywords(node)]
+        operands = inputs
+        if self.graph.watched:
+            offer = self.constant(_operands, "operands")
+            operands = [f"*{offer}(watch, {self.constant(node, 'node')}, [{', '.join(inputs)}])"]
+        function, arguments = self.constant(compute, f"op_{op.name.lstrip('_')}"), [*operands, *self.keywords(node)]
         if self.may_carry_gradient(node):
             function, arguments = self.constant(carrying, "carrying"), [function, *arguments]
         call = f"{function}({', '.join(arguments)})"
@@ -140,6 +144,11 @@ class _Writer:
             return False
         kinds = [self.graph.types.get(value) for value in node.inputs if value in self.graph.originals]
         return any(kind is None or not kind.is_floating_point for kind in kinds)
+
+
+def _operands(watch: Watcher, node: Node, inputs: Sequence[Tensor]) -> Sequence[Tensor]:
+    """A watcher with a method ``operands`` may give a node aliases of its inputs, to see their gradients."""
+    return watch.operands(node, inputs) if hasattr(watch, "operands") else inputs
 
 
 def _single(result: Tensor | Sequence[Tensor]) -> Tensor:

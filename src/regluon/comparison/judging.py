@@ -1,0 +1,269 @@
+"""Judges the results of a group of regions: is the sides' difference rounding, inherited, or the group's own?
+
+With ``f`` the replay in float64, the own error is ``(a - f(a's inputs)) - (b - f(b's inputs))``. It stays at the size
+of one layer's rounding however far the two runs have drifted apart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from regluon.comparison import tolerance
+from regluon.comparison.recorder import UNTRACKED, identical
+from regluon.comparison.regions import Place, Port, Region, State, Step
+from regluon.comparison.replay import Arbiter, Feed, Values
+from regluon.comparison.results import Phase, Status
+from regluon.comparison.tolerance import Precision, largest, relative_difference
+
+
+@dataclass
+class Finding:
+    """What became of one result. ``unjudged`` says why no verdict was possible: "random" or "no replay"."""
+
+    place: Place
+    phase: Phase
+    status: Status = "same"
+    difference: float = 0.0
+    own_error: float = 0.0
+    allowance: float = 0.0
+    errors: tuple[float | None, float | None] = (None, None)
+    finite: tuple[bool, bool] = (True, True)
+    unjudged: str | None = None
+    excess: list[np.ndarray] = field(default_factory=list)  # of a different result: each side's, over its replay
+
+
+class Case:
+    """A result on both sides, while it is being judged. A parameter's move is measured from its ``baselines``."""
+
+    def __init__(self, finding: Finding, seen: list[np.ndarray], baselines: list[np.ndarray], dtypes: list[str]):
+        self.finding, self.seen = finding, seen
+        self.precision = precision = tolerance.coarsest([*dtypes, *(each.dtype.name for each in seen)])
+        self.mask: np.ndarray | None = None
+        self.unshaken: Any = 0.0
+        sizes = [largest(each) if each.dtype.kind != "b" else 1.0 for each in seen]
+        finding.finite = bool(np.isfinite(sizes[0])), bool(np.isfinite(sizes[1]))
+        finding.allowance = precision.floor
+        self.is_settled = identical(*seen)
+        if self.is_settled:
+            return
+        if seen[0].shape != seen[1].shape or not all(finding.finite):
+            finding.difference = relative_difference(*seen)
+            if np.isinf(finding.difference):
+                return
+            self.mask = np.isfinite(seen[0])
+            self.seen = seen = [self.cut(each) for each in seen]
+            sizes = [largest(each) for each in seen]
+        self.scale = max(sizes) or 1.0
+        wide = np.result_type(*seen, np.float32)
+        gap = np.subtract(*seen, dtype=wide)
+        finding.difference = largest(gap) / self.scale
+        self.allowed: Any = precision.floor * self.scale
+        if baselines:
+            moves = [np.subtract(each, self.cut(old), dtype=wide) for each, old in zip(seen, baselines, strict=True)]
+            spacing = 4 * precision.unit * np.maximum(np.abs(seen[0]), np.abs(seen[1]), dtype=wide)
+            tiny = max(float(np.finfo(each.dtype).smallest_subnormal) if each.dtype.kind == "f" else 0 for each in seen)
+            self.allowed = np.nan_to_num(precision.floor * max(map(largest, moves))) + spacing + 2 * tiny
+        self.own = np.abs(gap, out=gap) if gap.ndim else np.abs(gap)
+        self.is_settled = self.weigh("rounding")
+
+    def cut(self, values: np.ndarray) -> np.ndarray:
+        return values if self.mask is None else values[self.mask]
+
+    def weigh(self, status: Status) -> bool:
+        """Hold the own error against the allowance, and report the element that comes off worst."""
+        own, allowed = self.own, self.allowed
+        if np.ndim(allowed):
+            worst = np.argmax(own / np.maximum(allowed, np.finfo(np.float32).tiny))
+            own, allowed = own.flat[worst], allowed.flat[worst]
+        finding = self.finding
+        finding.own_error, finding.allowance = largest(np.asarray(own)) / self.scale, float(allowed) / self.scale
+        within = finding.own_error <= finding.allowance
+        if within and finding.difference <= finding.allowance:
+            status = "rounding"
+        finding.status = status if within else "different"
+        return within
+
+    def explain(self, expected: Sequence[np.ndarray]) -> bool:
+        """Take out of the difference what the sides' different inputs account for."""
+        self.expected = expected
+        self.excess = [
+            np.subtract(seen, self.cut(each), dtype=np.float64) for seen, each in zip(self.seen, expected, strict=True)
+        ]
+        errors = [largest(each) for each in self.excess]
+        if not np.isfinite(errors).all():  # both sides gave a number where the replay could not
+            self.excess = [np.nan_to_num(each, nan=0, posinf=0, neginf=0) for each in self.excess]
+            errors = [largest(each) for each in self.excess]
+        self.finding.errors = errors[0] / self.scale, errors[1] / self.scale
+        self.shared_error = min(errors)
+        self.own = np.abs(self.excess[0] - self.excess[1])
+        return self.weigh("inherited")
+
+    def allow_for_shared_error(self, drift: float) -> bool:
+        """Sides that depart from the replay in the same way do so by different amounts, once their inputs differ."""
+        self.allowed = self.allowed + self.shared_error * min(2.0, 10 * drift)
+        return self.weigh("inherited")
+
+    def conclude(self, status: Status) -> None:
+        """Settle a case that has no finite own error."""
+        self.finding.status = status
+        self.finding.own_error = self.finding.difference if status == "different" else 0.0
+
+
+class Judge:
+    """Judges the regions of one step."""
+
+    def __init__(self, sides: Sequence[Step], earlier: Sequence[Step], dtypes: list[str], arbiter: Arbiter) -> None:
+        self.sides, self.earlier, self.dtypes, self.arbiter = sides, earlier, dtypes, arbiter
+
+    def feed(self, side: int) -> Feed:
+        def get(place: Place) -> np.ndarray:
+            # Where one side had no use for a gradient, the other's shows whether it should have.
+            return self.sides[1 - side if self.sides[side].member(place) == UNTRACKED else side].get(place)
+
+        return get
+
+    def open(self, finding: Finding, moment: str | None) -> Case:
+        place = finding.place
+        seen = [step.get(place) for step in self.sides]
+        baselines = [step.get(State(place[0], moment)) for step in self.sides] if moment else []
+        return Case(finding, seen, baselines, self.dtypes)
+
+    def drift(self, sources: Sequence[Place]) -> float:
+        """How far apart the sides' inputs are. It is infinite too if both hold a NaN."""
+        worst = 0.0
+        for place in sources:
+            first, second = self.feed(0)(place), self.feed(1)(place)
+            worst = max(worst, relative_difference(first, second) if np.isfinite(first).all() else np.inf)
+        return worst
+
+    def judge_update(self, name: str, rate: float) -> Finding:
+        finding = Finding(State(name, "update"), "update")
+        case = self.open(finding, "backward")
+        if case.is_settled:
+            return finding
+        sources = [State(name, "backward"), State(name, "grads")]
+        if np.isinf(finding.difference):
+            case.conclude("inherited" if np.isinf(self.drift(sources)) else "different")
+            return finding
+        rate *= self.sides[0].lr_mult[name]
+        expected = [step.get(sources[0]) - np.multiply(step.get(sources[1]), rate, dtype=float) for step in self.sides]
+        if not case.explain(expected):
+            case.allow_for_shared_error(self.drift(sources[1:]))
+        return finding
+
+    def judge_group(self, regions: Sequence[Region], findings: Sequence[Finding]) -> None:
+        moments = ["before" if _is_moved_state(each.place) else None for each in findings]
+        cases = [case for case in map(self.open, findings, moments) if not case.is_settled]
+        if not cases:
+            return
+        backward = any(case.finding.phase == "backward" for case in cases)
+
+        def replay(side: int, feed: Feed | None = None, seed: int = 0) -> Values:
+            return self.arbiter.replay(regions, feed or self.feed(side), self.feed(side), backward, seed=seed)
+
+        @cache
+        def drift(phase: str) -> float:
+            sources: list[Place] = [State(name, "before") for region in regions for name in region.params]
+            for part in ("value", "grad")[: 1 + (phase == "backward")]:
+                sources += [port for region in regions for port in region.sources(part)]
+            return self.drift(sources)
+
+        replays = replay(0), replay(1)
+        doubtful = []
+        for case in cases:
+            expected = [self._expected(case.finding.place, side, replays[side]) for side in (0, 1)]
+            shape = case.seen[0].shape if case.mask is None else case.mask.shape
+            if np.isinf(case.finding.difference):
+                case.conclude("inherited" if np.isinf(drift(case.finding.phase)) else "different")
+            elif any(each is None or each.shape != shape for each in expected):
+                self._judge_directly(case, drift(case.finding.phase))
+            elif not case.explain([each for each in expected if each is not None]):
+                doubtful.append(case)
+        doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
+        if doubtful:
+            doubtful = self._drop_unrepeatable(doubtful, replays[0], replay(0), replay(0, seed=1), drift)
+        self._shake(doubtful, replays, replay)
+        for case in doubtful:
+            case.finding.excess = case.excess if case.finding.status == "different" else []
+
+    def _expected(self, place: Place, side: int, replayed: Values) -> np.ndarray | None:
+        found = replayed.get(_replayed(place))
+        is_gradient = isinstance(place, State) and place.moment == "grads"
+        if found is not None and is_gradient and self.earlier and all(place[0] in each.adding for each in self.sides):
+            return found + self.earlier[side].get(place)
+        return found
+
+    def _judge_directly(self, case: Case, drift: float) -> None:
+        """Without a replay, a result can be blamed only if what went in agreed."""
+        if drift > case.precision.floor:
+            case.conclude("inherited")
+            case.finding.unjudged = "no replay"
+        else:
+            case.allowed = case.allowed + 10 * drift * case.scale
+            case.weigh("inherited")
+
+    def _drop_unrepeatable(
+        self, cases: list[Case], first: Values, again: Values, reseeded: Values, drift: Callable[[str], float]
+    ) -> list[Case]:
+        kept = []
+        for case in cases:
+            place = _replayed(case.finding.place)
+            repeats = [
+                place in each and relative_difference(first[place], each[place]) < 1e-9 for each in (again, reseeded)
+            ]
+            if not repeats[0]:
+                case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
+                self._judge_directly(case, drift(case.finding.phase))
+            elif not repeats[1]:
+                case.finding.unjudged = "random"
+            else:
+                kept.append(case)
+        return kept
+
+    def _shake(self, cases: list[Case], replays: Sequence[Values], replay: Callable[..., Values]) -> None:
+        """Widen each element's allowance by how far it moves when the inputs move by a few dozen roundings.
+
+        That follows the size of the terms behind a sum that cancels, a tiny variance, and ties in ReLU or max.
+        """
+        for attempt in range(tolerance.SHAKES):
+            if not cases:
+                return
+            precision = max(case.precision for case in cases)
+            moves: list[Any] = [0.0] * len(cases)
+            for side in (0, 1):
+                for sign in (1, -1):
+                    shaken = replay(side, _shaking(self.feed(side), precision, sign, attempt))
+                    for index, case in enumerate(cases):
+                        place = _replayed(case.finding.place)
+                        if place in shaken and shaken[place].shape == replays[side][place].shape:
+                            move = np.abs(np.subtract(shaken[place], replays[side][place], dtype=np.float64))
+                            moves[index] = np.maximum(moves[index], case.cut(np.nan_to_num(move, posinf=0)))
+            for case, move in zip(cases, moves, strict=True):
+                if not attempt:
+                    case.unshaken = case.allowed
+                case.allowed = np.maximum(case.allowed, case.unshaken + tolerance.MARGIN * move)
+            cases = [case for case in cases if not case.weigh("inherited")]
+
+
+def _is_moved_state(place: Place) -> bool:
+    return isinstance(place, State) and place.moment != "grads"
+
+
+def _replayed(place: Place) -> Place:
+    """The replay moves all state in forward, whenever a side did."""
+    return place if isinstance(place, Port) or place.moment == "grads" else State(place.name, "forward")
+
+
+def _shaking(feed: Feed, precision: Precision, sign: int, seed: int) -> Feed:
+    generator = np.random.default_rng(seed)
+
+    def get(place: Place) -> np.ndarray:
+        values = feed(place)
+        return tolerance.shaken(values.astype(float), precision, sign, generator) if values.dtype.kind == "f" else values
+
+    return get

@@ -1,0 +1,85 @@
+"""Puts an analysis into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from regluon.comparison import tolerance
+from regluon.comparison.analysis import Analysis
+from regluon.comparison.recorder import Json
+from regluon.comparison.results import ComparisonError, Result, SideSummary, Verdict
+
+
+def _listed(layers: Iterable[str]) -> str:
+    names = [layer or "the model" for layer in layers]
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
+def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
+    if plan["forward_only"]:
+        yield "Forward passes only: no gradients and no updates."
+    else:
+        origin = "the given loss" if plan["loss"] else "a seeded random head gradient"
+        yield f"Backward starts from {origin}. Steps are SGD at rate {plan['rate']:g}, over the batch size."
+    if "Dropout" in analysis.kinds.values() and not plan["dropout"]:
+        yield "Randomness: Dropout layers are off on both sides, since a hybridized real MXNet hides its masks."
+    elif "Dropout" in analysis.kinds.values():
+        yield "Randomness: both sides get the same seed, and each Dropout layer is judged by the mask that it drew."
+    else:
+        yield "Randomness: both sides get the same seed at each step."
+    if layers := analysis.unjudged["random"]:
+        yield f"Not judged, because the sides drew different random numbers there: {_listed(layers)}."
+    if layers := analysis.unjudged["no replay"]:
+        yield f"Not judged, because their inputs differed and they could not be replayed here: {_listed(layers)}."
+    if analysis.has_fused:
+        yield "A hybridized side ran its fused graph, so layers that were fused are compared together."
+    for side in analysis.sides:
+        if side["opaque"]:
+            yield (
+                f"The side '{side['label']}' is a hybridized real MXNet, which shows only the model's outputs and "
+                "parameters. Leave out `hybrid` to compare its layers."
+            )
+        if (effect := side.get("effect_of_watching")) is not None:
+            if effect <= tolerance.PRECISIONS[side["dtype"]].floor:
+                yield f"Watching did not change the first step of '{side['label']}': an unwatched run agrees."
+            else:
+                yield f"An unwatched first step of '{side['label']}' differs from the watched one by {effect:.1e}."
+
+
+def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
+    unjudged = {layer: None for layers in analysis.unjudged.values() for layer in layers}
+    if not any(row.tensor == "output" for row in analysis.rows):
+        reason = f"{_listed(unjudged)} is random or cannot be replayed" if unjudged else "the sides share no layer"
+        raise ComparisonError(f"Nothing could be compared: {reason}. Try `predict` on both sides.")
+    verdict: Verdict
+    if first := analysis.first():
+        verdict = "different"
+        summary = (
+            f"The sides first diverge at {first.layer or 'the model'} ({first.kind}): {first.tensor}, "
+            f"in the {first.phase} phase of step {first.step}."
+        )
+    elif not unjudged and all(row.status == "same" for row in analysis.rows):
+        verdict, summary = "same", "Every compared value is identical."
+    else:
+        verdict, summary = "rounding", "No layer differs by more than rounding explains."
+    if unjudged:
+        summary += f" Not judged: {_listed(unjudged)}."
+    for side in analysis.sides:
+        if side["gpu_is_cpu"]:
+            summary += f" The gpu of '{side['label']}' is really the CPU, so this says nothing about a GPU."
+    fields = "label", "versions", "context", "dtype", "hybrid", "training", "gpu_is_cpu"
+    a, b = (SideSummary(**{key: side[key] for key in fields}) for side in analysis.sides)
+    return Result(
+        verdict,
+        summary,
+        first,
+        model,
+        a,
+        b,
+        plan["steps"],
+        analysis.rows,
+        analysis.final_causes(),
+        list(_notes(analysis, plan)),
+        list(analysis.unpaired),
+        analysis.statistics(),
+    )
