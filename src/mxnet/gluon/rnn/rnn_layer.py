@@ -1,0 +1,281 @@
+"""Recurrent layers, which run a whole sequence through the fused ``RNN`` operator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from mxnet import ndarray, symbol
+from mxnet.gluon._types import InitializerLike, Operators, Tensor
+from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.nn._arguments import check_choice
+from mxnet.gluon.parameter import Parameter
+from mxnet.gluon.rnn import rnn_cell
+from mxnet.gluon.rnn.base import StateInfo
+from mxnet.gluon.rnn.sequences import States, is_merged
+
+__all__ = ["RNN", "LSTM", "GRU"]
+
+_GATES = {"rnn_relu": 1, "rnn_tanh": 1, "gru": 3, "lstm": 4}
+
+
+class _RNNLayer(HybridBlock):
+    """``outputs, states = layer(inputs, states)``, or ``outputs = layer(inputs)`` to start from zeros."""
+
+    def __init__(
+        self,
+        mode: str,
+        hidden_size: int,
+        num_layers: int,
+        layout: str,
+        dropout: float,
+        bidirectional: bool,
+        input_size: int,
+        initializers: Sequence[InitializerLike],
+        dtype: Any,
+        *,
+        projection: tuple[int | None, InitializerLike] = (None, None),
+        clip: tuple[float | None, float | None, bool] = (None, None, False),
+        use_sequence_length: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        check_choice(self, "layout", layout, ("TNC", "NTC"))
+        self._mode, self._gates, self._layout, self._dtype = mode, _GATES[mode], layout, dtype
+        self._hidden_size, self._num_layers, self._input_size = hidden_size, num_layers, input_size
+        self._dropout, self._dir, self._use_sequence_length = dropout, 2 if bidirectional else 1, use_sequence_length
+        self._projection_size, self._h2r_weight_initializer = projection[0] or None, projection[1]
+        self._lstm_state_clip_min, self._lstm_state_clip_max, self._lstm_state_clip_nan = clip
+        self._i2h_weight_initializer, self._h2h_weight_initializer = initializers[:2]
+        self._i2h_bias_initializer, self._h2h_bias_initializer = initializers[2:]
+        self.skip_states: bool | None = None
+        for layer, side in self._parts():
+            for kind, shape in self._shapes(layer).items():
+                name, init = f"{side}{layer}_{kind}", getattr(self, f"_{kind}_initializer")
+                setattr(
+                    self, name, self.params.get(name, shape=shape, init=init, dtype=dtype, allow_deferred_init=True)
+                )
+
+    def _parts(self) -> Iterator[tuple[int, str]]:
+        """Each layer's number, with 'l' for its forward direction and 'r' for its backward one."""
+        return ((layer, side) for layer in range(self._num_layers) for side in "lr"[: self._dir])
+
+    def _shapes(self, layer: int) -> dict[str, tuple[int, ...]]:
+        rows, width = self._gates * self._hidden_size, self._projection_size or self._hidden_size
+        return {
+            "i2h_weight": (rows, self._dir * width if layer else self._input_size),
+            "h2h_weight": (rows, width),
+            "i2h_bias": (rows,),
+            "h2h_bias": (rows,),
+            **({"h2r_weight": (width, self._hidden_size)} if self._projection_size else {}),
+        }
+
+    def __repr__(self) -> str:
+        fields = [f"{self._reg_params['l0_i2h_weight'].shape[1] or None} -> {self._hidden_size}", self._layout]
+        fields += [f"num_layers={self._num_layers}"] * (self._num_layers != 1)
+        fields += [f"dropout={self._dropout}"] * (self._dropout != 0) + ["bidirectional"] * (self._dir == 2)
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+    def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
+        # Parameter files name the weights by their places in the equivalent stack of cells.
+        stem, by_path = f"{prefix}._unfused" if prefix else "_unfused", {}
+        for layer, side in self._parts():
+            place = f"{stem}.{layer}" + (f".{side}_cell" if self._dir == 2 else "")
+            by_path |= {f"{place}.{kind}": self._reg_params[f"{side}{layer}_{kind}"] for kind in self._shapes(layer)}
+        return by_path
+
+    def _cell(self, layer: int, side: str) -> rnn_cell.RecurrentCell:
+        shapes = self._shapes(layer)
+        options = {f"{kind}_initializer": getattr(self, f"_{kind}_initializer") for kind in shapes}
+        options |= {"input_size": shapes["i2h_weight"][1], "prefix": f"{side}{layer}_"}
+        if self._mode.startswith("rnn_"):
+            return rnn_cell.RNNCell(self._hidden_size, self._mode.removeprefix("rnn_"), **options)
+        return (rnn_cell.LSTMCell if self._mode == "lstm" else rnn_cell.GRUCell)(self._hidden_size, **options)
+
+    def _unfuse(self) -> rnn_cell.HybridSequentialRNNCell:
+        """A stack of cells that computes the same, on the same parameters."""
+        if self._projection_size or self._lstm_state_clip_min is not None or self._lstm_state_clip_max is not None:
+            raise AssertionError(f"'{self.name}' has a projection or state clipping, which LSTMCell does not.")
+        stack = rnn_cell.HybridSequentialRNNCell(prefix=self.prefix, params=self.params)
+        with stack.name_scope():
+            for layer in range(self._num_layers):
+                if layer and self._dropout:
+                    stack.add(rnn_cell.DropoutCell(self._dropout))
+                ahead = self._cell(layer, "l")
+                stack.add(rnn_cell.BidirectionalCell(ahead, self._cell(layer, "r")) if self._dir == 2 else ahead)
+        return stack
+
+    def cast(self, dtype: Any) -> None:
+        """Convert the parameters, and the states that the layer makes, to ``dtype``."""
+        super().cast(dtype)
+        self._dtype = dtype
+
+    def state_info(self, batch_size: int = 0) -> StateInfo:
+        """For each state, its ``shape`` (layers x directions, batch, width), ``__layout__`` and ``dtype``."""
+        widths = [self._projection_size or self._hidden_size] + [self._hidden_size] * (self._mode == "lstm")
+        rows = self._num_layers * self._dir
+        return [{"shape": (rows, batch_size, width), "__layout__": "LNC", "dtype": self._dtype} for width in widths]
+
+    def begin_state(self, batch_size: int = 0, func: Callable[..., Tensor] = ndarray.zeros, **kwargs: Any) -> States:
+        """The states before the first step, each made by ``func(name=..., shape=..., **kwargs)``."""
+        infos = enumerate(self.state_info(batch_size))
+        return [func(name=f"{self.prefix}h0_{index}", **{**info, **kwargs}) for index, info in infos]
+
+    def _batch_size(self, inputs: Tensor) -> int:
+        if not isinstance(inputs, ndarray.NDArray) or inputs.ndim != 3:
+            given = f"the shape {inputs.shape}" if isinstance(inputs, ndarray.NDArray) else f"a {type(inputs).__name__}"
+            raise ValueError(f"'{self.name}' takes an NDArray with the three axes {self._layout}, but got {given}.")
+        return inputs.shape[self._layout.index("N")]
+
+    def _check_states(self, states: States, batch_size: int) -> None:
+        wanted, given = [info["shape"] for info in self.state_info(batch_size)], [state.shape for state in states]
+        if given != wanted:
+            raise ValueError(f"'{self.name}' takes states of the shapes {wanted}, but got {given}. See begin_state().")
+
+    def __call__(self, inputs: Tensor, states: Any = None, sequence_length: Tensor = None) -> Any:
+        if (sequence_length is not None) != bool(self._use_sequence_length):
+            raise ValueError(f"'{self.name}' takes sequence_length if, and only if, it has use_sequence_length=True.")
+        if self.skip_states != (states is None):
+            self._clear_cached_op()  # the graph has other outputs now
+            self.skip_states = states is None
+        if is_merged(states):
+            states = [states]
+        if isinstance(inputs, symbol.Symbol):
+            states = self.begin_state(0, func=symbol.zeros) if states is None else states
+        elif states is None:
+            states = self.begin_state(self._batch_size(inputs), ctx=inputs.context, dtype=inputs.dtype)
+        else:
+            self._check_states(states, self._batch_size(inputs))
+        return super().__call__(inputs, states, *([sequence_length] if self._use_sequence_length else []))
+
+    def hybrid_forward(
+        self, F: Operators, inputs: Tensor, states: States, sequence_length: Tensor = None, **kwargs: Tensor
+    ) -> Any:
+        batch_first = self._layout == "NTC"
+        if batch_first:
+            inputs = F.swapaxes(inputs, dim1=0, dim2=1)
+        pieces = [
+            kwargs[f"{side}{layer}_{kind}"].reshape(-1)
+            for ending in ("weight", "bias")
+            for layer, side in self._parts()
+            for kind in self._shapes(layer)
+            if kind.endswith(ending)
+        ]
+        outputs, *finals = F.RNN(
+            inputs,
+            F._internal._rnn_param_concat(*pieces, dim=0),
+            *states,
+            **({"sequence_length": sequence_length} if self._use_sequence_length else {}),
+            mode=self._mode,
+            state_size=self._hidden_size,
+            projection_size=self._projection_size,
+            num_layers=self._num_layers,
+            bidirectional=self._dir == 2,
+            p=self._dropout,
+            state_outputs=True,
+            use_sequence_length=self._use_sequence_length,
+            lstm_state_clip_min=self._lstm_state_clip_min,
+            lstm_state_clip_max=self._lstm_state_clip_max,
+            lstm_state_clip_nan=self._lstm_state_clip_nan,
+        )
+        if batch_first:
+            outputs = F.swapaxes(outputs, dim1=0, dim2=1)
+        return outputs if self.skip_states else (outputs, finals)
+
+
+class RNN(_RNNLayer):
+    """``num_layers`` layers of ``RNNCell``, with the activation 'relu' or 'tanh'. The rest is as for ``LSTM``."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        activation: str = "relu",
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        i2h_weight_initializer: InitializerLike = None,
+        h2h_weight_initializer: InitializerLike = None,
+        i2h_bias_initializer: InitializerLike = "zeros",
+        h2h_bias_initializer: InitializerLike = "zeros",
+        input_size: int = 0,
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        if activation not in ("relu", "tanh"):
+            raise KeyError(f"RNN: activation must be 'relu' or 'tanh', got {activation!r}. RNNCell takes any.")
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        super().__init__(f"rnn_{activation}", *sizes, initializers, dtype, **kwargs)
+
+
+class LSTM(_RNNLayer):
+    """``num_layers`` layers of ``LSTMCell``.
+
+    Call it as ``outputs, states = layer(inputs, states)``, or as ``outputs = layer(inputs)`` to start from zeros.
+
+    Parameters
+    ----------
+    layout : {'TNC', 'NTC'}
+        The order of the time, batch and feature axes. States are always (layers x directions, batch, width).
+    dropout : float
+        The rate between layers.
+    bidirectional : bool
+        Whether each layer also reads backwards, which doubles the width of the output.
+    input_size : int
+        0 takes it from the first input.
+    projection_size : int, optional
+        The width that a further weight reduces each output to.
+    state_clip_min, state_clip_max : float, optional
+        Bounds of the memory ``c``. With ``state_clip_nan``, NaN is replaced too.
+    use_sequence_length : bool
+        Whether calls take each sample's number of real steps, as ``sequence_length``.
+    """
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        input_size: int = 0,
+        i2h_weight_initializer: InitializerLike = None,
+        h2h_weight_initializer: InitializerLike = None,
+        i2h_bias_initializer: InitializerLike = "zeros",
+        h2h_bias_initializer: InitializerLike = "zeros",
+        projection_size: int | None = None,
+        h2r_weight_initializer: InitializerLike = None,
+        state_clip_min: float | None = None,
+        state_clip_max: float | None = None,
+        state_clip_nan: bool = False,
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        projection, clip = (projection_size, h2r_weight_initializer), (state_clip_min, state_clip_max, state_clip_nan)
+        super().__init__("lstm", *sizes, initializers, dtype, projection=projection, clip=clip, **kwargs)
+
+
+class GRU(_RNNLayer):
+    """``num_layers`` layers of ``GRUCell``. The arguments and calls are as for ``LSTM``."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        input_size: int = 0,
+        i2h_weight_initializer: InitializerLike = None,
+        h2h_weight_initializer: InitializerLike = None,
+        i2h_bias_initializer: InitializerLike = "zeros",
+        h2h_bias_initializer: InitializerLike = "zeros",
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        super().__init__("gru", *sizes, initializers, dtype, **kwargs)
