@@ -169,6 +169,14 @@ def place(ctx: Any = None) -> tuple[Context, torch.device]:
     return found
 
 
+def context_of(device: torch.device) -> Context:
+    """The current context if it computes on ``device``, and else the device's own."""
+    current = current_context()
+    if _places.get(current, (None, None))[1] == device:
+        return place(current)[0]
+    return place(Context("cpu") if device == CPU else Context("gpu", device.index or 0))[0]
+
+
 def parse_context(value: Any) -> Context | None:
     """A context from itself or its printed form. None and the empty text leave the choice open."""
     if isinstance(value, Context):

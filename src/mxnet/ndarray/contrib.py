@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from mxnet._namespaces import fill
-from mxnet.ndarray import _update_functions, random
+from mxnet.ndarray import _update_functions, control_flow, random
 from mxnet.ndarray._update_functions import *  # noqa: F403
+from mxnet.ndarray.control_flow import *  # noqa: F403
 from mxnet.ndarray.ndarray import make_function
 
 rand_zipfian = random._samplers.rand_zipfian
@@ -13,4 +14,4 @@ if TYPE_CHECKING:
     from mxnet.ndarray._stubs.contrib import *  # noqa: F403
 else:
     __all__ = fill(globals(), make_function)
-    __all__ += ["rand_zipfian", *_update_functions.__all__]
+    __all__ += ["rand_zipfian", *_update_functions.__all__, *control_flow.__all__]

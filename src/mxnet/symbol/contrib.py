@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from mxnet._namespaces import fill
 from mxnet.symbol import _internal, random
+from mxnet.symbol.control_flow import cond as cond
+from mxnet.symbol.control_flow import foreach as foreach
+from mxnet.symbol.control_flow import while_loop as while_loop
 from mxnet.symbol.symbol import Symbol, make_function
 
 rand_zipfian = random._samplers.rand_zipfian
@@ -46,4 +49,4 @@ if TYPE_CHECKING:
     from mxnet.symbol._stubs.contrib import *  # noqa: F403
 else:
     __all__ = fill(globals(), make_function)
-    __all__ += ["rand_zipfian", "adamw_update", "mp_adamw_update"]
+    __all__ += ["rand_zipfian", "adamw_update", "mp_adamw_update", "cond", "foreach", "while_loop"]

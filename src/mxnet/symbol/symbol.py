@@ -233,7 +233,7 @@ class Symbol(Binding, OperatorMethods):
                 continue
             lines += ["-" * 20, f"Op:{node.op_name}, Name={node.name}", "Inputs:"]
             for index, (source, slot) in enumerate(node.inputs):
-                version = "" if source.op else f" version={int(node.input_names[index] in node.op.aux)}"
+                version = "" if source.op else f" version={int(index in node.states)}"
                 lines.append(f"\targ[{index}]={source.name}({slot}){version}")
             if node.text:
                 lines += ["Attrs:", *(f"\t{key}={value}" for key, value in sorted(node.text.items()))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mxnet._core.errors import MXNetError
@@ -22,6 +22,7 @@ class StoredNode:
     outputs: int = 1
     written: tuple[int, ...] = ()  # the positions of the inputs that are auxiliary states
     notes: tuple[str, ...] = ()  # the attributes that are the user's own, where the file keeps them apart
+    subgraphs: list[StoredGraph] = field(default_factory=list)
 
 
 @dataclass
@@ -32,22 +33,26 @@ class StoredGraph:
 
 
 def dumps(graph: StoredGraph) -> str:
+    """One line per node. Text is not escaped, because MXNet's reader knows no escapes for it."""
+    document = _document(graph) | {"attrs": {"mxnet_version": ["int", graph.version]}}
+    nodes = ",\n    ".join(json.dumps(node, ensure_ascii=False) for node in document.pop("nodes"))
+    rest = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in document.items())
+    return f'{{\n  "nodes": [\n    {nodes}\n  ],\n{rest}\n}}'
+
+
+def _document(graph: StoredGraph) -> dict[str, Any]:
     nodes, rows = [], [0]
     for node in graph.nodes:
         fields: dict[str, Any] = {"op": node.op, "name": node.name}
         if node.attrs:
             fields["attrs"] = dict(sorted(node.attrs.items()))
         fields["inputs"] = [[*each, int(position in node.written)] for position, each in enumerate(node.inputs)]
-        nodes.append(json.dumps(fields, ensure_ascii=False))  # MXNet's reader knows no \u escapes
+        if node.subgraphs:
+            fields["subgraphs"] = list(map(_document, node.subgraphs))
+        nodes.append(fields)
         rows.append(rows[-1] + node.outputs)
-    rest = {
-        "arg_nodes": [position for position, node in enumerate(graph.nodes) if node.op == "null"],
-        "node_row_ptr": rows,
-        "heads": [[*head, 0] for head in graph.heads],
-        "attrs": {"mxnet_version": ["int", graph.version]},
-    }
-    lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in rest.items())
-    return '{\n  "nodes": [\n    ' + ",\n    ".join(nodes) + "\n  ],\n" + lines + "\n}"
+    variables = [position for position, node in enumerate(graph.nodes) if node.op == "null"]
+    return {"nodes": nodes, "arg_nodes": variables, "node_row_ptr": rows, "heads": [[*head, 0] for head in graph.heads]}
 
 
 def read_file(path: str) -> StoredGraph:
@@ -98,7 +103,7 @@ def _reference(entry: Any, limit: int, where: str) -> Reference:
     return entry[0], entry[1]
 
 
-def _read(document: Any) -> StoredGraph:
+def _read(document: Any, unstated_version: int = 800) -> StoredGraph:
     nodes = []
     for position, fields in enumerate(_field(document, "nodes", list, "it")):
         where = f"node {position}"
@@ -113,10 +118,12 @@ def _read(document: Any) -> StoredGraph:
         nodes.append(
             StoredNode(op, name, attrs, inputs, notes=tuple(fields.get("attr", ()) if "param" in fields else ()))
         )
+        if "subgraphs" in fields:  # they state no version, and came after the last change of meaning
+            nodes[-1].subgraphs = [_read(each, VERSION) for each in _field(fields, "subgraphs", list, where)]
     heads = [_reference(entry, len(nodes), "a head") for entry in _field(document, "heads", list, "it")]
     for position, slot in (*heads, *(reference for node in nodes for reference in node.inputs)):
         nodes[position].outputs = max(nodes[position].outputs, slot + 1)
     match document.get("attrs"):
         case {"mxnet_version": ["int", int(version)]}:
             return StoredGraph(nodes, heads, version)
-    return StoredGraph(nodes, heads, 800)  # versions began to be written after 0.8
+    return StoredGraph(nodes, heads, unstated_version)

@@ -41,6 +41,16 @@ class Program:
         self.fired = run_passes(graph) if optimized else {}
         self.code = Code(graph, unchecked, kept)
 
+    def run(self, values: Sequence[Tensor], stored: Sequence[Tensor], watcher: Watcher | None) -> list[Tensor]:
+        try:
+            return self.code.run(values, stored, watcher)
+        except Exception as error:
+            failing = self.code.failing_node(error.__traceback__)
+            if failing is None or isinstance(error, Warning):
+                raise
+            failure = failing.failure(error)
+            raise failure from (None if failure is error else error)
+
     def explain(self) -> str:
         graph = self.graph
         fired = ", ".join(f"{name} ({count})" for name, count in self.fired.items()) or "none"
@@ -89,15 +99,8 @@ class CompiledGraph:
             node, values = enter_graph(arrays, self)
         device = stored[0].device if stored else place(ctx)[1]
         situation = Situation(device, mode.training, node is not None, self.watcher is not None)
-        program = self.last_program = self._program_for(ctx, situation, values)
-        try:
-            tensors = program.code.run(values, stored, self.watcher)
-        except Exception as error:
-            failing = program.code.failing_node(error.__traceback__)
-            if failing is None or isinstance(error, Warning):
-                raise
-            failure = failing.failure(error)
-            raise failure from (None if failure is error else error)
+        program = self.last_program = self._program_for(ctx, situation, values, self.optimized)
+        tensors = program.run(values, stored, self.watcher)
 
         results = []
         for index, (output, original) in enumerate(zip(program.graph.outputs, self.outputs, strict=True)):
@@ -112,21 +115,23 @@ class CompiledGraph:
             results.append(result)
         return results
 
-    def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor]) -> Program:
+    def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor], optimized: bool) -> Program:
         setting = ctx, *vars(settings.current).values()
-        circumstances = setting, situation, self.optimized
+        circumstances = setting, situation, optimized
         key = circumstances, *[(each.shape, each.dtype, each.requires_grad) for each in values]
         program = self._by_inputs.get(key)
         if program is None:
-            program = self._by_inputs[key] = self._check_and_compile(setting, situation, values)
+            program = self._by_inputs[key] = self._check_and_compile(setting, situation, values, optimized)
             if len(self._by_inputs) > _SHAPE_LIMIT:
                 self._by_inputs.popitem(last=False)
         return program
 
-    def _check_and_compile(self, setting: object, situation: Situation, values: Sequence[Tensor]) -> Program:
+    def _check_and_compile(
+        self, setting: object, situation: Situation, values: Sequence[Tensor], optimized: bool
+    ) -> Program:
         require_built(self.nodes)
         shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
-        kind = setting, situation, self.optimized, [(each.dtype, each.requires_grad) for each in values]
+        kind = setting, situation, optimized, [(each.dtype, each.requires_grad) for each in values]
         for program in self._programs:
             if program.kind == kind and all(each.holds(shapes) for each in program.graph.assumptions):
                 return program
@@ -138,7 +143,7 @@ class CompiledGraph:
         # Downstream of a shape that depends on values, inference could not check the inputs.
         unchecked = {node for node in self.nodes if not all(known(shapes.get(each)) for each in node.inputs)}
         kept = next((each.kept for each in self._programs if each.kind[0] == setting), {})
-        program = Program(graph, kind, unchecked, kept, self.optimized)
+        program = Program(graph, kind, unchecked, kept, optimized)
         self._programs.append(program)
         if len(self._programs) > _PROGRAM_LIMIT:
             oldest = self._programs.pop(0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mxnet._core.errors import MXNetError
@@ -12,7 +12,7 @@ from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.checks import located
 from mxnet._core.ops.registry import Operator
 
-_serials = itertools.count()
+next_serial = itertools.count().__next__
 
 
 class Node:
@@ -31,7 +31,7 @@ class Node:
     ) -> None:
         self.op, self.name, self.inputs, self.layer = op, name, list(inputs), layer
         self.text = dict(text)  # the attributes as files hold them, the user's own included
-        self.serial = next(_serials)  # nodes run in the order in which they were made, as they would eagerly
+        self.serial = next_serial()  # nodes run in the order in which they were made, as they would eagerly
         self.covers: tuple[Node, ...] = ()  # in a compiled graph, the original nodes whose work it does
         try:
             self.attrs = attrs or (op.parse(text) if op else Attrs())
@@ -53,6 +53,14 @@ class Node:
     @property
     def input_names(self) -> Sequence[str]:
         return self.op.input_names(self.attrs, len(self.inputs)) if self.op else ()
+
+    @property
+    def states(self) -> Sequence[int]:
+        """The positions of the inputs that are auxiliary states."""
+        if self.op is None or not self.op.aux:
+            return ()
+        names = self.op.aux_names(self.attrs)
+        return [position for position, name in enumerate(self.input_names) if name in names]
 
     @property
     def mutated(self) -> Sequence[int]:
@@ -89,19 +97,22 @@ class Value(NamedTuple):
         return f"{node.name}_{node.output_names[self.slot]}" if node.op else node.name
 
 
-def post_order(roots: Iterable[Node]) -> list[Node]:
-    """Each node that the roots depend on, after its inputs. This is the order of MXNet's lists of names."""
+def post_order(roots: Iterable[Node], within: Callable[[Node], bool] = bool) -> list[Node]:
+    """Each node that the roots depend on, after its inputs. This is the order of MXNet's lists of names.
+
+    The walk stops at nodes that are not ``within``.
+    """
     order: list[Node] = []
     seen: set[Node] = set()
     for root in roots:
-        if root in seen:
+        if root in seen or not within(root):
             continue
         seen.add(root)
         stack = [(root, iter(root.inputs))]  # no recursion: graphs can be deeper than Python's stack
         while stack:
             node, pending = stack[-1]
             for value in pending:
-                if value.node not in seen:
+                if value.node not in seen and within(value.node):
                     seen.add(value.node)
                     stack.append((value.node, iter(value.node.inputs)))
                     break
@@ -121,13 +132,8 @@ def running_order(outputs: Iterable[Value]) -> list[Node]:
 
 def auxiliary_states(nodes: Iterable[Node]) -> set[Node]:
     """The variables that some operator keeps its state in."""
-    return {
-        value.node
-        for node in nodes
-        if node.op and node.op.aux
-        for name, value in zip(node.input_names, node.inputs, strict=False)
-        if name in node.op.aux and value.node.op is None
-    }
+    inputs = (node.inputs[position].node for node in nodes for position in node.states)
+    return {node for node in inputs if node.op is None}
 
 
 def copy_nodes(outputs: Sequence[Value], substitutes: Mapping[Node, Value] | None = None) -> dict[Value, Value]:

@@ -36,4 +36,7 @@ def is_missing(node: Node) -> bool:
 
 def require_built(nodes: Iterable[Node]) -> None:
     if node := next(filter(is_missing, nodes), None):
+        if node.op_name == "Custom":
+            what = f"The Python operator {node.text.get('op_type')!r} (node {node.name!r})"
+            raise NotBuiltError(what, f"Import the module that registers it before loading the graph. {_ADVICE}")
         raise NotBuiltError(f"The operator {node.op_name} (node {node.name!r})", _ADVICE)

@@ -10,10 +10,16 @@ from mxnet._core.formats.symbol_json import StoredGraph, StoredNode
 from mxnet._core.graph import upgrades
 from mxnet._core.graph.ir import Node, Value, copy_nodes, nodes_of
 from mxnet._core.graph.missing import stand_in
+from mxnet._core.graph.subgraph import Subgraph
+from mxnet._core.ops.custom import REGISTERED
 from mxnet._core.ops.registry import OPERATORS
 
 
 def to_json(outputs: Sequence[Value]) -> str:
+    return symbol_json.dumps(_stored(outputs))
+
+
+def _stored(outputs: Sequence[Value]) -> StoredGraph:
     nodes = nodes_of(outputs)
     positions = {node: position for position, node in enumerate(nodes)}
     stored = [
@@ -23,11 +29,12 @@ def to_json(outputs: Sequence[Value]) -> str:
             node.text,
             [(positions[value.node], value.slot) for value in node.inputs],
             len(node.output_names),
-            tuple(index for index, name in enumerate(node.input_names) if node.op and name in node.op.aux),
+            tuple(node.states),
+            subgraphs=[_stored(each.outputs) for each in getattr(node.attrs, "subgraphs", ())],
         )
         for node in nodes
     ]
-    return symbol_json.dumps(StoredGraph(stored, [(positions[value.node], value.slot) for value in outputs]))
+    return StoredGraph(stored, [(positions[value.node], value.slot) for value in outputs])
 
 
 def from_json(text: str, source: str) -> list[Value]:
@@ -43,18 +50,23 @@ def _built(graph: StoredGraph, source: str) -> list[Value]:
     try:
         for stored in graph.nodes:
             inputs = [Value(nodes[position], slot) for position, slot in stored.inputs]
-            nodes.append(_node(stored, inputs, graph.version))
+            nodes.append(_node(stored, inputs, graph.version, source))
     except MXNetError as error:
         raise symbol_json.invalid(source, error) from None
     return [Value(nodes[position], slot) for position, slot in graph.heads]
 
 
-def _node(stored: StoredNode, inputs: list[Value], version: int) -> Node:
+def _node(stored: StoredNode, inputs: list[Value], version: int, source: str) -> Node:
     for_inputs = upgrades.upgrade(stored, version)
     op = OPERATORS.get(stored.op)
-    if stored.op != "null" and (op is None or op.internal):
-        op = stand_in(stored.op, len(inputs), stored.outputs)
-    node = Node(op, stored.name, stored.attrs, inputs)
+    name, attrs = stored.op, None
+    if name == "Custom" and stored.attrs.get("op_type") not in REGISTERED:
+        op = None
+    if name != "null" and (op is None or op.internal):
+        op = stand_in(name, len(inputs), stored.outputs)
+    elif op is not None and stored.subgraphs:
+        attrs = op.parse({**stored.attrs, "subgraphs": [Subgraph(_built(each, source)) for each in stored.subgraphs]})
+    node = Node(op, stored.name, stored.attrs, inputs, attrs=attrs)
     upgrades.complete_inputs(node, for_inputs)
     node.check_arity()
     if stored.outputs > len(node.output_names):

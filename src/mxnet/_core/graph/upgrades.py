@@ -39,7 +39,7 @@ def complete_inputs(node: Node, for_inputs: dict[tuple[str, str], str]) -> None:
     if node.op is None:
         return
     names = node.input_names
-    if (missing := names[len(node.inputs) :]) and all(name in node.op.aux for name in missing):
+    if (missing := names[len(node.inputs) :]) and set(missing) <= set(node.op.aux_names(node.attrs)):
         node.inputs += [Value(Node(None, f"{node.name}_{name}", node.text)) for name in missing]
         node.initialize_inputs()
     for (name, key), text in for_inputs.items():

@@ -55,9 +55,10 @@ class Operator:
     methods: tuple[str, ...] = ()
     inputs: Callable[[Attrs], Sequence[str]] | None = None
     outputs: Sequence[str] | Callable[[Attrs], Sequence[str]] = ("output",)
-    aux: tuple[str, ...] = ()
+    aux: Sequence[str] | Callable[[Attrs], Sequence[str]] = ()
     mutates: Sequence[int] | Callable[[Attrs], Sequence[int]] = ()
     input_init: Mapping[str, str] | Callable[[Attrs], Mapping[str, str]] = field(default_factory=dict)
+    complete: Callable[[Attrs], None] | None = None
     backward: Callable[..., Any] | None = None
     merge_out: Callable[[torch.Tensor, torch.Tensor, Attrs], torch.Tensor] | None = None
     may_alias: bool = False
@@ -123,7 +124,10 @@ class Operator:
                 if attribute.default is REQUIRED:
                     raise MXNetError(f"the attribute {name} ({attribute.parser.expected}) is required.")
                 values[name] = attribute.default
-        return Attrs(**values)
+        attrs = Attrs(**values)
+        if self.complete is not None:
+            self.complete(attrs)
+        return attrs
 
     def keywords(self, attrs: Attrs, training: bool, device: torch.device) -> dict[str, Any]:
         """What to call ``compute`` with, after the tensors."""
@@ -155,11 +159,14 @@ class Operator:
             return self.open_shape(attrs)
         return self.open_shape and (not attrs.shape or min(attrs.shape) <= 0)
 
+    def aux_names(self, attrs: Attrs) -> Sequence[str]:
+        return self.aux(attrs) if callable(self.aux) else self.aux
+
     def mutated(self, attrs: Attrs) -> Sequence[int]:
         """The positions of the inputs that a call may write to. No gradient flows through them."""
         if callable(self.mutates):
             return self.mutates(attrs)
-        return self.mutates or [self.declaration.inputs.index(name) for name in self.aux]
+        return self.mutates or [self.declaration.inputs.index(name) for name in self.aux_names(attrs)]
 
 
 OPERATORS: dict[str, Operator] = {}
