@@ -28,6 +28,7 @@ format: install
 demo: install
 	$(BIN)/python examples/batchnorm_tour.py
 	$(BIN)/python examples/train_digits.py --plot out/digits.png
+	$(BIN)/python examples/compare_devices.py --html out/compare.html
 
 bench: install $(VENV)/.peers
 	@if $(MAKE) --no-print-directory $(ORACLE)/.ready; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \

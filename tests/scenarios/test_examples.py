@@ -42,3 +42,10 @@ def test_the_digits_network_reaches_97_percent(example, tmp_path):
     output = example("train_digits.py", "--plot", str(tmp_path / "plots/digits.png"))
     assert float(re.search(r"has not seen: ([\d.]+)%", output)[1]) >= 97
     assert (tmp_path / "plots/digits.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_comparison_finds_the_layer_with_one_value_per_channel(example, tmp_path):
+    output = " ".join(example("compare_devices.py", "--html", str(tmp_path / "pages/compare.html")).split())
+    assert re.search(r"DIFFERENT: [^:]*tail\.1", output)
+    assert "one value per channel" in output
+    assert "tail.1" in (tmp_path / "pages/compare.html").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ import runpy
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -41,9 +41,14 @@ def _declared_settings() -> list[Setting]:
     try:
         return list(runpy.run_path(str(source))["SETTINGS"].values())
     except FileNotFoundError:
-        sys.exit(f"regluon: {source} is missing. Run `regluon doctor`.")
+        _stop(f"{source} is missing. Run `regluon doctor`.")
     except ValueError as bad_variable:
-        sys.exit(f"regluon: {bad_variable}")
+        _stop(str(bad_variable))
+
+
+def _stop(cause: str) -> NoReturn:
+    print(f"regluon: {cause}", file=sys.stderr)
+    sys.exit(2)  # 1 is compare's "different"
 
 
 def _spelling(setting: Setting) -> str:
