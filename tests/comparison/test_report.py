@@ -39,7 +39,7 @@ def faulty():
         *[row(f"body.{index}") for index in range(300)],
         row("tail.bn", "different", math.inf, "running_var"),
         *[row(f"after.{index}", "different", 2e-3, "weight.grad", "backward", 1) for index in range(40)],
-        causes=[Cause("unbiased-variance", f"bn.{index}", 0, "It divides by n - 1.", "Do so.") for index in range(50)],
+        causes=[Cause("unbiased-variance", "tail.bn", 0, "By n - 1.", "Do so."), Cause("not-finite", "", 1, "NaN.", "")],
         statistics=[Statistic("tail.bn", "running_var", (1.0, 0.9, -math.inf), (1.0, math.nan, math.nan))],
         unpaired=[f"lone.{index}" for index in range(30)],
         notes=["Dropout was replayed."],
@@ -80,7 +80,7 @@ def test_the_text_starts_with_the_verdict_and_stays_short():
     assert lines[0] == "DIFFERENT: The summary."
     assert len(lines) < 25
     assert "0 forward tail.bn running_var inf inf 1.0e-05 different".split() in [line.split() for line in lines]
-    assert "Cause (bn.0, step 0, and 49 more layers): It divides by n - 1." in lines
+    assert lines[2:6] == ["Cause: By n - 1.", "Remedy: Do so.", "", "Notice: NaN."]
     assert "Compared 341 tensors of 341 layers in 2 steps: 300 rounding, 41 different." in lines
     assert "A: gpu (Regluon 0.1.0, gpu(0) computed on the CPU, float32, hybridized, training)" in lines
     assert "B: old.rec (Apache MXNet 1.9.1, cpu(0), float32, eager, predicting)" in lines
@@ -102,7 +102,7 @@ def test_a_narrow_terminal_folds_a_name_and_loses_none_of_it():
 
 def test_names_stay_text_in_a_terminal():
     text = str(named(HOSTILE + "\x1b[2J\n:smile:"))
-    assert text.count(HOSTILE + r"\x1b[2J\n:smile:") == 11
+    assert text.count(HOSTILE + r"\x1b[2J\n:smile:") == 10
     assert "\x1b" not in text
 
 

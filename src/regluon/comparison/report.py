@@ -104,7 +104,7 @@ def compare(
     steps
         How many training steps to compare: 2, or as many as a recording has.
     loss
-        A function of the model's outputs. Without one, backward starts from a seeded random gradient.
+        Maps the model's result to the array to minimise. Without one, backward starts from a seeded random gradient.
     forward_only
         Leave out the backward pass and the update.
 

@@ -85,17 +85,10 @@ def highlights(result: Result, limit: int) -> tuple[list[Row], str]:
     return lead_in + found[:limit], caption + (f" (of which {limit - 1} are shown)" if len(found) > limit else "")
 
 
-def grouped_causes(result: Result) -> list[tuple[Cause, str]]:
-    """One of each kind of cause, with where it was seen: fifty BatchNorm layers share one explanation."""
-    groups: dict[str, list[Cause]] = {}
-    for cause in result.causes:
-        groups.setdefault(cause.name, []).append(cause)
-    described = []
-    for first, *rest in groups.values():
-        others = len({cause.layer for cause in rest} - {first.layer})
-        place = f"{layer_name(first.layer)}, step {first.step}"
-        described.append((first, place + (f", and {counted(others, 'more layer')}" if others else "")))
-    return described
+def cause_heading(cause: Cause, result: Result) -> str:
+    """What is seen elsewhere, or later, did not cause the first divergence."""
+    first = result.first
+    return "Cause" if first and (cause.layer, cause.step) == (first.layer, first.step) else "Notice"
 
 
 def statistic_gap(statistic: Statistic) -> float:

@@ -32,8 +32,8 @@ def render(result: Result, console: Console | None = None) -> str:
 def parts_of(result: Result) -> list[Text | Table]:
     verdict = (result.verdict.upper(), f"bold {_STYLES[result.verdict]}")
     parts: list[Text | Table] = [Text.assemble(verdict, ": ", printable(result.summary)), Text()]
-    for cause, place in digest.grouped_causes(result):
-        heading = f"{'Cause' if result.first else 'Notice'} ({place})"
+    for cause in result.causes:
+        heading = digest.cause_heading(cause, result)
         parts += [_labelled(heading, cause.explanation), _labelled("Remedy", cause.remedy), Text()]
     rows, caption = digest.highlights(result, _MOST_ROWS)
     parts += [Text(f"{caption}:"), _table(rows, result.first), Text()]
