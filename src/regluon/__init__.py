@@ -15,7 +15,14 @@ __version__ = "0.1.0"
 __all__ = ["settings", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
 
 # Loaded on first use, so that `regluon doctor` starts even when `mxnet` cannot be imported.
-_HOMES = {"settings": "_settings", "from_torch": "_convert", "to_torch": "_convert", "compare": "comparison.report", "Report": "comparison.report", "ComparisonError": "comparison.results"}
+_HOMES = {
+    "settings": "_settings",
+    "from_torch": "_convert",
+    "to_torch": "_convert",
+    "compare": "comparison.report",
+    "Report": "comparison.report",
+    "ComparisonError": "comparison.results",
+}
 
 
 def __getattr__(name: str) -> Any:

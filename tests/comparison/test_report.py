@@ -39,7 +39,10 @@ def faulty():
         *[row(f"body.{index}") for index in range(300)],
         row("tail.bn", "different", math.inf, "running_var"),
         *[row(f"after.{index}", "different", 2e-3, "weight.grad", "backward", 1) for index in range(40)],
-        causes=[Cause("unbiased-variance", "tail.bn", 0, "By n - 1.", "Do so."), Cause("not-finite", "", 1, "NaN.", "")],
+        causes=[
+            Cause("unbiased-variance", "tail.bn", 0, "By n - 1.", "Do so."),
+            Cause("not-finite", "", 1, "NaN.", ""),
+        ],
         statistics=[Statistic("tail.bn", "running_var", (1.0, 0.9, -math.inf), (1.0, math.nan, math.nan))],
         unpaired=[f"lone.{index}" for index in range(30)],
         notes=["Dropout was replayed."],
@@ -52,7 +55,7 @@ def named(name):
         Row(0, "forward", name, name, name, 1.0, 1.0, 1e-5, "different", covers=(name,)),
         causes=[Cause("not-finite", name, 0, name, name)],
         statistics=[Statistic(name, name, (0.0, 1.0), (0.0, 2.0))],
-        **{"summary": name, "model": name, "a": side, "notes": [name], "unpaired": [name]},
+        summary=name, model=name, a=side, notes=[name], unpaired=[name],
     )
 
 
@@ -79,7 +82,8 @@ def test_the_text_starts_with_the_verdict_and_stays_short():
     lines = str(faulty()).splitlines()
     assert lines[0] == "DIFFERENT: The summary."
     assert len(lines) < 25
-    assert "0 forward tail.bn running_var inf inf 1.0e-05 different".split() in [line.split() for line in lines]
+    table = [" ".join(line.split()) for line in lines]
+    assert "0 forward tail.bn running_var inf inf 1.0e-05 different" in table
     assert lines[2:6] == ["Cause: By n - 1.", "Remedy: Do so.", "", "Notice: NaN."]
     assert "Compared 341 tensors of 341 layers in 2 steps: 300 rounding, 41 different." in lines
     assert "A: gpu (Regluon 0.1.0, gpu(0) computed on the CPU, float32, hybridized, training)" in lines

@@ -14,7 +14,9 @@ from regluon.cli.flags import with_setting_flags
 def compare(
     model: running.Model,
     a: Annotated[str, typer.Argument(metavar="SIDE_A", help=f"{running.SIDE_HELP} Or a file from regluon record.")],
-    b: Annotated[str, typer.Argument(metavar="SIDE_B", help="The other side. Defaults: CPU, eager, float32, training.")],
+    b: Annotated[
+        str, typer.Argument(metavar="SIDE_B", help="The other side. Defaults: CPU, eager, float32, training.")
+    ],
     shapes: running.Shapes = None,
     input_file: running.InputFile = None,
     steps: running.Steps = None,

@@ -23,9 +23,7 @@ SIDE_HELP = (
     "Words joined by commas: cpu, gpu:0, reference, hybrid, predict, a dtype, batchnorm=RULE, "
     "python=PATH (a real MXNet)."
 )
-Model = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A zoo name, file.py:function, or a checkpoint's prefix.")
-]
+Model = Annotated[str, typer.Argument(metavar="MODEL", help="A zoo name, file.py:function, or a checkpoint's prefix.")]
 Shapes = Annotated[
     list[str] | None,
     typer.Option("--shape", metavar="8,3,32,32", help="Draw a seeded standard-normal input. Repeat it for several."),

@@ -57,7 +57,9 @@ class Report(Result):
         try:
             import pandas
         except ImportError as error:
-            raise ImportError("to_dataframe needs pandas: pip install pandas. report.rows has the same data.") from error
+            raise ImportError(
+                "to_dataframe needs pandas: pip install pandas. report.rows has the same data."
+            ) from error
         frame = pandas.DataFrame(map(vars, self.rows), columns=[field.name for field in dataclasses.fields(Row)])
         return frame.astype({"error_a": float, "error_b": float})
 
