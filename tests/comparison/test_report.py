@@ -55,7 +55,11 @@ def named(name):
         Row(0, "forward", name, name, name, 1.0, 1.0, 1e-5, "different", covers=(name,)),
         causes=[Cause("not-finite", name, 0, name, name)],
         statistics=[Statistic(name, name, (0.0, 1.0), (0.0, 2.0))],
-        summary=name, model=name, a=side, notes=[name], unpaired=[name],
+        summary=name,
+        model=name,
+        a=side,
+        notes=[name],
+        unpaired=[name],
     )
 
 

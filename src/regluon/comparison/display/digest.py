@@ -50,8 +50,8 @@ def worst(rows: Iterable[Row]) -> Row:
 
     def seriousness(row: Row) -> tuple[float, ...]:
         if row.status == "different":
-            return (STATUSES.index(row.status),)
-        return STATUSES.index(row.status), row.own_error / (row.allowance or math.inf), row.difference
+            return (math.inf,)
+        return row.own_error / (row.allowance or math.inf), STATUSES.index(row.status), row.difference
 
     return max(rows, key=seriousness)
 
