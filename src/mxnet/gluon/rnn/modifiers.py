@@ -21,9 +21,10 @@ class DropoutCell(HybridRecurrentCell):
         self, rate: float, axes: Sequence[int] = (), prefix: str | None = None, params: ParameterDict | None = None
     ) -> None:
         super().__init__(prefix=prefix, params=params)
-        if not isinstance(rate, Real):
+        if not isinstance(rate, float | Real):
             raise AssertionError(f"DropoutCell: rate must be a number, got {rate!r}.")
-        self._rate, self._axes = rate, axes
+        self._rate: float = rate
+        self._axes = axes
 
     def _alias(self) -> str:
         return "dropout"

@@ -78,7 +78,8 @@ class _RNNLayer(HybridBlock):
 
     def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
         # Parameter files name the weights by their places in the equivalent stack of cells.
-        stem, by_path = f"{prefix}._unfused" if prefix else "_unfused", {}
+        stem = f"{prefix}._unfused" if prefix else "_unfused"
+        by_path: dict[str, Parameter] = {}
         for layer, side in self._parts():
             place = f"{stem}.{layer}" + (f".{side}_cell" if self._dir == 2 else "")
             by_path |= {f"{place}.{kind}": self._reg_params[f"{side}{layer}_{kind}"] for kind in self._shapes(layer)}
@@ -148,7 +149,7 @@ class _RNNLayer(HybridBlock):
             self._check_states(states, self._batch_size(inputs))
         return super().__call__(inputs, states, *([sequence_length] if self._use_sequence_length else []))
 
-    def hybrid_forward(
+    def hybrid_forward(  # type: ignore[override]
         self, F: Operators, inputs: Tensor, states: States, sequence_length: Tensor = None, **kwargs: Tensor
     ) -> Any:
         batch_first = self._layout == "NTC"

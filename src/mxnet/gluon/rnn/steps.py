@@ -1,6 +1,6 @@
 """The gate arithmetic of one step, shared by dense and convolutional cells.
 
-``driven`` and ``fed_back`` are the products with the input and with the previous output. Their gates lie along ``axis``.
+``driven`` and ``fed_back`` are the products with the input and the previous output. Their gates lie along ``axis``.
 """
 
 from __future__ import annotations

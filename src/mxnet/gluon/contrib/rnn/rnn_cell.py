@@ -88,7 +88,7 @@ class VariationalDropoutCell(ModifierCell):
 
 
 class LSTMPCell(WeightedCell):
-    """An ``LSTMCell`` whose output is reduced to ``projection_size`` by a further weight (h2r) before it is fed back."""
+    """An ``LSTMCell`` whose output is reduced to ``projection_size`` by the weight h2r before it is fed back."""
 
     def __init__(
         self,
