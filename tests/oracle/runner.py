@@ -105,8 +105,8 @@ def _digest(name, module):
     return hashlib.sha256(" ".join(_words(used)).encode()).hexdigest()[:12]
 
 
-def topics():
-    return sorted(f"programs/{path.stem}" for path in (Path(__file__).parent / "programs").glob("[!_]*.py"))
+def topics(folder):
+    return sorted(f"{folder}/{path.stem}" for path in (Path(__file__).parent / folder).glob("[!_]*.py"))
 
 
 @functools.cache

@@ -1,19 +1,17 @@
-"""Finds the topics: ``ops/<family>`` for operator rows and ``programs/<topic>`` for programs."""
+"""Finds the topics: ``ops/<family>`` for operator rows, and ``programs/<topic>`` or ``clients/<topic>`` for programs."""
 
 from __future__ import annotations
 
 from tests.ops import table
 from tests.oracle import runner
 
-_KINDS = {"ops": table, "programs": runner}
-
 
 def all_topics():
-    return [topic for kind in _KINDS.values() for topic in kind.topics()]
+    return [*table.topics(), *runner.topics("programs"), *runner.topics("clients")]
 
 
 def cases_of(topic):
-    return _KINDS[topic.partition("/")[0]].cases(topic)
+    return (table if topic.startswith("ops/") else runner).cases(topic)
 
 
 def select(topics, wanted):

@@ -1,0 +1,112 @@
+"""The interface of a key-value store, and the making of one by name."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, TypeVar
+
+from mxnet._core.errors import NotBuiltError, warn
+from mxnet.base import _as_list
+
+_Store = TypeVar("_Store", bound="type[KVStoreBase]")
+
+
+class KVStoreBase:
+    """What ``Trainer`` and ``Module`` need of a store. Subclass it and ``register`` the subclass to add your own."""
+
+    OPTIMIZER = "optimizer"
+    kv_registry: ClassVar[dict[str, Any]] = {}
+
+    def _undefined(self, name: str) -> NotImplementedError:
+        return NotImplementedError(f"{self.__class__.__name__} does not define {name}.")
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        """Copy the first worker's ``value`` into ``out`` on every worker."""
+        raise self._undefined("broadcast")
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        """Sum ``value`` over devices and workers, into ``out`` or else in place."""
+        raise self._undefined("pushpull")
+
+    def set_optimizer(self, optimizer: Any) -> None:
+        """Treat what is pushed as gradients, and update the stored values with them."""
+        raise self._undefined("set_optimizer")
+
+    def is_capable(self, capability: str) -> bool:
+        """Whether the store has a capability. The only one is ``OPTIMIZER``."""
+        raise self._undefined("is_capable")
+
+    def save_optimizer_states(self, fname: Any, dump_optimizer: bool = False) -> None:
+        raise self._undefined("save_optimizer_states")
+
+    def load_optimizer_states(self, fname: Any) -> None:
+        raise self._undefined("load_optimizer_states")
+
+    @property
+    def type(self) -> str:
+        """The store's kind."""
+        raise self._undefined("type")
+
+    @property
+    def rank(self) -> int:
+        """This worker's number, from 0."""
+        raise self._undefined("rank")
+
+    @property
+    def num_workers(self) -> int:
+        raise self._undefined("num_workers")
+
+    @staticmethod
+    def register(klass: _Store) -> _Store:
+        """Make a subclass available to ``create`` under its name, in any case. Use it as a decorator."""
+        name = klass.__name__.lower()
+        if earlier := KVStoreBase.kv_registry.get(name):
+            warn(f"The kvstore name '{name}' now means {klass!r}, overriding {earlier!r}.")
+        KVStoreBase.kv_registry[name] = klass
+        return klass
+
+
+def check_capability(capability: str) -> None:
+    if capability.lower() != KVStoreBase.OPTIMIZER:
+        raise ValueError(f"Unknown capability {capability!r}. The only one is 'optimizer'.")
+
+
+@KVStoreBase.register
+class TestStore(KVStoreBase):
+    """The least that a store can be: it keeps nothing, and takes one key per call."""
+
+    type: Any = "teststore"
+    rank: Any = 0
+    num_workers: Any = 1
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        for target in _as_list(out):
+            target[:] = value
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        first, *others = _as_list(value)
+        total = sum((each.as_in_context(first.context) for each in others), first)
+        self.broadcast(key, total, value if out is None else out)
+
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        check_capability(capability)
+        return False
+
+
+def is_distributed(name: str) -> bool:
+    return any(word in name.lower() for word in ("dist", "horovod", "byteps"))
+
+
+def create(name: str = "local") -> Any:
+    """A new store: 'local' sums on the CPU, 'device' and 'nccl' on the first device. Registered names work too."""
+    from mxnet.kvstore.kvstore import KVStore
+
+    if not isinstance(name, str):
+        raise TypeError(f"A kvstore's name must be a string such as 'device', got {name!r}.")
+    if registered := KVStoreBase.kv_registry.get(name.lower()):
+        return registered()
+    if is_distributed(name):
+        raise NotBuiltError(f"The kvstore '{name}'", "Train in one process, with kvstore='device'.")
+    if not any(word in name.lower() for word in ("local", "device", "nccl")):
+        warn(f"Unknown kvstore {name!r}: it acts as 'local'. The kinds are 'local', 'device' and 'nccl'.")
+    return KVStore(name.lower())

@@ -1,0 +1,168 @@
+"""The store for the devices of one process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mxnet import autograd
+from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet.base import _as_list, integer_types
+from mxnet.context import Context, cpu
+from mxnet.kvstore.base import KVStoreBase, check_capability
+from mxnet.kvstore.compression import TwoBit
+from mxnet.ndarray import NDArray
+from mxnet.optimizer import Optimizer, Updater, get_updater, state_file
+
+Key = int | str
+
+
+def _by_key(key: Any, value: Any) -> dict[Key, list[NDArray]]:
+    """A key or a list of keys, each with an array or a list of them. The arrays of a repeated key are joined."""
+    if not isinstance(key, list | tuple):
+        key, value = [key], [value]
+    if not isinstance(value, list | tuple) or len(key) != len(value):
+        raise AssertionError(f"{len(key)} keys need a list of {len(key)} values.")
+    grouped: dict[Key, list[NDArray]] = {}
+    for name, arrays in zip(key, map(_as_list, value), strict=True):
+        if not isinstance(name, (str, *integer_types)):
+            raise AssertionError(f"A key must be an int or a string, got {name!r}.")
+        if not arrays or not all(isinstance(array, NDArray) for array in arrays):
+            raise AssertionError(f"Key {name!r} needs an NDArray or a list of them.")
+        grouped.setdefault(name if isinstance(name, str) else int(name), []).extend(arrays)
+    return grouped
+
+
+class KVStore(KVStoreBase):
+    """Holds one array per key. Keys are all ints or all strings. ``mx.kv.create`` makes one.
+
+    Every call finishes before it returns, so ``priority`` has nothing to order. A store for several processes
+    overrides ``_agree``, ``_reduce``, ``_barrier``, ``rank`` and ``num_workers``.
+    """
+
+    def __init__(self, kind: str = "local") -> None:
+        self._kind = kind
+        self._sums_on_device = "device" in kind or "nccl" in kind
+        self._values: dict[Key, NDArray] = {}
+        self._updater: Any = None
+        self._compression: TwoBit | None = None
+
+    @property
+    def type(self) -> str:
+        return self._kind
+
+    @property
+    def rank(self) -> int:
+        return 0
+
+    @property
+    def num_workers(self) -> int:
+        return 1
+
+    def is_capable(self, capability: str) -> bool:
+        check_capability(capability)
+        return True
+
+    def _agree(self, values: Mapping[Key, NDArray]) -> None:
+        """Overwrite these arrays with the first worker's, which in one process they are."""
+
+    def _barrier(self) -> None:
+        """Wait for the other workers, of which one process has none."""
+
+    def _reduce(self, copies: Mapping[Key, Sequence[NDArray]], ctx: Context) -> dict[Key, NDArray]:
+        """The sum of each key's copies, as a new array on ``ctx``."""
+        totals = {}
+        for key, arrays in copies.items():
+            if self._compression is not None:
+                arrays = [self._compression((key, place), array) for place, array in enumerate(arrays)]
+            totals[key] = arrays[0].copyto(ctx)
+            for array in arrays[1:]:
+                totals[key] += array.as_in_context(ctx)
+        return totals
+
+    def _matching(self, key: Any, value: Any) -> dict[Key, list[NDArray]]:
+        grouped = _by_key(key, value)
+        for name, arrays in grouped.items():
+            if name not in self._values:
+                raise MXNetError(f"Key {name!r} is not in the store. Call init() or broadcast() for it first.")
+            for array in arrays:
+                if array.shape != self._values[name].shape:
+                    raise MXNetError(f"Key {name!r} has shape {self._values[name].shape}, got {array.shape}.")
+        return grouped
+
+    def init(self, key: Any, value: Any) -> None:
+        """Store a copy of ``value`` under a new ``key``. Both may be lists."""
+        grouped = _by_key(key, value)
+        if repeated := [name for name, arrays in grouped.items() if name in self._values or len(arrays) > 1]:
+            raise MXNetError(f"Key {repeated[0]!r} is initialized more than once. Use push() to change its value.")
+        if len({isinstance(name, str) for name in (*grouped, *list(self._values)[:1])}) > 1:
+            raise MXNetError("A store's keys must be all ints or all strings.")
+        with autograd.pause():
+            values = {name: array.copy() for name, (array,) in grouped.items()}
+            self._agree(values)
+        self._values.update(values)
+
+    def push(self, key: Any, value: Any, priority: int = 0) -> None:
+        """Sum each key's arrays. The sum goes to the updater or optimizer, or without one replaces the value."""
+        grouped = self._matching(key, value)
+        if not grouped:
+            return
+        ctx = next(iter(grouped.values()))[0].context if self._sums_on_device else cpu()
+        with autograd.pause():
+            for name, total in self._reduce(grouped, ctx).items():
+                if self._updater is None:
+                    self._values[name] = total
+                else:
+                    stored = self._values[name] = self._values[name].as_in_context(total.context)
+                    self._updater(name, total, stored)
+
+    def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
+        """Copy each key's value into its array or arrays in ``out``."""
+        with autograd.pause():
+            for name, targets in self._matching(key, out).items():
+                for target in targets:
+                    self._values[name].copyto(target)
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        """``push``, then ``pull`` into ``out`` or else into ``value``."""
+        self.push(key, value)
+        self.pull(key, value if out is None else out)
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        """``init``, then ``pull``."""
+        self.init(key, value)
+        self.pull(key, out)
+
+    def row_sparse_pull(self, key: Any, out: Any = None, priority: int = 0, row_ids: Any = None) -> None:
+        raise NotBuiltError("KVStore.row_sparse_pull", "Use dense arrays and pull().")
+
+    def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
+        """Round what is pushed as ``{'type': '2bit', 'threshold': 0.5}`` says, carrying the error to the next push."""
+        if self._kind.startswith("local") and not self._sums_on_device:
+            raise MXNetError(f"Gradient compression needs the kvstore 'device', got '{self._kind}'.")
+        self._compression = TwoBit(compression_params)
+
+    def set_optimizer(self, optimizer: Optimizer) -> None:
+        self._set_updater(get_updater(optimizer))
+
+    def _set_updater(self, updater: Callable[[Any, NDArray, NDArray], Any]) -> None:
+        """Have ``updater(key, pushed, stored)`` change the stored array in place on each push."""
+        self._updater = updater
+
+    def _optimizing_updater(self) -> Updater:
+        if not isinstance(self._updater, Updater):
+            raise AssertionError("The store has no optimizer states. Call set_optimizer() first.")
+        return self._updater
+
+    def save_optimizer_states(self, fname: FilePath, dump_optimizer: bool = False) -> None:
+        """Save the optimizer's states and, with ``dump_optimizer``, the optimizer with its counts and schedule."""
+        contents = self._optimizing_updater().get_states(dump_optimizer)
+        with atomic_write(fname) as file:
+            file.write(contents)
+
+    def load_optimizer_states(self, fname: FilePath) -> None:
+        """Go on from a file of ``save_optimizer_states``, written here or by MXNet 1.9.1."""
+        updater = self._optimizing_updater()
+        states, optimizer = state_file.load(fname)
+        updater._resume(states, optimizer or updater.optimizer)
