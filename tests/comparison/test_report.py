@@ -138,6 +138,12 @@ def test_the_page_needs_no_other_file_and_lists_every_layer():
     assert {"side A", "side B", "A: -inf", "B: nan"} <= set(statistics)
 
 
+def test_a_layer_that_shows_only_in_backward_takes_its_place_in_the_page():
+    backward = [row(name, phase="backward") for name in ("L3", "L2", "L1")]
+    text = Page(report_of(row("L1"), row("L3"), *backward).to_html()).text
+    assert re.findall(r"L\d", text.partition("All layers")[2]) == ["L1", "L2", "L3"]
+
+
 def test_a_notebook_gets_a_fragment():
     page = Page(report_of(row("", "same", 0.0))._repr_html_())
     assert page.tags[:2] == ["style", "div"]

@@ -20,10 +20,10 @@ from matplotlib.ticker import MaxNLocator
 from regluon.comparison.display.digest import PHASES, STATUSES, layer_name, printable
 from regluon.comparison.results import Phase, Row, Statistic
 
-COLOURS = {"same": "#1a7f4b", "rounding": "#2470b3", "inherited": "#a86a00", "different": "#c62828"}
+COLOURS = {"same": "#1a7f4b", "rounding": "#2470b3", "inherited": "#66788a", "different": "#c62828"}
 SIDE_COLOURS = {"A": "#5b3fb5", "B": "#e07000"}
 _MARKERS = {"same": "o", "rounding": "o", "inherited": "s", "different": "D"}
-_GREY = "#7b8592"
+_GREY = "#c2b49a"
 _WIDTH = 11.0
 _MOST_LABELS = 28
 _LONGEST_LABEL = 30
@@ -101,7 +101,7 @@ def _draw_phase(axes: Axes, rows: dict[int, Row], scale: ErrorScale, size: int) 
         axes.scatter(list(points), list(points.values()), size, COLOURS[status], marker=_MARKERS[status], zorder=3)
     ticks = scale.ticks()
     axes.set_yticks(list(ticks), list(ticks.values()))
-    axes.set_ylim(scale.zero - scale.stride / 2, scale.top + scale.stride / 2)
+    axes.set_ylim(scale.zero - scale.stride / 2, scale.top + scale.stride * 1.3)
     axes.grid(axis="y")
 
 
@@ -110,13 +110,12 @@ def _point_at(axes: Axes, first: Row, place: int, count: int, scale: ErrorScale)
     axes.axvline(place, color=colour, linewidth=0.8, linestyle=":")
     axes.annotate(
         f"first: {_shortened(first.layer)}, {_shortened(first.tensor)}",
-        (place, scale.place(first.own_error)),
-        xytext=(10 if on_the_left else -10, 9),
+        (place, scale.top + scale.stride / 2),
+        xytext=(5 if on_the_left else -5, -1),
         textcoords="offset points",
         ha="left" if on_the_left else "right",
         color=colour,
         fontweight="bold",
-        bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1.5},
     )
 
 

@@ -59,9 +59,15 @@ def worst(rows: Iterable[Row]) -> Row:
 def worst_by_layer(result: Result) -> dict[str, dict[Phase, Row]]:
     """Each layer, in the order of computation, with its worst row of each phase."""
     groups: dict[str, dict[Phase, list[Row]]] = {}
+    order: list[str] = []
+    previous = None
     for row in result.rows:
+        if row.layer not in groups:
+            # One that shows only in backward, which runs in reverse, belongs before the layer seen just earlier.
+            order.insert(order.index(previous) if previous is not None and row.phase == "backward" else len(order), row.layer)
         groups.setdefault(row.layer, {}).setdefault(row.phase, []).append(row)
-    return {layer: {phase: worst(rows) for phase, rows in phases.items()} for layer, phases in groups.items()}
+        previous = row.layer if row.phase == "backward" else None
+    return {layer: {phase: worst(rows) for phase, rows in groups[layer].items()} for layer in order}
 
 
 def differing(result: Result) -> list[Row]:

@@ -11,7 +11,7 @@ from regluon.comparison.display import digest
 from regluon.comparison.display.digest import error_text, layer_name, printable
 from regluon.comparison.results import Result, Row
 
-_STYLES = {"same": "green", "rounding": "cyan", "inherited": "yellow", "different": "red"}
+_STYLES = {"same": "green", "rounding": "cyan", "inherited": "dim", "different": "red"}
 _MOST_ROWS = 5
 _MOST_UNPAIRED = 12
 _PROSE_WIDTH = 110
