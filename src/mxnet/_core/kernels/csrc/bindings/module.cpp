@@ -10,6 +10,7 @@ void bind_convolution(nb::module_& module);
 void bind_depthwise(nb::module_& module);
 void bind_layout(nb::module_& module);
 void bind_pooling(nb::module_& module);
+void bind_suppression(nb::module_& module);
 
 namespace {
 
@@ -45,4 +46,5 @@ NB_MODULE(_native, module) {
   bind_depthwise(module);
   bind_layout(module);
   bind_pooling(module);
+  bind_suppression(module);
 }

@@ -1,0 +1,149 @@
+"""Regions of interest, deformable convolutions, spatial transformers and correlation."""
+
+import numpy as np
+
+from tests.ops.inputs import integers, normal, uniform, values
+from tests.ops.table import FLOATS, Row
+
+WIDE = ("float32", "float64")
+ALIGN, ROTATED = "_contrib_ROIAlign", "_contrib_RROIAlign"
+SENSITIVE, SHIFTED = "_contrib_PSROIPooling", "_contrib_DeformablePSROIPooling"
+DEFORMABLE, MODULATED = "_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution"
+
+# An ordinary region, one over the edges, a point, one outside, and one whose corners are swapped.
+REGIONS = [
+    [0, 1.2, 0.6, 8.5, 7.3],
+    [1, -3.5, -4.4, 14.2, 12.6],
+    [1, 3, 3, 3, 3],
+    [0, 20, 20, 25, 24],
+    [1, 6, 5, 2.5, 1],
+]
+ROIS = values(REGIONS)
+TURNED = values([[0, 5, 4, 6, 3, 30], [1, 2, 7, 11, 9, -100], [1, 3, 3, 0, 0, 0]])
+HALVED = {"pooled_size": (2, 3), "spatial_scale": 0.5}
+PARTS = {"spatial_scale": 0.5, "output_dim": 2, "pooled_size": 2}
+AFFINE = {"transform_type": "affine", "sampler_type": "bilinear"}
+NEAR_IDENTITY = values([[0.8, 0.1, 0.03, -0.1, 0.7, 0.06], [0.5, -0.2, 0.11, 0.3, 0.6, -0.02]])
+GEOMETRY = {"kernel": (2, 3), "stride": (2, 1), "dilate": (1, 2), "pad": (1, 2), "num_filter": 2}
+GROUPED = {"kernel": (2, 2), "num_filter": 4, "num_group": 2, "num_deformable_group": 4, "no_bias": True}
+PADDED = {"kernel": (3, 3), "pad": (1, 1), "num_filter": 1, "no_bias": True}
+AT_REST = values(np.zeros((1, 18, 3, 3)))
+
+
+def maps(channels=2):
+    return normal(2, channels, 5, 6)
+
+
+def modulated(data, offset, mask, weight, bias):
+    """For a 2 by 2 kernel on 3 by 3 images. Bilinear interpolation weighs every pixel by a tent around the tap."""
+    taps = np.indices((2, 2)).reshape(2, 4).T[:, :, None, None]
+    places = offset.reshape(4, 2, 2, 2) + taps + np.indices((2, 2))
+    tents = np.maximum(0, 1 - abs(places[..., None] - np.arange(3)))
+    read = np.einsum("chw,tyxh,tyxw,tyx->ctyx", data[0], tents[:, 0], tents[:, 1], mask[0])
+    return np.einsum("fct,ctyx->fyx", weight.reshape(2, 2, 4), read)[None] + bias[:, None, None]
+
+
+ROWS = [
+    Row(ALIGN, maps(), ROIS, **HALVED, dtypes=WIDE),
+    Row(ALIGN, maps(), ROIS, **HALVED, sample_ratio=2),
+    Row(ALIGN, maps(), values(REGIONS[:2]), **HALVED, aligned=True),
+    Row(ALIGN, maps(), values(REGIONS[:2] + REGIONS[3:4]), **HALVED, aligned=True, sample_ratio=1),
+    Row(ALIGN, maps(12), ROIS, **HALVED, position_sensitive=True),
+    Row(ALIGN, normal(1, 1, 1, 1), [[0, 0, 0, 1, 1]], pooled_size=(1, 1), spatial_scale=1),
+    Row(
+        ALIGN,
+        *(maps(), [[-1, 0, 0, 4, 4]]),
+        **HALVED,
+        dtypes=FLOATS,
+        expect=lambda *_: np.zeros((1, 2, 2, 3)),
+        reason="MXNet leaves the output of an ignored region uninitialised.",
+    ),
+    Row(ALIGN, maps(), [[2, 0, 0, 4, 4]], **HALVED, error="MXNetError", match="2 images", reason="A wild read."),
+    Row(ALIGN, maps(), [[0, 0, 0, 1e9, 1e9]], **HALVED, error="MXNetError", match="limit", reason="MXNet aborts."),
+    Row(ALIGN, maps(), normal(2, 4), **HALVED, error=True, match="rois"),
+    Row(ROTATED, maps(), TURNED, **HALVED, grads=(), dtypes=WIDE),
+    Row(ROTATED, maps(), TURNED, **HALVED, sampling_ratio=2, grads=()),
+    Row(
+        ROTATED,
+        *(normal(1, 1, 3, 3), values([[0, 1, 1, 3, 3, 90]], grad=False)),
+        pooled_size=(3, 3),
+        spatial_scale=1,
+        expect=lambda data, _: np.rot90(data, -1, (2, 3)),
+        reason="MXNet has no gradient.",
+    ),
+    Row("ROIPooling", maps(), ROIS, **HALVED, dtypes=WIDE),
+    Row("ROIPooling", integers(2, 2, 5, 6, low=-3, high=0), ROIS, pooled_size=(2, 2), spatial_scale=1),
+    Row("ROIPooling", maps(), [[-1, 0, 0, 4, 4], [2, 0, 0, 4, 4], [1, 1, 1, 5, 9]], **HALVED, dtypes=FLOATS),
+    Row("ROIPooling", normal(2, 5, 6), ROIS, **HALVED, error=True, match="data"),
+    Row(SENSITIVE, maps(8), ROIS, **PARTS, dtypes=WIDE),
+    Row(SENSITIVE, maps(4), ROIS, spatial_scale=0.5, output_dim=1, pooled_size=3, group_size=2),
+    Row(SENSITIVE, maps(7), ROIS, **PARTS, error="MXNetError", match="8 channels", reason="A wild read."),
+    Row(SHIFTED, maps(8), ROIS, **PARTS, group_size=2, no_trans=True, sample_per_part=2, dtypes=WIDE),
+    Row(SHIFTED, maps(8), ROIS, normal(5, 2, 2, 2), **PARTS, group_size=2, trans_std=0.1),
+    Row(
+        SHIFTED, maps(), ROIS, normal(5, 4, 1, 1), **PARTS, group_size=1, part_size=1, trans_std=0.2, sample_per_part=3
+    ),
+    Row(DEFORMABLE, normal(2, 2, 4, 4), normal(2, 12, 3, 4), normal(2, 2, 2, 3), normal(2), **GEOMETRY, dtypes=WIDE),
+    Row(DEFORMABLE, normal(1, 4, 3, 3), normal(1, 32, 2, 2), normal(4, 2, 2, 2), **GROUPED, layout="NCHW"),
+    Row(DEFORMABLE, normal(1, 1, 3, 3), AT_REST, normal(1, 1, 3, 3), **PADDED),
+    Row(DEFORMABLE, normal(1, 1, 3, 3), normal(1, 18, 2, 3), normal(1, 1, 3, 3), **PADDED, error=True, match="offset"),
+    Row(
+        MODULATED,
+        *(normal(2, 2, 4, 4), normal(2, 12, 3, 4), uniform(2, 6, 3, 4), normal(2, 2, 2, 3), normal(2)),
+        **GEOMETRY,
+        dtypes=WIDE,
+        grads=(),
+    ),
+    Row(
+        MODULATED,
+        normal(1, 4, 3, 3),
+        normal(1, 32, 2, 2),
+        uniform(1, 16, 2, 2),
+        normal(4, 2, 2, 2),
+        **GROUPED,
+        grads=(),
+    ),
+    Row(
+        MODULATED,
+        normal(1, 1, 3, 3),
+        AT_REST,
+        uniform(1, 9, 3, 3),
+        normal(1, 1, 3, 3),
+        **PADDED,
+        im2col_step=1,
+        grads=(),
+    ),
+    Row(
+        MODULATED,
+        *(normal(1, 2, 3, 3), normal(1, 8, 2, 2), uniform(1, 4, 2, 2), normal(2, 2, 2, 2), normal(2)),
+        kernel=(2, 2),
+        num_filter=2,
+        dtypes=FLOATS,
+        expect=modulated,
+        reason="MXNet has no gradient on a CPU.",
+    ),
+    Row("BilinearSampler", maps(), uniform(2, 2, 3, 4, low=-1.5, high=1.5), dtypes=WIDE),
+    Row("BilinearSampler", normal(1, 1, 3, 3), integers(1, 2, 3, 3, low=-2, high=3), cudnn_off=True, dtypes=FLOATS),
+    Row("BilinearSampler", normal(1, 2, 1, 1), normal(1, 2, 1, 2)),
+    Row("BilinearSampler", maps(), normal(2, 3, 3, 4), error=True, match="grid"),
+    Row("GridGenerator", normal(2, 6), transform_type="affine", target_shape=(3, 4)),
+    Row("GridGenerator", normal(2, 2, 3, 4), transform_type="warp"),
+    Row(
+        "GridGenerator",
+        normal(2, 2, 3, 3),
+        transform_type="warp",
+        dtypes=FLOATS[1:],
+        expect=lambda flow: flow + np.indices((3, 3))[::-1] - 1,
+        reason="MXNet takes float32 only.",
+    ),
+    Row("GridGenerator", normal(2, 6), transform_type="affine", error=True, match="target_shape"),
+    Row("SpatialTransformer", maps(), NEAR_IDENTITY, target_shape=(3, 4), **AFFINE, dtypes=WIDE),
+    Row("SpatialTransformer", maps(), normal(2, 6), target_shape=(4, 3), **AFFINE),
+    Row("SpatialTransformer", maps(), normal(2, 5), target_shape=(4, 3), **AFFINE, error=True, match="loc"),
+    Row("Correlation", maps(), maps(), dtypes=FLOATS),
+    Row("Correlation", maps(), maps(), kernel_size=3, max_displacement=3, stride1=2, stride2=2, pad_size=4),
+    Row("Correlation", integers(1, 2, 3, 4), integers(1, 2, 3, 4), is_multiply=False, pad_size=1),
+    Row("Correlation", maps(), maps(), max_displacement=0, kernel_size=3),
+    Row("Correlation", maps(), maps(), kernel_size=2, error=True, match="odd"),
+    Row("Correlation", maps(), maps(), max_displacement=3, error=True, match="pad_size"),
+]
