@@ -1,4 +1,4 @@
-"""Datasets, samplers and loaders (not built)."""
+"""Data sets, samplers and the loader that batches them."""
 
 from mxnet.gluon.data import dataloader, dataset, sampler, vision
 from mxnet.gluon.data.dataloader import *

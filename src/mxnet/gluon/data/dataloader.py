@@ -1,5 +1,235 @@
-"""Loading in batches (not built)."""
+"""Batches of a data set, made on demand or ahead of time by workers."""
 
+from __future__ import annotations
+
+import multiprocessing
+import pickle
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.pool import ThreadPool
+from multiprocessing.reduction import ForkingPickler
+from typing import Any
+
+from mxnet._core.errors import NotBuiltError
+from mxnet._core.workers import WorkerPool
 from mxnet._unbuilt import declare
+from mxnet.context import cpu_pinned
+from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
+from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 
-declare(globals(), classes="DataLoader _MultiWorkerIter", functions="default_batchify_fn default_mp_batchify_fn")
+__all__ = ["DataLoader"]
+declare(globals(), classes="DataLoaderV1")
+
+Batchify = Callable[[list[Any]], Any]
+
+# What a worker process was given at its start.
+_worker_dataset: Any = None
+_inherited_batchify_fn: Any = None
+
+
+def _worker_initializer(dataset: Any, active_shape: bool = False, active_array: bool = False) -> None:
+    if active_shape or active_array:
+        raise NotBuiltError("NumPy semantics in workers")
+    _start_worker(dataset, None)
+
+
+def _start_worker(dataset: Any, batchify_fn: Batchify | None) -> None:
+    global _worker_dataset, _inherited_batchify_fn
+    _worker_dataset, _inherited_batchify_fn = dataset, batchify_fn
+
+
+def _thread_worker_fn(samples: Sequence[Any], batchify_fn: Batchify, dataset: Any) -> Any:
+    return batchify_fn([dataset[index] for index in samples])
+
+
+def _process_worker_fn(samples: Sequence[Any], batchify_fn: Batchify | None, dataset: None = None) -> Any:
+    return _thread_worker_fn(samples, batchify_fn or _inherited_batchify_fn, _worker_dataset)
+
+
+def _worker_fn(samples: Sequence[Any], batchify_fn: Batchify, dataset: None = None) -> bytes:
+    """The task for a ``multiprocessing.Pool``, as other libraries' loaders use: it gives a pickled batch."""
+    return bytes(ForkingPickler.dumps(_process_worker_fn(samples, batchify_fn), pickle.HIGHEST_PROTOCOL))
+
+
+def _can_pickle(value: Any) -> bool:
+    try:
+        ForkingPickler.dumps(value)
+    except (pickle.PicklingError, AttributeError, TypeError, RuntimeError):
+        return False
+    return True
+
+
+class _MultiWorkerIter:
+    """One pass over ``batch_sampler``, with ``prefetch`` batches ordered ahead from anything with ``apply_async``.
+
+    Other libraries subclass it, and rely on its attributes and on ``_push_next``.
+    """
+
+    def __init__(
+        self,
+        worker_pool: Any,
+        batchify_fn: Batchify | None,
+        batch_sampler: Any,
+        pin_memory: bool = False,
+        pin_device_id: int = 0,
+        worker_fn: Callable[..., Any] = _worker_fn,
+        prefetch: int = 0,
+        dataset: Any = None,
+        data_loader: Any = None,
+        timeout: float | None = 120,
+    ) -> None:
+        self._worker_pool, self._worker_fn, self._timeout = worker_pool, worker_fn, timeout
+        self._batchify_fn, self._batch_sampler, self._iter = batchify_fn, batch_sampler, iter(batch_sampler)
+        self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
+        self._dataset, self._data_loader = dataset, data_loader
+        self._data_buffer: dict[int, Any] = {}
+        self._sent_idx = self._rcvd_idx = 0
+        for _ in range(prefetch):
+            self._push_next()
+
+    def __len__(self) -> int:
+        return len(self._batch_sampler)
+
+    def __iter__(self) -> _MultiWorkerIter:
+        return self
+
+    def _push_next(self) -> None:
+        """Order one more batch, if any is left."""
+        if (samples := next(self._iter, None)) is not None:
+            arguments = samples, self._batchify_fn, self._dataset
+            self._data_buffer[self._sent_idx] = self._worker_pool.apply_async(self._worker_fn, arguments)
+            self._sent_idx += 1
+
+    def __next__(self) -> Any:
+        self._push_next()
+        if not self._data_buffer:
+            raise StopIteration
+        position, self._rcvd_idx = self._rcvd_idx, self._rcvd_idx + 1
+        try:
+            batch = self._data_buffer.pop(position).get(self._timeout)
+        except multiprocessing.TimeoutError:
+            raise multiprocessing.TimeoutError(
+                f"The DataLoader's workers gave no batch {position} within {self._timeout} seconds. If loading is "
+                "just slow, pass a larger timeout. To see where it stops, run with num_workers=0."
+            ) from None
+        except StopIteration as error:
+            raise RuntimeError(f"Loading batch {position} raised StopIteration.") from error
+        if self._dataset is None and self._worker_fn is not _process_worker_fn:
+            batch = pickle.loads(batch)
+        return _as_in_context(batch, cpu_pinned(self._pin_device_id)) if self._pin_memory else batch
+
+    def next(self) -> Any:
+        return self.__next__()
+
+
+def _batches_of(dataset: Any, batch_size: int | None, shuffle: bool, sampler: Any, last_batch: str | None) -> Any:
+    if batch_size is None:
+        raise ValueError("A DataLoader needs a batch_size or a batch_sampler.")
+    if sampler is None:
+        sampler = (RandomSampler if shuffle else SequentialSampler)(len(dataset))
+    elif shuffle:
+        raise ValueError("A sampler sets the order itself, so leave shuffle out.")
+    return BatchSampler(sampler, batch_size, last_batch or "keep")
+
+
+class DataLoader:
+    """An iterable of batches of ``dataset``.
+
+    A ``batch_sampler`` gives each batch's indices. Without one they come ``batch_size`` at a time (see ``BatchSampler``
+    for ``last_batch``) from ``sampler``, or in order, or shuffled. ``batchify_fn`` makes a batch of a list of samples.
+    With ``pin_memory``, batches are on ``cpu_pinned(pin_device_id)``.
+
+    ``num_workers`` processes, or with ``thread_pool`` threads, keep ``prefetch`` batches ready (by default two each),
+    and get ``timeout`` seconds for one. With ``auto_reload`` they begin each pass before it is asked for. Processes
+    seed ``mx.random``, NumPy and ``random`` for each batch, from one draw of ``mx.random`` per pass.
+    """
+
+    def __init__(
+        self,
+        dataset: Any,
+        batch_size: int | None = None,
+        shuffle: bool = False,
+        sampler: Any = None,
+        last_batch: str | None = None,
+        batch_sampler: Any = None,
+        batchify_fn: Batchify | None = None,
+        num_workers: int = 0,
+        pin_memory: bool = False,
+        pin_device_id: int = 0,
+        prefetch: int | None = None,
+        thread_pool: bool = False,
+        timeout: float = 120,
+        auto_reload: bool = False,
+    ) -> None:
+        self._worker_pool: Any = None
+        self._iter: Iterator[Any] | None = None
+        if timeout <= 0:
+            raise AssertionError(f"timeout must be a positive number of seconds, got {timeout}.")
+        if batch_sampler is None:
+            batch_sampler = _batches_of(dataset, batch_size, shuffle, sampler, last_batch)
+        elif shuffle or any(given is not None for given in (batch_size, sampler, last_batch)):
+            raise ValueError("A batch_sampler replaces batch_size, shuffle, sampler and last_batch. Leave them out.")
+        self._dataset, self._batch_sampler = dataset, batch_sampler
+        self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
+        self._num_workers, self._thread_pool, self._timeout = max(0, num_workers), thread_pool, timeout
+        self._prefetch = 2 * self._num_workers if prefetch is None else max(0, int(prefetch))
+        if batchify_fn is None:
+            batchify_fn = default_mp_batchify_fn if self._num_workers else default_batchify_fn
+        self._batchify_fn = batchify_fn
+        self.auto_reload = auto_reload
+        if self._num_workers:
+            self._start_workers()
+        if auto_reload:
+            self.refresh()
+
+    def __len__(self) -> int:
+        return len(self._batch_sampler)
+
+    def __iter__(self) -> Iterator[Any]:
+        batches, self._iter = self._iter, None
+        yield from self._prefetch_iter() if batches is None else batches
+        if self.auto_reload and self._iter is None:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Begin the next pass now, in place of any that was begun ahead."""
+        self._iter = self._prefetch_iter() if self._num_workers else None
+
+    def clean(self) -> None:
+        """Drop a pass that was begun ahead."""
+        self._iter = None
+
+    def _start_workers(self) -> None:
+        if self._thread_pool:
+            self._worker_pool = ThreadPool(self._num_workers)
+            weakref.finalize(self, self._worker_pool.terminate)
+            return
+        # Sent with each task, a batchify_fn follows changes to its state. A lambda can only be inherited.
+        self._inherited = None if _can_pickle(self._batchify_fn) else self._batchify_fn
+        self._worker_pool = WorkerPool(self._num_workers, _start_worker, (self._dataset, self._inherited))
+
+    def _batches_made_here(self) -> Iterator[Any]:
+        for samples in self._batch_sampler:
+            batch = _thread_worker_fn(samples, self._batchify_fn, self._dataset)
+            yield _as_in_context(batch, cpu_pinned(self._pin_device_id)) if self._pin_memory else batch
+
+    def _prefetch_iter(self) -> Iterator[Any]:
+        if not self._num_workers:
+            return self._batches_made_here()
+        batchify_fn: Batchify | None = self._batchify_fn
+        if not self._thread_pool:
+            if not self._worker_pool.is_running:
+                self._start_workers()
+            self._worker_pool.reseed()
+            batchify_fn = None if batchify_fn is self._inherited else batchify_fn
+        return _MultiWorkerIter(
+            self._worker_pool,
+            batchify_fn,
+            self._batch_sampler,
+            self._pin_memory,
+            self._pin_device_id,
+            worker_fn=_thread_worker_fn if self._thread_pool else _process_worker_fn,
+            prefetch=self._prefetch,
+            dataset=self._dataset if self._thread_pool else None,
+            timeout=self._timeout,
+        )

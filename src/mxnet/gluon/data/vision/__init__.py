@@ -1,6 +1,4 @@
-"""Image datasets (not built)."""
+"""Data sets of images, and transforms for them."""
 
-from mxnet._unbuilt import declare
-from mxnet.gluon.data.vision import transforms
-
-declare(globals(), classes="MNIST FashionMNIST CIFAR10 CIFAR100 ImageRecordDataset ImageFolderDataset")
+from mxnet.gluon.data.vision import datasets, transforms
+from mxnet.gluon.data.vision.datasets import *

@@ -1,10 +1,251 @@
-"""Image transforms (not built)."""
+"""Blocks that prepare and augment images.
 
-from mxnet._unbuilt import declare
+They take (height, width, channels), except ``Normalize`` and the rotations, which follow ``ToTensor``. A size is one
+number or (width, height), and an interpolation is OpenCV's: 0 nearest, 1 bilinear, 2 bicubic, 3 area, 4 Lanczos.
+"""
 
-declare(
-    globals(),
-    classes="Compose Cast ToTensor Normalize Rotate RandomRotation RandomResizedCrop CropResize CenterCrop Resize "
-    "RandomFlipLeftRight RandomFlipTopBottom RandomBrightness RandomContrast RandomSaturation RandomHue "
-    "RandomColorJitter RandomLighting RandomApply",
-)
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mxnet import image
+from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.nn import HybridSequential, Sequential
+
+Size = int | Sequence[int]
+
+
+def _pair(size: Size) -> tuple[int, ...]:
+    return tuple(size) if isinstance(size, Sequence) else (size, size)
+
+
+class Compose(Sequential):
+    """Applies the blocks in ``transforms`` in order. Neighbouring hybrid ones form one ``HybridSequential``."""
+
+    def __init__(self, transforms: Sequence[Block]) -> None:
+        super().__init__()
+        for is_hybrid, neighbours in itertools.groupby(transforms, lambda block: isinstance(block, HybridBlock)):
+            blocks = list(neighbours)
+            if is_hybrid and len(blocks) > 1:
+                chain = HybridSequential()
+                chain.add(*blocks)
+                blocks = [chain]
+            self.add(*blocks)
+
+
+class RandomApply(Sequential):
+    """Applies ``transforms``, a block or a list of them, with probability ``p``."""
+
+    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+        super().__init__()
+        self.transforms = Compose(transforms) if isinstance(transforms, list | tuple) else transforms
+        self.p = p
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.transforms(x) if random.random() < self.p else x
+
+
+class Cast(HybridBlock):
+    """Converts to ``dtype``."""
+
+    def __init__(self, dtype: Any = "float32") -> None:
+        super().__init__()
+        self._dtype = dtype
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return F.cast(x, self._dtype)
+
+
+class ToTensor(HybridBlock):
+    """Puts the channels of an image or a batch first, and turns 0 to 255 into float32 from 0 to 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return F.image.to_tensor(x)
+
+
+class Normalize(HybridBlock):
+    """``(x - mean) / std`` on an image or a batch with its channels first. Each is one number, or one per channel."""
+
+    def __init__(self, mean: Any = 0.0, std: Any = 1.0) -> None:
+        super().__init__()
+        self._mean, self._std = mean, std
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return F.image.normalize(x, self._mean, self._std)
+
+
+def _float32_only(block: Block, x: Tensor) -> Tensor:
+    if x.dtype != np.float32:
+        raise TypeError(f"{type(block).__name__} takes float32, got {np.dtype(x.dtype)}. Put it after ToTensor.")
+    return x
+
+
+class Rotate(Block):
+    """Turns by ``rotation_degrees``. ``zoom_in`` leaves no empty corners, and ``zoom_out`` keeps all in view."""
+
+    def __init__(self, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> None:
+        super().__init__()
+        self._args = rotation_degrees, zoom_in, zoom_out
+
+    def forward(self, x: Tensor) -> Tensor:
+        return image.imrotate(_float32_only(self, x), *self._args)
+
+
+class RandomRotation(Block):
+    """With probability ``rotate_with_proba``, ``Rotate`` by an angle between the two ``angle_limits``."""
+
+    def __init__(
+        self,
+        angle_limits: Sequence[float],
+        zoom_in: bool = False,
+        zoom_out: bool = False,
+        rotate_with_proba: float = 1.0,
+    ) -> None:
+        super().__init__()
+        if len(angle_limits) != 2 or angle_limits[0] >= angle_limits[1]:
+            raise ValueError(f"angle_limits must be a lower and a higher angle, got {angle_limits}.")
+        if not 0 <= rotate_with_proba <= 1:
+            raise ValueError(f"rotate_with_proba must be between 0 and 1, got {rotate_with_proba}.")
+        self._args = angle_limits, zoom_in, zoom_out
+        self._rotate_with_proba = rotate_with_proba
+
+    def forward(self, x: Tensor) -> Tensor:
+        if np.random.random() >= self._rotate_with_proba:
+            return x
+        return image.random_rotate(_float32_only(self, x), *self._args)
+
+
+class RandomResizedCrop(Block):
+    """Resizes a random part to ``size``. ``scale`` bounds its share of the area, ``ratio`` its width over height."""
+
+    def __init__(
+        self,
+        size: Size,
+        scale: Sequence[float] = (0.08, 1.0),
+        ratio: Sequence[float] = (3 / 4, 4 / 3),
+        interpolation: int = 1,
+    ) -> None:
+        super().__init__()
+        self._args = _pair(size), scale, ratio, interpolation
+
+    def forward(self, x: Tensor) -> Tensor:
+        return image.random_size_crop(x, *self._args)[0]
+
+
+class CropResize(HybridBlock):
+    """Cuts ``width`` by ``height`` pixels at (``x``, ``y``) of an image or a batch, and resizes to any ``size``."""
+
+    def __init__(
+        self, x: int, y: int, width: int, height: int, size: Size | None = None, interpolation: int | None = None
+    ) -> None:
+        super().__init__()
+        self._x, self._y, self._width, self._height = x, y, width, height
+        self._size, self._interpolation = size, interpolation
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        part = F.image.crop(x, self._x, self._y, self._width, self._height)
+        if self._size is None:
+            return part
+        return F.image.resize(part, self._size, interp=1 if self._interpolation is None else self._interpolation)
+
+
+class CenterCrop(Block):
+    """Cuts ``size`` from the middle, and enlarges an image that is smaller."""
+
+    def __init__(self, size: Size, interpolation: int = 1) -> None:
+        super().__init__()
+        self._args = _pair(size), interpolation
+
+    def forward(self, x: Tensor) -> Tensor:
+        return image.center_crop(x, *self._args)[0]
+
+
+class Resize(HybridBlock):
+    """Resizes an image or a batch. With ``keep_ratio``, a single number is the size of the shorter side."""
+
+    def __init__(self, size: Size, keep_ratio: bool = False, interpolation: int = 1) -> None:
+        super().__init__()
+        self._size, self._keep, self._interpolation = size, keep_ratio, interpolation
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return F.image.resize(x, self._size, self._keep, self._interpolation)
+
+
+class _Augmentation(HybridBlock):
+    """One of the random image operators, with its attributes."""
+
+    def __init__(self, operator: str, *args: float) -> None:
+        super().__init__()
+        self._operator, self._args = operator, args
+
+    def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
+        return getattr(F.image, self._operator)(x, *self._args)
+
+
+def _around_one(spread: float) -> tuple[float, float]:
+    return max(0, 1 - spread), 1 + spread
+
+
+class RandomFlipLeftRight(_Augmentation):
+    """Mirrors left and right, half of the time."""
+
+    def __init__(self) -> None:
+        super().__init__("random_flip_left_right")
+
+
+class RandomFlipTopBottom(_Augmentation):
+    """Mirrors top and bottom, half of the time."""
+
+    def __init__(self) -> None:
+        super().__init__("random_flip_top_bottom")
+
+
+class RandomBrightness(_Augmentation):
+    """Scales the brightness by a factor within ``brightness`` of 1."""
+
+    def __init__(self, brightness: float) -> None:
+        super().__init__("random_brightness", *_around_one(brightness))
+
+
+class RandomContrast(_Augmentation):
+    """Scales the contrast by a factor within ``contrast`` of 1."""
+
+    def __init__(self, contrast: float) -> None:
+        super().__init__("random_contrast", *_around_one(contrast))
+
+
+class RandomSaturation(_Augmentation):
+    """Scales the saturation by a factor within ``saturation`` of 1."""
+
+    def __init__(self, saturation: float) -> None:
+        super().__init__("random_saturation", *_around_one(saturation))
+
+
+class RandomHue(_Augmentation):
+    """Shifts the hue either way, by up to ``hue`` of a turn of the colour wheel."""
+
+    def __init__(self, hue: float) -> None:
+        super().__init__("random_hue", *_around_one(hue))
+
+
+class RandomColorJitter(_Augmentation):
+    """``RandomBrightness``, ``RandomContrast``, ``RandomSaturation`` and ``RandomHue``, in a random order."""
+
+    def __init__(self, brightness: float = 0, contrast: float = 0, saturation: float = 0, hue: float = 0) -> None:
+        super().__init__("random_color_jitter", brightness, contrast, saturation, hue)
+
+
+class RandomLighting(_Augmentation):
+    """Adds a colour along ImageNet's principal components, weighted by normal draws of deviation ``alpha``."""
+
+    def __init__(self, alpha: float) -> None:
+        super().__init__("random_lighting", alpha)
