@@ -14,9 +14,28 @@ from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
 
 if TYPE_CHECKING:  # for editors; at run time these load on first use
-    from mxnet import gluon, image, initializer, io, kvstore, lr_scheduler, metric, optimizer, random, recordio, symbol
+    from mxnet import (
+        callback,
+        gluon,
+        image,
+        initializer,
+        io,
+        kvstore,
+        lr_scheduler,
+        metric,
+        model,
+        module,
+        monitor,
+        optimizer,
+        random,
+        recordio,
+        symbol,
+        visualization,
+    )
     from mxnet import initializer as init
+    from mxnet import module as mod
     from mxnet import symbol as sym
+    from mxnet import visualization as viz
 
 __version__ = "1.9.1"
 

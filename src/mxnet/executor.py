@@ -172,11 +172,15 @@ class Executor:
         with Scope(False, None):
             heads = self._heads or self._run(record=True, training=False)
             autograd.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True, train_mode=is_train)
+            if self._monitor_callback is not None:
+                for name, grad in zip(self._symbol.list_arguments(), self.grad_arrays, strict=True):
+                    if grad is not None:
+                        self._monitor_callback(f"{name}_backward".encode(), grad.copy())
 
     def set_monitor_callback(self, callback: Callable[[bytes, NDArray], None], monitor_all: bool = False) -> None:
         """Have ``callback(name, copy)`` see each node's outputs and, with ``monitor_all``, its inputs.
 
-        Names are bytes. The graph then runs node by node, without the compiler's fusions.
+        Names are bytes, and an argument's gradient is ``<name>_backward``. The graph then runs without fusions.
         """
         ctx = place(self._ctx)[0]
 
