@@ -137,10 +137,12 @@ class Analysis:
         precision = tolerance.coarsest([*self.judge.dtypes, *(each.dtype.name for each in seen)])
         if finding.status != "different" and finding.own_error < 8 * precision.unit:
             return
-        rules = []
+        rules, quick = [], finding.status != "different" and "float32" in self.judge.dtypes
         for side in (0, 1):
             feed = self.judge.feed(side)
-            replays = [self.arbiter.replay(group, feed, feed, False, rule) for rule in ("standard", "mxnet-cudnn")]
+            replays = [
+                self.arbiter.replay(group, feed, feed, False, rule, quick=quick) for rule in ("standard", "mxnet-cudnn")
+            ]
             if not all(replays):
                 return
             biased, unbiased = (each[State(name, "forward")] for each in replays)

@@ -14,8 +14,8 @@ def _named(layer: str) -> str:
 
 def variance_rule(seen: np.ndarray, biased: np.ndarray, unbiased: np.ndarray, precision: Precision) -> str | None:
     """Which of the two running variances a side's is, if rounding cannot confuse them."""
-    if np.isfinite(biased).all() and np.isnan(unbiased).all() and not np.isfinite(seen).any():
-        return "unbiased"
+    if np.isfinite(biased).all() and np.isnan(unbiased).all():
+        return "biased" if np.isfinite(seen).any() else "unbiased"
     gap = largest(unbiased - biased)
     if gap > 16 * precision.unit * largest(biased):
         for rule, expected in (("biased", biased), ("unbiased", unbiased)):

@@ -142,10 +142,14 @@ def run_comparison(
         earlier: list[Step] = []
         total = 3 * start.plan["steps"]
         for number in range(start.plan["steps"]):
-            current = []
-            for at, source in enumerate(sources):
-                report(f"Step {number}: {sides[at].label}", 3 * number + at, total)
-                current.append(source.step(number))
+            for source in sources:
+                if isinstance(source, ForeignSource):
+                    source.request(number)
+            taken = {}
+            for done, at in enumerate(sorted((0, 1), key=lambda at: sides[at].python is not None)):
+                report(f"Step {number}: {sides[at].label}", 3 * number + done, total)
+                taken[at] = sources[at].step(number)
+            current = [taken[0], taken[1]]
             report(f"Step {number}: comparing", 3 * number + 2, total)
             analysis.add_step(current, earlier)
             earlier = current

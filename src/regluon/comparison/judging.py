@@ -20,6 +20,8 @@ from regluon.comparison.replay import Arbiter, Feed, Values
 from regluon.comparison.results import Phase, Status
 from regluon.comparison.tolerance import Precision, largest, relative_difference
 
+_LARGE = 1 << 16  # elements, from which a replay in float64 is worth trying to avoid
+
 
 @dataclass
 class Finding:
@@ -64,10 +66,11 @@ class Case:
         finding.difference = largest(gap) / self.scale
         self.allowed: Any = precision.floor * self.scale
         if baselines:
-            moves = [np.subtract(each, self.cut(old), dtype=wide) for each, old in zip(seen, baselines, strict=True)]
-            spacing = 4 * precision.unit * np.maximum(np.abs(seen[0]), np.abs(seen[1]), dtype=wide)
+            moves = (np.subtract(each, self.cut(old), dtype=wide) for each, old in zip(seen, baselines, strict=True))
+            self.allowed = np.maximum(np.abs(seen[0]), np.abs(seen[1]), dtype=wide)
+            self.allowed *= 4 * precision.unit
             tiny = max(float(np.finfo(each.dtype).smallest_subnormal) if each.dtype.kind == "f" else 0 for each in seen)
-            self.allowed = np.nan_to_num(precision.floor * max(map(largest, moves))) + spacing + 2 * tiny
+            self.allowed += float(np.nan_to_num(precision.floor * max(map(largest, moves)))) + 2 * tiny
         self.own = np.abs(gap, out=gap) if gap.ndim else np.abs(gap)
         self.is_settled = self.weigh("rounding")
 
@@ -78,7 +81,7 @@ class Case:
         """Hold the own error against the allowance, and report the element that comes off worst."""
         own, allowed = self.own, self.allowed
         if np.ndim(allowed):
-            worst = np.argmax(own / np.maximum(allowed, np.finfo(np.float32).tiny))
+            worst = np.argmax(own - allowed)
             own, allowed = own.flat[worst], allowed.flat[worst]
         finding = self.finding
         finding.own_error, finding.allowance = largest(np.asarray(own)) / self.scale, float(allowed) / self.scale
@@ -90,9 +93,9 @@ class Case:
 
     def explain(self, expected: Sequence[np.ndarray]) -> bool:
         """Take out of the difference what the sides' different inputs account for."""
-        self.expected = expected
         self.excess = [
-            np.subtract(seen, self.cut(each), dtype=np.float64) for seen, each in zip(self.seen, expected, strict=True)
+            np.subtract(seen, self.cut(each), dtype=np.result_type(each, np.float32))
+            for seen, each in zip(self.seen, expected, strict=True)
         ]
         errors = [largest(each) for each in self.excess]
         if not np.isfinite(errors).all():  # both sides gave a number where the replay could not
@@ -151,7 +154,8 @@ class Judge:
             case.conclude("inherited" if np.isinf(self.drift(sources)) else "different")
             return finding
         rate *= self.sides[0].lr_mult[name]
-        expected = [step.get(sources[0]) - np.multiply(step.get(sources[1]), rate, dtype=float) for step in self.sides]
+        wide = np.result_type(*case.seen, np.float32)  # one rounding more is within the allowance
+        expected = [step.get(sources[0]) - np.multiply(step.get(sources[1]), rate, dtype=wide) for step in self.sides]
         if not case.explain(expected):
             case.allow_for_shared_error(self.drift(sources[1:]))
         return finding
@@ -159,6 +163,8 @@ class Judge:
     def judge_group(self, regions: Sequence[Region], findings: Sequence[Finding]) -> None:
         moments = ["before" if _is_moved_state(each.place) else None for each in findings]
         cases = [case for case in map(self.open, findings, moments) if not case.is_settled]
+        if any(case.seen[0].size >= _LARGE for case in cases):
+            cases = self._screen(regions, cases)
         if not cases:
             return
         backward = any(case.finding.phase == "backward" for case in cases)
@@ -184,12 +190,33 @@ class Judge:
                 self._judge_directly(case, drift(case.finding.phase))
             elif not case.explain([each for each in expected if each is not None]):
                 doubtful.append(case)
+        if doubtful:
+            jittered = replay(0, _shaking(self.feed(0), tolerance.LAST_BIT, 1, 0))
+            doubtful = [case for case in doubtful if not _allow_for_inner_rounding(case, replays[0], jittered)]
         doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
         if doubtful:
             doubtful = self._drop_unrepeatable(doubtful, replays[0], replay(0), replay(0, seed=1), drift)
         self._shake(doubtful, replays, replay)
         for case in doubtful:
             case.finding.excess = case.excess if case.finding.status == "different" else []
+
+    def _screen(self, regions: Sequence[Region], cases: list[Case]) -> list[Case]:
+        """The cases that a quick replay cannot clear. Its own error, the same on both sides, drops out."""
+        backward = any(case.finding.phase == "backward" for case in cases)
+        replays = [self.arbiter.replay(regions, feed, feed, backward, quick=True) for feed in map(self.feed, (0, 1))]
+
+        def is_cleared(case: Case) -> bool:
+            found = (self._expected(case.finding.place, side, replays[side]) for side in (0, 1))
+            expected = [each for each in found if each is not None and each.shape == case.seen[0].shape]
+            if len(expected) < 2 or not all(case.finding.finite) or np.isinf(case.finding.difference):
+                return False
+            cleared = case.explain(expected)
+            case.finding.errors = None, None  # those are against float64
+            if not cleared:
+                case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
+            return cleared
+
+        return [case for case in cases if not is_cleared(case)]
 
     def _expected(self, place: Place, side: int, replayed: Values) -> np.ndarray | None:
         found = replayed.get(_replayed(place))
@@ -248,6 +275,21 @@ class Judge:
                     case.unshaken = case.allowed
                 case.allowed = np.maximum(case.allowed, case.unshaken + tolerance.MARGIN * move)
             cases = [case for case in cases if not case.weigh("inherited")]
+
+
+def _allow_for_inner_rounding(case: Case, replayed: Values, jittered: Values) -> bool:
+    """Scale float64's own rounding up to the sides' precision. Changing the inputs' last bit shows how large it is.
+
+    Only this sees terms that cancel whatever the inputs are, as in the gradient of a bias before a BatchNorm.
+    """
+    place = _replayed(case.finding.place)
+    if place in jittered and jittered[place].shape == replayed[place].shape:
+        factor = 2 * case.precision.noise / tolerance.LAST_BIT.unit
+        moves = factor * np.abs(np.subtract(jittered[place], replayed[place], dtype=np.float64))
+        moves = moves[moves < 1e4 * case.scale]  # larger ones are broken ties, which do not scale
+        if moves.size:
+            case.allowed = case.allowed + np.sqrt(np.mean(moves**2))
+    return case.weigh("inherited")
 
 
 def _is_moved_state(place: Place) -> bool:

@@ -34,6 +34,7 @@ RATE = 1e-4
 STEPS = 2
 UNTRACKED = "untracked"  # in place of a gradient that autograd had no reason to compute; None is one of zeros
 DTYPES = ("float16", "float32", "float64")
+ON_REGLUON = "mxnet._core" in sys.modules
 Json = Dict[str, Any]
 
 
@@ -432,11 +433,13 @@ class _Tap(mx.autograd.Function):
         self.receive = receive
 
     def forward(self, *inputs: Any) -> Any:
-        return inputs[0].copy()
+        return inputs[0] if ON_REGLUON else inputs[0].copy()
 
     def backward(self, *grads: Any) -> Any:
-        self.receive(grads[0].asnumpy())
-        return grads[0]
+        values = grads[0].asnumpy()
+        self.receive(values)
+        # Handed back in oneDNN's blocked layout, a gradient comes out of MXNet's next ReLU scrambled.
+        return grads[0] if ON_REGLUON else mx.nd.array(values, grads[0].context, values.dtype)
 
 
 def call_id(parent: Optional[Json], path: str) -> str:
@@ -568,10 +571,10 @@ class Run:
 
     def describe(self) -> Json:
         versions = {"python": platform.python_version(), "mxnet": mx.__version__, "numpy": np.__version__}
-        if "mxnet._core" in sys.modules:
+        if ON_REGLUON:
             versions["regluon"] = __import__("regluon").__version__
         side = {key: self.side[key] for key in ("label", "context", "dtype", "hybrid", "training")}
-        stand_in = "regluon" in versions and sys.modules["mxnet._core.settings"].current.gpu_as == "cpu"
+        stand_in = ON_REGLUON and sys.modules["mxnet._core.settings"].current.gpu_as == "cpu"
         opaque = side["hybrid"] and type(self.watcher) is Watcher
         return dict(side, versions=versions, opaque=opaque, gpu_is_cpu=stand_in and self.ctx.device_type == "gpu")
 
@@ -622,7 +625,7 @@ class Run:
                 self.trainer.step(batch_size(self.inputs), ignore_stale_grad=True)
             content["update"] = state()
         content["calls"] = self.watcher.finish()
-        del self.watcher.writer
+        del self.watcher.writer, self.arrays
         writer.put_json("step-{}".format(step), content)
 
 

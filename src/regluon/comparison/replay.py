@@ -73,7 +73,7 @@ class _Copy:
             attributes.update(first)
         params = {name: self.params[name] for region in regions for name in region.params}
         for name, param in params.items():
-            param.data()[...] = self.array(feed(State(name, "before")))
+            param.data()[...] = feed(State(name, "before"))
             if backward and param.grad_req != "null":
                 param.grad_req = "add"
                 param.zero_grad()
@@ -138,8 +138,8 @@ class Arbiter:
         self._build, self._start, self._training = build, start, training
         self._copies: dict[str, _Copy | None] = {}
 
-    def _each_copy(self) -> Iterator[_Copy]:
-        for dtype in ("float64", "float32"):
+    def _each_copy(self, *dtypes: str) -> Iterator[_Copy]:
+        for dtype in dtypes:
             if dtype not in self._copies:
                 try:
                     self._copies[dtype] = _Copy(self._build(), self._start, dtype, self._training)
@@ -156,10 +156,14 @@ class Arbiter:
         backward: bool,
         batchnorm: str = "standard",
         seed: int = 0,
+        quick: bool = False,
     ) -> Values:
-        """The regions' results, or none if they cannot be replayed. ``feed`` may be a shaken ``exact``."""
-        with Change(kernels="reference", batchnorm=batchnorm):
-            for copy in self._each_copy():
+        """The regions' results, or none if they cannot be replayed. ``feed`` may be a shaken ``exact``.
+
+        A ``quick`` replay is in float32, on the tuned kernels.
+        """
+        with Change(kernels="native" if quick else "reference", batchnorm=batchnorm):
+            for copy in self._each_copy("float32") if quick else self._each_copy("float64", "float32"):
                 recorder.seed_all(seed)
                 try:
                     return copy.replay(regions, feed, exact, backward)
@@ -181,7 +185,7 @@ class Arbiter:
                 if math.prod(shape) == shape[int((attributes or {}).get("axis", 1))]:
                     found.append(call["layer"])
 
-        for copy in self._each_copy() if self._training else ():
+        for copy in self._each_copy("float32", "float64") if self._training else ():
             copy.answer = look
             try:
                 with mx.autograd.record():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
+import struct
 import subprocess
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -24,12 +25,35 @@ from regluon.comparison.results import ComparisonError
 from regluon.comparison.sides import Side
 from regluon.comparison.tolerance import relative_difference
 
+_KEPT_ARRAYS = 12
+_NAME_LENGTH_OFFSET = 26  # in a zip member's header, which ends with the lengths of its name and its extra field
+
 
 class Source(Protocol):
     description: Json
 
     def step(self, number: int) -> Step:
         """The next step. It can be read until the one after next is asked for."""
+
+
+class _ScratchReader(Reader):
+    """Reads a file that this comparison has just written straight into arrays, without checksums."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.recent: dict[str, np.ndarray] = {}  # a layer's result is asked for again as the next one's input
+
+    def get(self, name: str) -> np.ndarray:
+        values = self.recent[name] = self.recent.pop(name) if name in self.recent else self._read(name)
+        if len(self.recent) > _KEPT_ARRAYS:
+            del self.recent[next(iter(self.recent))]
+        return values
+
+    def _read(self, name: str) -> np.ndarray:
+        with open(self.path, "rb") as file:
+            file.seek(self.archive.getinfo(name).header_offset + _NAME_LENGTH_OFFSET)
+            file.seek(sum(struct.unpack("<HH", file.read(4))), os.SEEK_CUR)
+            return np.lib.format.read_array(file, allow_pickle=False)
 
 
 class _StepFiles:
@@ -46,11 +70,14 @@ class _StepFiles:
             reader.archive.close()
             os.remove(reader.path)
 
+    def _path(self, number: int) -> str:
+        return str(self.folder / f"step-{number}.zip")
+
     def step(self, number: int) -> Step:
         self._keep(1)
-        path = str(self.folder / f"step-{number}.zip")
+        path = self._path(number)
         self._write(number, path)
-        self._readers.append(Reader(path))
+        self._readers.append(_ScratchReader(path))
         return Step(self._readers[-1], number)
 
     def _write(self, number: int, path: str) -> None:
@@ -109,7 +136,8 @@ def _environment() -> dict[str, str]:
     home = Path(mxnet.__file__).resolve().parent.parent
     ours = home, home / "regluon" / "_startup"
     paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    return {**os.environ, "PYTHONPATH": os.pathsep.join(p for p in paths if p and Path(p).resolve() not in ours)}
+    kept = os.pathsep.join(path for path in paths if path and Path(path).resolve() not in ours)
+    return {"OMP_WAIT_POLICY": "passive", **os.environ, "PYTHONPATH": kept}  # it shares the cores with this process
 
 
 class ForeignSource(_StepFiles):
@@ -117,7 +145,7 @@ class ForeignSource(_StepFiles):
 
     def __init__(self, model: str, side: Side, start: Start, folder: Path, exits: ExitStack) -> None:
         super().__init__(folder, exits)
-        self.side, self._log = side, folder / "log"
+        self.side, self._log, self._requested = side, folder / "log", -1
         with recorder.writing(str(folder / "start.zip")) as writer:
             writer.put_start(start)
         script = shutil.copy(recorder.__file__, folder / "regluon_recorder.py")  # away from modules it could shadow
@@ -147,11 +175,18 @@ class ForeignSource(_StepFiles):
         last = (self._log.read_text(errors="replace").strip().splitlines() or ["it printed nothing"])[-1].strip()
         raise ComparisonError(f"{self.side.python} stopped with status {status}, and must have a working MXNet: {last}")
 
-    def _write(self, number: int, path: str) -> None:
+    def request(self, number: int) -> None:
+        """Let the step begin, so that it runs beside the other side's."""
         assert self._process.stdin is not None
-        with suppress(OSError):  # if it has died, the missing answer says why
-            self._process.stdin.write(json.dumps(path).encode() + b"\n")
-            self._process.stdin.flush()
+        if number > self._requested:
+            self._requested = number
+            self._keep(1)
+            with suppress(OSError):  # if it has died, the missing answer says why
+                self._process.stdin.write(json.dumps(self._path(number)).encode() + b"\n")
+                self._process.stdin.flush()
+
+    def _write(self, number: int, path: str) -> None:
+        self.request(number)
         self._answer()
 
 

@@ -21,6 +21,7 @@ PRECISIONS = {
     "float32": Precision(2.0**-24, 1e-4, 4e-6),
     "float64": Precision(2.0**-53, 1e-6, 3e-8),
 }
+LAST_BIT = Precision(2.0**-53, 0.0, 2.0**-52)
 MARGIN = 4  # times the change that shaking made
 SHAKES = 4  # at most; each is tried with both signs, so that a value near a tie crosses it
 
@@ -37,9 +38,13 @@ def largest(values: np.ndarray) -> float:
 def shaken(values: np.ndarray, precision: Precision, sign: int, generator: np.random.Generator) -> np.ndarray:
     """Float64 ``values`` with an error in each, and a slight common one, as the terms of a long sum have."""
     signs = generator.integers(0, 2, values.shape, np.int8) * 2 - 1
-    if np.array_equal(values, np.trunc(values)):  # they may be indices, which must not drop to the one below
+    # Whole numbers may be indices, which must not drop to the one below.
+    if all(np.array_equal(each, np.trunc(each)) for each in (values.flat[:64], values)):
         return values + np.clip(values * precision.noise, -0.25, 0.25) * (signs == sign)
-    return values + sign * (precision.noise * values * signs + min(precision.unit, 2.0**-24) * np.abs(values))
+    result = np.copysign(sign * min(precision.unit, 2.0**-24), values * sign)
+    result += signs * (sign * precision.noise)
+    result *= values
+    return result + values
 
 
 def relative_difference(first: np.ndarray, second: np.ndarray) -> float:
