@@ -96,7 +96,7 @@ class Analysis:
             # A fused layer's result is first seen at the region's next port, and comes before its statistics.
             later = [calls[each["id"]]["enter"] for each in region.inner] + [calls[region.call["id"]]["exit"]]
             leaves = min((time for time in later if time >= call["exit"]), default=call["exit"])
-            for phase, time in (("forward", leaves + 0.5), ("backward", 0.6 - call["enter"])):
+            for phase, time in zip(_PHASES, (leaves + 0.5, 0.6 - call["enter"]), strict=False):
                 if any(step.changed(name, phase) for step in self.steps):
                     yield self._parameter_item(Finding(State(name, phase), phase), time)
             if any(name in step.with_gradient for step in self.steps):

@@ -120,7 +120,7 @@ def run_comparison(
         given, sides = Model(model), [parse_side(a), parse_side(b)]
         if loss is not None and (forward_only or any(side.python or side.recording for side in sides)):
             raise ComparisonError(
-                "A loss needs backward passes that run in this process. Leave it out, or make it the model's last layer."
+                "A loss needs backward passes that run in this process. Leave it out, or put it in the model."
             )
         recorded = {at: RecordedSource(side, exits) for at, side in enumerate(sides) if side.recording}
         report("Building the model", 0, 1)

@@ -306,6 +306,8 @@ def _shaking(feed: Feed, precision: Precision, sign: int, seed: int) -> Feed:
 
     def get(place: Place) -> np.ndarray:
         values = feed(place)
-        return tolerance.shaken(values.astype(float), precision, sign, generator) if values.dtype.kind == "f" else values
+        return (
+            tolerance.shaken(values.astype(float), precision, sign, generator) if values.dtype.kind == "f" else values
+        )
 
     return get

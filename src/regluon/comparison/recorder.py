@@ -300,7 +300,7 @@ class _Graph(mx.gluon.HybridBlock):
 
 def expand_graphs(net: Any) -> None:
     for _, block in blocks_of(net):
-        if not isinstance(block, mx.gluon.SymbolBlock):
+        if not issubclass(type(block), mx.gluon.SymbolBlock):
             continue
         inputs, symbol = block._cached_graph
         graph = json.loads(symbol.tojson())
@@ -477,7 +477,7 @@ class Watcher:
     @contextlib.contextmanager
     def calling(self, path: str, block: Any) -> Iterator[Json]:
         parent = self.stack[-1] if self.stack else None
-        call = {"id": call_id(parent, path), "parent": parent["id"] if parent else None, "layer": path, "params": []}
+        call: Json = {"id": call_id(parent, path), "parent": parent and parent["id"], "layer": path, "params": []}
         call.update(kind=getattr(block, "operator", type(block).__name__), enter=self.tick())
         call["chain"] = type(block) in (mx.gluon.nn.Sequential, mx.gluon.nn.HybridSequential)
         self.calls.append(call)
@@ -505,7 +505,7 @@ class Watcher:
         latest, self.ports = self.ports, {}
         for array in arrays:
             result, port = latest[id(array)] if only_use and id(array) in latest else self.open_port(array)
-            if result is not array or only_use and id(array) in latest:
+            if result is not array or (only_use and id(array) in latest):
                 self.ports[id(result)] = result, port
             tapped[id(array)] = result
             ports.append(port)

@@ -64,7 +64,7 @@ class Step:
 
 @dataclass
 class Region:
-    """A call's own work: all that it does, less the ``inner`` calls, which both sides show and which are judged apart."""
+    """A call's own work: all that it does, less the ``inner`` calls, which both sides show."""
 
     call: Json
     inner: list[Json] = field(default_factory=list)

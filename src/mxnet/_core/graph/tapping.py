@@ -26,7 +26,7 @@ def _copy(tensor: Tensor) -> np.ndarray:
 class Tap:
     """A watcher for one call. It sees the ``wanted`` values of the original graph that the passes have left.
 
-    ``values`` has what ``store`` made of each. After backward, ``gradients`` has each reader's share of their gradients.
+    ``values`` has what ``store`` made of each. After backward, ``gradients`` has each reader's share.
     """
 
     def __init__(self, compiled: CompiledGraph, wanted: Set[Value], store: Callable[[np.ndarray], str]) -> None:
