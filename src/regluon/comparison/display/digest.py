@@ -64,7 +64,9 @@ def worst_by_layer(result: Result) -> dict[str, dict[Phase, Row]]:
     for row in result.rows:
         if row.layer not in groups:
             # One that shows only in backward, which runs in reverse, belongs before the layer seen just earlier.
-            order.insert(order.index(previous) if previous is not None and row.phase == "backward" else len(order), row.layer)
+            order.insert(
+                order.index(previous) if previous is not None and row.phase == "backward" else len(order), row.layer
+            )
         groups.setdefault(row.layer, {}).setdefault(row.phase, []).append(row)
         previous = row.layer if row.phase == "backward" else None
     return {layer: {phase: worst(rows) for phase, rows in groups[layer].items()} for layer in order}
