@@ -12,6 +12,7 @@ from mxnet import ndarray as nd
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
+from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, use_np, use_np_array, use_np_shape
 
 if TYPE_CHECKING:  # for editors; at run time these load on first use
     from mxnet import (
@@ -46,6 +47,7 @@ _SHORT_NAMES = {
     "mod": "module",
     "mon": "monitor",
     "np": "numpy",
+    "np_symbol": "symbol.numpy",
     "npx": "numpy_extension",
     "rnd": "random",
     "sym": "symbol",
@@ -55,7 +57,7 @@ _SHORT_NAMES = {
 
 def _submodules() -> list[str]:
     present = {module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")}
-    return [*present, *(short for short, name in _SHORT_NAMES.items() if name in present)]
+    return [*present, *(short for short, name in _SHORT_NAMES.items() if name.partition(".")[0] in present)]
 
 
 def __getattr__(name: str) -> ModuleType:

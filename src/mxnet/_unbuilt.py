@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, NoReturn, TypeVar
 
 from mxnet._core.errors import NotBuiltError
 
 _Class = TypeVar("_Class", bound=type)
+_DOC = "Not built in Regluon."
 
 
-def declare(namespace: dict[str, Any], classes: str = "", functions: str = "") -> None:
+def declare(namespace: dict[str, Any], classes: str = "", functions: str = "", bases: tuple[type, ...] = ()) -> None:
     """Put the space-separated names into a module's ``globals()``. Calling one, or a subclass, raises NotBuiltError."""
     module = namespace["__name__"]
     for name in classes.split():
-        members = {"__new__": _refusal(module, name), "__module__": module, "__doc__": "Not built in Regluon."}
-        namespace[name] = type(name, (), members)
+        namespace[name] = type(name, bases, {"__new__": refusal(module, name), "__module__": module, "__doc__": _DOC})
     for name in functions.split():
-        namespace[name] = _refusal(module, name)
+        namespace[name] = refusal(module, name)
+
+
+def declare_submodule(parent: dict[str, Any], name: str, classes: str = "", functions: str = "") -> dict[str, Any]:
+    """Add an importable module of placeholders to a module's ``globals()``, and return the new one's."""
+    module = ModuleType(f"{parent['__name__']}.{name}", _DOC)
+    parent[name] = sys.modules[module.__name__] = module
+    declare(vars(module), classes, functions)
+    return vars(module)
 
 
 def register_as(*names: str) -> Callable[[_Class], _Class]:
@@ -25,9 +35,15 @@ def register_as(*names: str) -> Callable[[_Class], _Class]:
     return lambda subclass: subclass
 
 
-def _refusal(module: str, name: str) -> Callable[..., NoReturn]:
-    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        raise NotBuiltError(f"{module}.{name}")
+def refusal(owner: str, name: str) -> Callable[..., NoReturn]:
+    """A function or a method of ``owner`` that is not built."""
 
-    refuse.__module__, refuse.__name__, refuse.__qualname__ = module, name, name
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise NotBuiltError(f"{owner}.{name}")
+
+    refuse.__module__, refuse.__name__, refuse.__qualname__, refuse.__doc__ = owner, name, name, _DOC
     return refuse
+
+
+def is_placeholder(value: object) -> bool:
+    return getattr(value, "__doc__", None) == _DOC

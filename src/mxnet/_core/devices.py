@@ -129,6 +129,14 @@ def gpu_names() -> list[str]:
     return [torch.cuda.get_device_name(index) if kind == "cuda" else kind for index in range(count)]
 
 
+def cuda_capability(ctx: Context) -> int:
+    device = place(ctx)[1]
+    if device.type != "cuda":
+        raise MXNetError(f"{ctx} has no CUDA compute capability: it computes on {device.type}.")
+    major, minor = torch.cuda.get_device_capability(device)
+    return 10 * major + minor
+
+
 def cpu_threads() -> int:
     return torch.get_num_threads()
 

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import eager
 from mxnet._core.array import A, Array, assign, check_writable, from_values, own_memory, tensor_from_numpy, view
 from mxnet._core.dtypes import fill_value
@@ -38,7 +39,7 @@ class _Selection(NamedTuple):
         part = tensor[self.key]
         if self.flipped:
             return part.flip(self.flipped)
-        return part if self.shape or not tensor.dim() else part.view(1)
+        return part if self.shape or not tensor.dim() or shape_semantics.numpy else part.view(1)
 
 
 def _positions(item: Any, device: torch.device) -> Tensor:
@@ -129,7 +130,8 @@ def get_item(array: A, key: Any) -> A:
         return array
     if not mode.recording and (shape := tensor.shape):
         if type(key) is int and -shape[0] <= key < shape[0]:
-            return array._wrap(tensor[key] if len(shape) > 1 else tensor.narrow(0, key, 1), array._ctx)
+            drops_axis = len(shape) > 1 or shape_semantics.numpy
+            return array._wrap(tensor[key] if drops_axis else tensor.narrow(0, key, 1), array._ctx)
         if type(key) is slice and key.step is None:
             first, last, _ = key.indices(shape[0])
             return array._wrap(tensor[first:last], array._ctx)

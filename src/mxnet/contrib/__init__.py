@@ -6,7 +6,7 @@ import importlib
 import pkgutil
 from types import ModuleType
 
-_SHORT_NAMES = {"nd": "ndarray", "sym": "symbol"}
+_SHORT_NAMES = {"nd": "ndarray", "quant": "quantization", "sym": "symbol"}
 
 
 def _submodules() -> list[str]:

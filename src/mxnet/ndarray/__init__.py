@@ -1,6 +1,7 @@
 """Arrays, and the operators on them: ``mx.nd``."""
 
-from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random
+from mxnet import _lazy
+from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random, sparse
 from mxnet.ndarray._images import imdecode
 from mxnet.ndarray.arithmetic import *
 from mxnet.ndarray.arranging import *
@@ -9,3 +10,6 @@ from mxnet.ndarray.creation import *
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.op import *
 from mxnet.ndarray.utils import load, load_frombuffer, save
+
+# These stay out of the globals, where `import *` would hide the caller's own `np`.
+__getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")

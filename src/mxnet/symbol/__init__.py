@@ -1,7 +1,11 @@
 """Graphs of operators: ``mx.sym``."""
 
-from mxnet.symbol import _internal, contrib, image, linalg, op, random, symbol
+from mxnet import _lazy
+from mxnet.symbol import _internal, contrib, image, linalg, op, random, sparse, symbol
 from mxnet.symbol.arithmetic import *
 from mxnet.symbol.creation import *
 from mxnet.symbol.op import *
 from mxnet.symbol.symbol import Group, Symbol, Variable, load, load_json, var
+
+# These stay out of the globals, where `import *` would hide the caller's own `np`.
+__getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")

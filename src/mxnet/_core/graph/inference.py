@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.ir import Node, Value
@@ -25,18 +26,21 @@ def infer_types(nodes: Sequence[Node], given: Mapping[Node, torch.dtype | None])
 
 
 def open_shape(sizes: Sequence[int]) -> Shape | None:
-    """A shape as symbols spell it, where 0 is an unknown size and ``()`` an unknown rank."""
+    """A shape as symbols spell it, where 0 is an unknown size and ``()`` an unknown rank. NumPy's spelling is ours."""
+    if shape_semantics.numpy:
+        return tuple(max(int(size), UNKNOWN) for size in sizes)
     return tuple(int(size) if size > 0 else UNKNOWN for size in sizes) or None
 
 
-def spelled_shape(shape: Shape | None) -> Shape:
-    return tuple(max(size, 0) for size in shape or ())
+def spelled_shape(shape: Shape | None) -> Any:
+    return shape if shape_semantics.numpy else tuple(max(size, 0) for size in shape or ())
 
 
 def declared_shape(variable: Node) -> Shape | None:
     parser = attributes.parser_for(attributes.Ints | None)
     what = f"The shape of variable {variable.name!r}"
-    return open_shape(attributes.read(what, parser, variable.text.get("__shape__")) or ())
+    sizes = attributes.read(what, parser, variable.text.get("__shape__"))
+    return None if sizes is None else open_shape(sizes)
 
 
 def declared_type(variable: Node) -> torch.dtype | None:

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import dtypes
 from mxnet._core.ops.attributes import Attrs, Double, DType, Ints, Scalar
 from mxnet._core.ops.gradients import widest_float
@@ -24,7 +25,9 @@ from mxnet._core.ops.rules import (
 
 
 def _filled_shape(shapes: Shapes, attrs: Attrs) -> None:
-    if attrs.shape:
+    if shape_semantics.numpy and attrs.shape is not None:
+        shapes.output(0, attrs.shape)
+    elif attrs.shape:
         shapes.output(0, tuple(size or UNKNOWN for size in attrs.shape))
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from mxnet._core.shape_semantics import shape_semantics
 from mxnet import autograd, initializer, ndarray, symbol
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
@@ -169,9 +170,12 @@ class Parameter:
     def var(self) -> Symbol:
         """The variable that stands for this parameter in graphs."""
         if self._var is None:
+            shape = self.shape
+            if shape and shape_semantics.numpy:  # there, 0 would be an empty axis
+                shape = tuple(size or -1 for size in shape)
             self._var = symbol.var(
                 self.name,
-                shape=self.shape,
+                shape=shape,
                 dtype=self.dtype,
                 lr_mult=self.lr_mult,
                 wd_mult=self.wd_mult,

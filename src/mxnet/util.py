@@ -1,0 +1,169 @@
+"""Switches for NumPy's semantics, and small queries of the machine.
+
+NumPy's shapes (scalars, and axes of length 0) can be switched on. NumPy's arrays are not built, so switching them on
+raises NotBuiltError. Their decorators apply all the same, and the decorated code raises when it is called.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, TypeVar
+
+from mxnet._core import devices
+from mxnet._core.devices import Context
+from mxnet._core.errors import NotBuiltError
+from mxnet._core.shape_semantics import shape_semantics
+from mxnet._unbuilt import declare
+
+_Target = TypeVar("_Target", bound=Callable[..., Any])
+
+declare(globals(), functions="np_ufunc_legal_option wrap_np_binary_func wrap_np_unary_func")
+
+
+def is_np_shape() -> bool:
+    """Whether this thread reads ``()`` as a scalar's shape, 0 as an empty axis and -1 as an unknown one."""
+    return shape_semantics.numpy
+
+
+def set_np_shape(active: bool) -> bool:
+    """Switch NumPy's shapes on or off for this thread, and return the earlier state."""
+    earlier, shape_semantics.numpy = shape_semantics.numpy, bool(active)
+    return earlier
+
+
+class _NumpyShapeScope:
+    def __init__(self, is_np_shape: bool) -> None:
+        self._active = is_np_shape
+        self._earlier: list[bool] = []
+
+    def __enter__(self) -> None:
+        self._earlier.append(set_np_shape(self._active))
+
+    def __exit__(self, *exception: object) -> None:
+        set_np_shape(self._earlier.pop())
+
+
+def np_shape(active: bool = True) -> AbstractContextManager[None]:
+    """A ``with`` block in which NumPy's shapes are on, or off."""
+    return _NumpyShapeScope(active)
+
+
+def is_np_array() -> bool:
+    """Whether Gluon makes ``mx.np`` arrays, which it never does here."""
+    return False
+
+
+def _no_numpy_arrays(asked_by: str) -> NotBuiltError:
+    return NotBuiltError(f"mx.np, which {asked_by} switches on,", "Use mx.nd and the classic Gluon interface.")
+
+
+@contextmanager
+def _refusing(asked_by: str) -> Iterator[None]:
+    raise _no_numpy_arrays(asked_by)
+    yield
+
+
+def np_array(active: bool = True) -> AbstractContextManager[None]:
+    """A ``with`` block for NumPy's arrays. Entering an active one raises NotBuiltError."""
+    return _refusing("np_array()") if active else nullcontext()
+
+
+def set_np(shape: bool = True, array: bool = True) -> None:
+    """Switch NumPy's shapes and arrays on or off. Only the shapes can be on."""
+    if array and not shape:
+        raise ValueError("NumPy's arrays need NumPy's shapes: set_np() got array=True with shape=False.")
+    if array:
+        raise _no_numpy_arrays("set_np()")
+    set_np_shape(shape)
+
+
+def reset_np() -> None:
+    """Go back to the classic shapes and arrays."""
+    set_np(shape=False, array=False)
+
+
+def _scoped(target: Any, decorator: str, scope: Callable[[], AbstractContextManager[None]]) -> Any:
+    if inspect.isclass(target):
+        for name in dir(target):
+            if name.startswith("__") and name != "__init__":
+                continue
+            member = inspect.getattr_static(target, name)
+            if isinstance(member, staticmethod | classmethod):
+                setattr(target, name, type(member)(_scoped(member.__func__, decorator, scope)))
+            elif isinstance(member, property) and member.fget is not None:
+                setattr(target, name, member.getter(_scoped(member.fget, decorator, scope)))
+            elif inspect.isfunction(member):
+                setattr(target, name, _scoped(member, decorator, scope))
+        return target
+    if not callable(target):
+        raise TypeError(f"{decorator} decorates a function or a class, got {type(target).__name__}.")
+
+    @functools.wraps(target)
+    def in_scope(*args: Any, **kwargs: Any) -> Any:
+        with scope():
+            return target(*args, **kwargs)
+
+    return in_scope
+
+
+def use_np_shape(func: _Target) -> _Target:
+    """Run a function, or each method and property of a class, with NumPy's shapes."""
+    return _scoped(func, "use_np_shape", np_shape)
+
+
+def use_np_array(func: _Target) -> _Target:
+    """Mark a function or a class as written for ``mx.np``. Calling it raises NotBuiltError."""
+    return _scoped(func, "use_np_array", lambda: _refusing(f"@use_np_array on {_name_of(func)}"))
+
+
+def use_np(func: _Target) -> _Target:
+    """Mark a function or a class as written for NumPy's shapes and ``mx.np``. Calling it raises NotBuiltError."""
+    return _scoped(func, "use_np", lambda: _refusing(f"@use_np on {_name_of(func)}"))
+
+
+def _name_of(target: object) -> str:
+    return getattr(target, "__name__", type(target).__name__)
+
+
+def set_module(module: str | None) -> Callable[[_Target], _Target]:
+    """A decorator that sets ``__module__``."""
+
+    def relabel(target: _Target) -> _Target:
+        if module is not None:
+            target.__module__ = module
+        return target
+
+    return relabel
+
+
+def get_gpu_count() -> int:
+    return devices.num_gpus()
+
+
+def get_gpu_memory(gpu_dev_id: int) -> tuple[int, int]:
+    """The free and the total memory of a GPU, in bytes."""
+    return devices.gpu_memory_info(gpu_dev_id)
+
+
+def get_cuda_compute_capability(ctx: Context) -> int:
+    """A CUDA device's architecture as one number, such as 70 for ``sm_70``."""
+    if ctx.device_type != "gpu":
+        raise ValueError(f"get_cuda_compute_capability() needs a GPU context, got {ctx}.")
+    return devices.cuda_capability(ctx)
+
+
+def getenv(name: str) -> str | None:
+    """An environment variable, or None if it is not set."""
+    return os.environ.get(name)
+
+
+def setenv(name: str, value: str | None) -> None:
+    """Set an environment variable or, with None, remove it."""
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value

@@ -1,0 +1,7 @@
+from tests.ops.inputs import normal
+from tests.ops.table import FLOATS, Row
+
+ROWS = [
+    Row("cast_storage", normal(2, 3), stype="default", dtypes=FLOATS),
+    Row("cast_storage", normal(2, 3), stype="csr", error="NotBuiltError", reason="Sparse storage is not built."),
+]
