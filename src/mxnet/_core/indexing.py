@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import eager
 from mxnet._core.array import A, Array, assign, check_writable, from_values, own_memory, tensor_from_numpy, view
 from mxnet._core.dtypes import fill_value
@@ -20,6 +19,7 @@ from mxnet._core.ledger import mode
 from mxnet._core.ops.gathering import checked_positions
 from mxnet._core.ops.rules import Shape, broadcast
 from mxnet._core.ops.slicing import ascending
+from mxnet._core.shape_semantics import shape_semantics
 
 _ALL = slice(None)
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)

@@ -27,7 +27,7 @@ def variable_shapes(nodes: Sequence[Node], given: Mapping[str, Any]) -> dict[Nod
         if not isinstance(shape, tuple | list | None):
             raise TypeError(f"The shape of {name} must be a tuple, got {type(shape).__name__}.")
     facts = inference.infer_shapes(
-        nodes, {node: inference.open_shape(given.get(node.name) or ()) for node in variables}
+        nodes, {node: inference.open_shape(given[node.name]) for node in variables if given.get(node.name) is not None}
     )
     if unknown := [node.name for node in variables if not known(facts.get(Value(node)))]:
         raise MXNetError(f"Cannot decide the shapes of {', '.join(unknown[:10])}. Give them too, as name=shape.")

@@ -2,4 +2,4 @@
 
 from mxnet._numpy_names import declare_numpy as _declare_numpy
 
-_declare_numpy(globals(), classes=_Symbol)
+_declare_numpy(globals(), classes="_Symbol")

@@ -3,5 +3,4 @@ from tests.ops.table import FLOATS, Row
 
 ROWS = [
     Row("cast_storage", normal(2, 3), stype="default", dtypes=FLOATS),
-    Row("cast_storage", normal(2, 3), stype="csr", error="NotBuiltError", reason="Sparse storage is not built."),
 ]

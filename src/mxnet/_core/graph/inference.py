@@ -8,12 +8,12 @@ from typing import Any
 
 import torch
 
-from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.ops import attributes
 from mxnet._core.ops.rules import UNKNOWN, Facts, Shape, Shapes, Types, show
+from mxnet._core.shape_semantics import shape_semantics
 
 
 def infer_shapes(nodes: Sequence[Node], given: Mapping[Node, Shape | None]) -> dict[Value, Shape]:

@@ -8,7 +8,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mxnet._core.shape_semantics import shape_semantics
 from mxnet._core import dtypes
 from mxnet._core.ops.attributes import Attrs, Double, DType, Ints, Scalar
 from mxnet._core.ops.gradients import widest_float
@@ -22,6 +21,7 @@ from mxnet._core.ops.rules import (
     require,
     same_shape,
 )
+from mxnet._core.shape_semantics import shape_semantics
 
 
 def _filled_shape(shapes: Shapes, attrs: Attrs) -> None:

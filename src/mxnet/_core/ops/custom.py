@@ -81,7 +81,7 @@ def _infer(
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
-    _infer(shapes, _definition(attrs), "infer_shape", lambda each: list(spelled_shape(each)), open_shape)
+    _infer(shapes, _definition(attrs), "infer_shape", lambda each: list(spelled_shape(each) or ()), open_shape)
 
 
 def _dtype(types: Types, attrs: Attrs) -> None:

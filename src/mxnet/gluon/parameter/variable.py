@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from mxnet._core.shape_semantics import shape_semantics
 from mxnet import autograd, initializer, ndarray, symbol
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
+from mxnet._core.shape_semantics import shape_semantics
 from mxnet.context import Context, cpu, current_context
 from mxnet.gluon.parameter import shapes
 from mxnet.ndarray import NDArray
