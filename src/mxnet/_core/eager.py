@@ -23,9 +23,10 @@ from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
 from mxnet._core.layers import current_layer
 from mxnet._core.ledger import mode
+from mxnet._core.mixed_precision import current as mixed
 from mxnet._core.ops.checks import check_inputs, describe, located
 from mxnet._core.ops.gradients import carrying
-from mxnet._core.ops.registry import Operator
+from mxnet._core.ops.registry import OPERATORS, Operator
 
 _CACHE_LIMIT = 4096
 _IMMUTABLE = (int, float, str, type(None), type, np.generic, np.dtype, torch.dtype, Context)
@@ -90,6 +91,8 @@ def invoke(
 ) -> Any:
     """The operator's output, or a list if it has several. ``keywords``, unchecked, replace the call's attributes."""
     operator = call.operator
+    if mixed.policy is not None and (changes := _precision_changes(call, arrays)):
+        return _invoke_converted(cls, call, arrays, changes, out, keywords)
     tensors = [array._t for array in arrays]
     try:
         if arrays:
@@ -137,6 +140,30 @@ def invoke(
     except Exception as error:
         failure = located(error, operator.name, current_layer(), inputs=describe(tensors))
         raise failure from (None if failure is error else error)
+
+
+def _precision_changes(call: Call, arrays: Sequence[Array]) -> Mapping[int, torch.dtype]:
+    assert mixed.policy is not None
+    demand = mixed.policy.demand(call.operator, call.attrs, len(arrays))
+    return demand.changes([array._t.dtype for array in arrays]) if demand else {}
+
+
+def _invoke_converted(
+    cls: type[A], call: Call, arrays: Sequence[Array], changes: Mapping[int, torch.dtype], out: Any, keywords: Any
+) -> Any:
+    """``invoke`` under mixed precision, on inputs in other types. What ``out`` receives is in its own type again."""
+
+    def converted(array: Array, dtype: torch.dtype) -> Array:
+        if array._t.dtype is dtype:
+            return array
+        return invoke(cls, prepare(OPERATORS["amp_cast"], {"dtype": dtype}), [array])
+
+    inputs = [converted(array, changes.get(index, array._t.dtype)) for index, array in enumerate(arrays)]
+    results = invoke(cls, call, inputs, None, keywords)
+    if out is None:
+        return results
+    types = (target._t.dtype if isinstance(target, Array) else None for target in _as_list(out))
+    return deliver([converted(each, next(types, None) or each._t.dtype) for each in _as_list(results)], out)
 
 
 def _as_list(arrays: Any) -> Sequence[Array]:

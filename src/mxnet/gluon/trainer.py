@@ -196,6 +196,9 @@ class Trainer:
                 store.spread(store.total(grads, like=grads[0]), grads)
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
+        scaler = getattr(self, "_amp_loss_scaler", None)  # from amp.init_trainer
+        if scaler is not None and scaler.drops_step(self._params):
+            return
         if self._kvstore is not None and self._update_on_kvstore:
             with autograd.pause():
                 self._update_once(self._kvstore, ignore_stale_grad)

@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mxnet import _namespaces
+from mxnet._core import mixed_precision
 from mxnet._core.array import Array
 from mxnet._core.errors import MXNetError
+from mxnet._core.graph.casting import cast_inputs
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.layers import current_layer
 from mxnet._core.ops.attributes import to_text
@@ -69,6 +71,8 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
         if not node.output_names:
             raise node.failure(MXNetError("it has no output, so a graph would never run it. Call it on NDArrays."))
         _connect(node, positional, named)
+        if (policy := mixed_precision.current.policy) is not None:
+            cast_inputs(node, policy, lambda hint: NameManager.current.get(None, hint))
         return cls(node.outputs)
 
     return _namespaces.label(function, function_name, operator, ("name", "attr", "out"))

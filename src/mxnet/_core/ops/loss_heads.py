@@ -9,6 +9,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
+from mxnet._core import mixed_precision
 from mxnet._core.errors import warn
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.precision import widened
@@ -17,6 +18,16 @@ from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, known, req
 
 Normalization = Literal["null", "batch", "valid"]
 Tensors = Sequence[Tensor]
+
+
+def _with_loss_scale(backward: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """The factor of ``amp.scale_loss`` comes in the head gradient, so what ignores that must apply it itself."""
+
+    def scaled(*operands: Tensors, **attrs: Any) -> Tensor:
+        gradient, scale = backward(*operands, **attrs), mixed_precision.current.loss_scale
+        return gradient if scale == 1 or attrs.get("out_grad") else gradient * scale
+
+    return scaled
 
 
 def _is_class(label: Tensor, classes: int) -> Tensor:
@@ -88,7 +99,7 @@ def _softmax_gradient(grads: Tensors, inputs: Tensors, outputs: Tensors, **given
     return (gradient * grads[0] if attrs.out_grad else gradient).to(inputs[0].dtype)
 
 
-@op("SoftmaxOutput", "Softmax", shape=_softmax_shape, dtype=float_type, backward=_softmax_gradient)
+@op("SoftmaxOutput", "Softmax", shape=_softmax_shape, dtype=float_type, backward=_with_loss_scale(_softmax_gradient))
 def softmax_output(
     data: Tensor,
     label: Tensor,
@@ -145,7 +156,7 @@ def _regression(name: str, link: Callable[[Tensor], Tensor], slope: Callable[[Te
         f"{summary}\n\nThe loss is averaged within each sample and scaled by ``grad_scale``. "
         "The head gradient is ignored."
     )
-    op(name, f"_sparse_{name}", shape=_regression_shape, dtype=float_type, backward=gradient)(predict)
+    op(name, f"_sparse_{name}", shape=_regression_shape, dtype=float_type, backward=_with_loss_scale(gradient))(predict)
 
 
 _regression(
@@ -179,7 +190,7 @@ def _svm_gradient(
     return (-regularization_coefficient * slope * side).to(data.dtype)
 
 
-@op("SVMOutput", shape=_svm_shape, dtype=float_type, backward=_svm_gradient)
+@op("SVMOutput", shape=_svm_shape, dtype=float_type, backward=_with_loss_scale(_svm_gradient))
 def svm_output(
     data: Tensor, label: Tensor, *, margin: float = 1, regularization_coefficient: float = 1, use_linear: bool = False
 ) -> Tensor:
@@ -199,7 +210,7 @@ def _loss_gradient(
     return gradient.to(data.dtype)
 
 
-@op("MakeLoss", shape=same_shape, dtype=float_type, backward=_loss_gradient)
+@op("MakeLoss", shape=same_shape, dtype=float_type, backward=_with_loss_scale(_loss_gradient))
 def scaled_loss(
     data: Tensor, *, grad_scale: float = 1, valid_thresh: float = 0, normalization: Normalization = "null"
 ) -> Tensor:
@@ -216,7 +227,7 @@ def scaled_loss(
     "_sparse_make_loss",
     shape=same_shape,
     outputs=("loss",),
-    backward=lambda grads, inputs, outputs: torch.ones_like(inputs[0]),
+    backward=_with_loss_scale(lambda grads, inputs, outputs: torch.ones_like(inputs[0])),
 )
 def make_loss(data: Tensor) -> Tensor:
     """Marks the data as a loss: its gradient is 1, whatever the head gradient."""

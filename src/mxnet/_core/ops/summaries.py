@@ -85,7 +85,10 @@ _FINITENESS = {"shape": _one_flag, "dtype": _float32_summary, "merge_out": _keep
 
 
 def _are_finite(arrays: Sequence[Tensor]) -> Tensor:
-    return torch.stack([array.isfinite().all() for array in arrays]).all(0, keepdim=True).float()
+    # The extremes take one pass over memory, where isfinite() takes several. A NaN becomes both of them.
+    extremes = [each for array in arrays if array.is_floating_point() and array.numel() for each in array.aminmax()]
+    flags = torch.stack(extremes).isfinite() if extremes else arrays[0].new_ones(1, dtype=torch.bool)
+    return flags.all(0, keepdim=True).float()
 
 
 @op("all_finite", **_FINITENESS)
