@@ -32,12 +32,14 @@ from regluon.comparison.verdict import conclude
 
 @contextmanager
 def _workspace(what: str) -> Iterator[tuple[Path, ExitStack]]:
-    """A temporary folder, and a scope that leaves the caller's random streams and autograd mode as they were."""
+    """A temporary folder, and a scope that leaves the caller's random streams, names and mode as they were."""
     with reporting(what), ExitStack() as exits:
         exits.callback(np.random.set_state, np.random.get_state())
         exits.callback(random.setstate, random.getstate())
-        for scope in (rng.set_aside(), warnings.catch_warnings(), np.errstate(all="ignore"), mx.autograd.pause()):
+        for scope in (rng.set_aside(), mx.name.NameManager(), mx.autograd.pause()):
             exits.enter_context(scope)
+        exits.enter_context(np.errstate(all="ignore"))
+        exits.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")  # the result's causes and notes say what the layers would warn of
         yield Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="regluon-compare-"))), exits
 

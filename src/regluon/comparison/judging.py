@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ from regluon.comparison.results import Phase, Status
 from regluon.comparison.tolerance import Precision, largest, relative_difference
 
 _LARGE = 1 << 16  # elements, from which a replay in float64 is worth trying to avoid
+_SEEDS = 64  # a rare draw, such as a small mask at a low rate, comes out the same for many
+_CLOSE = 0.1  # the share of its allowance from which a harmless difference is replayed, to report its own part
 
 
 @dataclass
@@ -73,6 +75,10 @@ class Case:
             self.allowed += float(np.nan_to_num(precision.floor * max(map(largest, moves)))) + 2 * tiny
         self.own = np.abs(gap, out=gap) if gap.ndim else np.abs(gap)
         self.is_settled = self.weigh("rounding")
+
+    @property
+    def is_close(self) -> bool:
+        return self.finding.own_error > _CLOSE * self.finding.allowance
 
     def cut(self, values: np.ndarray) -> np.ndarray:
         return values if self.mask is None else values[self.mask]
@@ -162,9 +168,13 @@ class Judge:
 
     def judge_group(self, regions: Sequence[Region], findings: Sequence[Finding]) -> None:
         moments = ["before" if _is_moved_state(each.place) else None for each in findings]
-        cases = [case for case in map(self.open, findings, moments) if not case.is_settled]
+        opened = list(map(self.open, findings, moments))
+        cases = [case for case in opened if not case.is_settled]
+        close = [case for case in opened if case.is_settled and case.is_close]
         if any(case.seen[0].size >= _LARGE for case in cases):
-            cases = self._screen(regions, cases)
+            cases = self._screen(regions, cases, close)
+        elif close:
+            self._screen(regions, [], close)
         if not cases:
             return
         backward = any(case.finding.phase == "backward" for case in cases)
@@ -193,16 +203,19 @@ class Judge:
         if doubtful:
             jittered = replay(0, _shaking(self.feed(0), tolerance.LAST_BIT, 1, 0))
             doubtful = [case for case in doubtful if not _allow_for_inner_rounding(case, replays[0], jittered)]
-        doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
         if doubtful:
-            doubtful = self._drop_unrepeatable(doubtful, replays[0], replay(0), replay(0, seed=1), drift)
+            doubtful = self._drop_unrepeatable(doubtful, replays[0], partial(replay, 0), drift)
+        doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
         self._shake(doubtful, replays, replay)
         for case in doubtful:
             case.finding.excess = case.excess if case.finding.status == "different" else []
 
-    def _screen(self, regions: Sequence[Region], cases: list[Case]) -> list[Case]:
-        """The cases that a quick replay cannot clear. Its own error, the same on both sides, drops out."""
-        backward = any(case.finding.phase == "backward" for case in cases)
+    def _screen(self, regions: Sequence[Region], cases: list[Case], close: list[Case]) -> list[Case]:
+        """The cases that a quick replay cannot clear. Its own error, the same on both sides, drops out.
+
+        The ``close`` ones are harmless already, and only learn how much of their difference is their own.
+        """
+        backward = any(case.finding.phase == "backward" for case in (*cases, *close))
         replays = [self.arbiter.replay(regions, feed, feed, backward, quick=True) for feed in map(self.feed, (0, 1))]
 
         def is_cleared(case: Case) -> bool:
@@ -216,6 +229,11 @@ class Judge:
                 case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
             return cleared
 
+        for case in close:
+            before = dict(vars(case.finding))
+            if not is_cleared(case):
+                vars(case.finding).update(before)
+            case.finding.status = "rounding"
         return [case for case in cases if not is_cleared(case)]
 
     def _expected(self, place: Place, side: int, replayed: Values) -> np.ndarray | None:
@@ -235,21 +253,29 @@ class Judge:
             case.weigh("inherited")
 
     def _drop_unrepeatable(
-        self, cases: list[Case], first: Values, again: Values, reseeded: Values, drift: Callable[[str], float]
+        self, cases: list[Case], first: Values, replay: Callable[..., Values], drift: Callable[[str], float]
     ) -> list[Case]:
-        kept = []
-        for case in cases:
+        """The cases that the replay is a yardstick for: it gives them again, whatever its seed."""
+
+        def repeats(case: Case, again: Values) -> bool:
             place = _replayed(case.finding.place)
-            repeats = [
-                place in each and relative_difference(first[place], each[place]) < 1e-9 for each in (again, reseeded)
-            ]
-            if not repeats[0]:
+            return place in again and relative_difference(first[place], again[place]) < 1e-9
+
+        again, kept = replay(), []
+        is_random = self.arbiter.drew_at_random(seed=0)
+        for case in cases:
+            if repeats(case, again):
+                kept.append(case)
+            else:
                 case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
                 self._judge_directly(case, drift(case.finding.phase))
-            elif not repeats[1]:
-                case.finding.unjudged = "random"
-            else:
-                kept.append(case)
+        for seed in range(1, _SEEDS * is_random):
+            if not kept:
+                break
+            again = replay(seed=seed)
+            for case in kept:
+                case.finding.unjudged = None if repeats(case, again) else "random"
+            kept = [case for case in kept if not case.finding.unjudged]
         return kept
 
     def _shake(self, cases: list[Case], replays: Sequence[Values], replay: Callable[..., Values]) -> None:

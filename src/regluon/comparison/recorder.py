@@ -193,6 +193,11 @@ def seed_all(seed: int) -> None:
 def load_model(model: str, input_count: int) -> Any:
     """A new block from a zoo name, ``file.py:function`` or a checkpoint's prefix."""
     seed_all(0)
+    with mx.name.NameManager():  # automatic names are then the same in every build
+        return _build(model, input_count)
+
+
+def _build(model: str, input_count: int) -> Any:
     path, _, function = model.rpartition(":")
     if path.endswith(".py"):
         if not os.path.isfile(path):
@@ -366,6 +371,10 @@ def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[
     for name, values in start.weights.items():
         assign(params[name], values, ctx)
     for _, block in blocks_of(net):
+        for key, held in vars(block).items():
+            if isinstance(held, mx.nd.NDArray):  # a constant that is no parameter, which cast() does not reach
+                values = held.asnumpy()
+                vars(block)[key] = to_array(values, dtype if dtype != "float32" else values.dtype, ctx)
         if not start.plan["dropout"] and isinstance(block, mx.gluon.nn.Dropout):
             block._rate = 0
         if not start.plan["dropout"] and getattr(block, "operator", None) == "Dropout":
@@ -374,7 +383,7 @@ def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[
     return {name: each for name, each in params.items() if name in start.weights}
 
 
-def to_array(values: np.ndarray, dtype: str, ctx: Any) -> Any:
+def to_array(values: np.ndarray, dtype: Any, ctx: Any) -> Any:
     return mx.nd.array(values, ctx=ctx, dtype=dtype if values.dtype.kind == "f" else values.dtype)
 
 

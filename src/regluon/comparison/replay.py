@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -28,6 +29,10 @@ def _dropout_rate(block: Any) -> float:
     if type(block) is mx.gluon.nn.Dropout:
         return block._rate
     return float(block.attributes.get("p", 0.5)) if getattr(block, "operator", None) == "Dropout" else 0
+
+
+def _next_draws() -> tuple[float, float, float]:
+    return float(mx.nd.random.uniform().asscalar()), np.random.random(), random.random()
 
 
 class _Copy:
@@ -172,6 +177,12 @@ class Arbiter:
                 except Exception:
                     continue
         return {}
+
+    def drew_at_random(self, seed: int) -> bool:
+        """Whether the replay just made, with this seed, drew from MXNet's, NumPy's or Python's generator."""
+        after = _next_draws()
+        recorder.seed_all(seed)
+        return after != _next_draws()
 
     def single_value_layers(self) -> list[str]:
         """The BatchNorms that normalise by the statistics of one value."""

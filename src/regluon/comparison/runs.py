@@ -84,11 +84,17 @@ class _StepFiles:
         raise NotImplementedError
 
 
+def _failure(side: Side) -> str:
+    dtype = side.words["dtype"]
+    hint = "" if dtype == "float32" else f", where any array that its own code makes must be {dtype} too"
+    return f"The model failed on the side {side.label!r}{hint}"
+
+
 class LocalRun:
     """A side on Regluon, in this process and under its own settings."""
 
     def __init__(self, build: Callable[[], Any], side: Side, start: Start, loss: Any) -> None:
-        self.side, self._failure = side, f"The model failed on the side {side.label!r}"
+        self.side, self._failure = side, _failure(side)
         with reporting(self._failure), Change(**side.settings):
             self._run = recorder.Run(build(), side.words, start, GraphWatcher, loss)
         self._unwatched = lambda: recorder.Run(build(), side.words, start, None, loss)
@@ -169,7 +175,7 @@ class ForeignSource(_StepFiles):
             with suppress(ValueError):  # an interpreter may print as it starts
                 if isinstance(answer := json.loads(line), dict):
                     if "error" in answer:
-                        raise ComparisonError(f"The model failed on the side {self.side.label!r}: {answer['error']}")
+                        raise ComparisonError(f"{_failure(self.side)}: {answer['error']}")
                     return answer
         status = self._process.wait()
         last = (self._log.read_text(errors="replace").strip().splitlines() or ["it printed nothing"])[-1].strip()

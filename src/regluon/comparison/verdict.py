@@ -28,7 +28,10 @@ def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
     else:
         yield "Randomness: both sides get the same seed at each step."
     if layers := analysis.unjudged["random"]:
-        yield f"Not judged, because the sides drew different random numbers there: {_listed(layers)}."
+        yield (
+            f"Not judged, because the sides drew different random numbers there: {_listed(layers)}. "
+            "If that is dropout, `predict` on both sides turns it off."
+        )
     if layers := analysis.unjudged["no replay"]:
         yield f"Not judged, because their inputs differed and they could not be replayed here: {_listed(layers)}."
     if analysis.has_fused:

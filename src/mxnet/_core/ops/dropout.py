@@ -44,6 +44,6 @@ def dropout(
     shape = list(data.shape)
     for axis in axes:
         shape[axis] = 1
-    # Half precision has too few values to draw a small probability from.
-    draws = torch.rand(shape, dtype=accumulator(data.dtype), device=data.device, generator=rng.generator(data.device))
-    return data * draws.ge_(p).div_(1 - p).to(data.dtype)
+    # Always float32, so that one seed gives one mask in every dtype.
+    draws = torch.rand(shape, dtype=torch.float32, device=data.device, generator=rng.generator(data.device))
+    return data * draws.ge_(p).to(accumulator(data.dtype)).div_(1 - p).to(data.dtype)
