@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mxnet import _clash, _gluoncv, autograd, base, context, ndarray
 from mxnet import ndarray as nd
+from mxnet._core.distributed.rendezvous import end_unless_worker as _end_unless_worker
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
@@ -39,6 +40,8 @@ if TYPE_CHECKING:  # for editors; at run time these load on first use
     from mxnet import visualization as viz
 
 __version__ = "1.9.1"
+
+_end_unless_worker()
 
 _SHORT_NAMES = {
     "img": "image",

@@ -94,9 +94,3 @@ def test_an_input_with_several_readers_gets_all_their_gradients(build, grad_req,
 def test_too_few_channels_is_an_error_that_names_the_layer(build):
     with pytest.raises(mx.MXNetError, match=r"BatchNorm.*batchnorm0.*gamma needs a value for each of the 3 channels"):
         build(nn.BatchNorm(in_channels=2))(mx.nd.ones((4, 3)))
-
-
-def test_training_across_devices_is_refused():
-    parameters = [mx.nd.ones(2) for _ in range(4)]
-    with mx.autograd.train_mode(), pytest.raises(NotImplementedError, match="across 2 devices"):
-        mx.nd.contrib.SyncBatchNorm(mx.nd.array(DATA), *parameters, key="layer", ndev=2)

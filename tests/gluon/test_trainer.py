@@ -115,9 +115,7 @@ def test_states_of_another_model_are_refused(name, tmp_path):
 
 
 def test_refusals():
-    with pytest.raises(NotImplementedError, match="dist_sync"):
-        start("sgd", ONE, kvstore="dist_sync")
-    with pytest.raises(NotImplementedError, match="compression"):
-        start("sgd", TWO, compression_params={"type": "2bit"})
+    with pytest.raises(NotImplementedError, match=r"dist_async.*no servers.*dist_sync"):
+        start("sgd", ONE, kvstore="dist_async")
     with pytest.raises(ZeroDivisionError, match="batch_size"):
         start("sgd", ONE)[1].step(0)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from mxnet._core import gradient_buffers, torch_private
+from mxnet._core import gradient_buffers, joint_backward, torch_private
 from mxnet._core.array import A, Array, enter_graph, in_graph, own_memory, recorded_result, variable_of
 from mxnet._core.errors import MXNetError
-from mxnet._core.ledger import Constant, Node, Variable, mode
+from mxnet._core.ledger import Constant, Joint, Node, Variable, mode
 from mxnet._core.ops.gradients import carrier
 
 _USED_UP = (
@@ -50,8 +50,8 @@ def set_recording(recording: bool) -> None:
         torch.set_grad_enabled(True)  # a caller's no_grad would silently make every gradient zero
 
 
-def _walk(heads: Sequence[Array]) -> list[Node]:
-    """Every node that the heads come from."""
+def _walk(heads: Sequence[Array], across_joints: bool = False) -> list[Node]:
+    """Every node that the heads come from. Across joints, that includes the nodes of other contexts."""
     nodes: list[Node] = []
     for head in heads:
         if head._entry is None:
@@ -65,7 +65,10 @@ def _walk(heads: Sequence[Array]) -> list[Node]:
     for node in nodes:  # grows while it is read
         if node.tracked and not node.alive:
             raise MXNetError(_USED_UP)
-        for parent, _ in node.parents:
+        parents = node.parents
+        if across_joints and type(node) is Joint:
+            parents = [(member, 0) for member in node.members]
+        for parent, _ in parents:
             if parent not in seen:
                 seen.add(parent)
                 nodes.append(parent)
@@ -117,14 +120,41 @@ def _gradients(
         offer.buffers = outer
 
 
-def _release(nodes: Sequence[Node]) -> None:
+def _release(nodes: Collection[Node]) -> None:
     for node in nodes:
         if not (node.tracked and type(node) is Variable):
             node.alive, node.parents = False, []
+            if type(node) is Joint:
+                node.members, node.round = (), None
 
 
 def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain: bool, training: bool) -> None:
     nodes = _walk(heads)
+    if not (joints := [node for node in nodes if type(node) is Joint]):
+        _fill_buffers(heads, head_grads, nodes, (), retain, training)
+        return
+
+    def one_pass(requests: Sequence[joint_backward.Request], visited: Collection[Node], retain: bool) -> list[Node]:
+        heads = [head for request in requests for head in request.heads]
+        head_grads = [given for request in requests for given in request.head_grads]
+        nodes = _walk(heads, across_joints=True)
+        _fill_buffers(heads, head_grads, nodes, visited, retain, training)
+        if not retain:
+            _release(visited)
+        return nodes
+
+    first = min(joints, key=lambda joint: joint.number)  # the one that every context's heads reach
+    joint_backward.run(first, joint_backward.Request(heads, head_grads, retain, nodes), one_pass)
+
+
+def _fill_buffers(
+    heads: Sequence[Array],
+    head_grads: Sequence[Array | None],
+    nodes: Sequence[Node],
+    added_to: Collection[Node],
+    retain: bool,
+    training: bool,
+) -> None:
     variables = [node for node in nodes if type(node) is Variable and node.tracked]
     if not variables:
         raise MXNetError(
@@ -136,12 +166,13 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain:
         grads = [own_memory(grad, [each.buffer for each in variables]) for grad in grads]
     # A buffer that the graph also reads must keep its values until the pass is over.
     read = {id(node.storage) for node in nodes if isinstance(node, Constant)}
-    buffers = {id(each.leaf): each.buffer for each in variables if each.direct and id(each.buffer_storage) not in read}
+    direct = [each for each in variables if each.direct and each not in added_to]
+    buffers = {id(each.leaf): each.buffer for each in direct if id(each.buffer_storage) not in read}
     torch.autograd.graph.increment_version(buffers.values())
     results = _gradients(outputs, grads, variables, buffers, retain, False, training)
     for variable, grad in zip(variables, results, strict=True):
         buffer = variable.buffer
-        if variable.grad_req == "add":
+        if variable.grad_req == "add" or variable in added_to:
             if grad is not None:
                 buffer.add_(grad.to(buffer.device, buffer.dtype))
         elif grad is None:  # reached only through operators without a gradient
@@ -162,7 +193,7 @@ def grad(
     training: bool,
 ) -> list[A]:
     """The gradients for ``arrays``, as new arrays. Buffers and fresh flags are left alone."""
-    nodes = _walk(heads)
+    nodes = _walk(heads, across_joints=True)
     reached = set(nodes)
     variables = []
     for position, array in enumerate(arrays):

@@ -116,8 +116,14 @@ def invoke(
                 node, tensors = enter_graph(arrays, call)
                 for index in call.mutated:
                     tensors[index] = arrays[index]._t
-        if node is None or operator.random or call.mutated:
+        if node is None or operator.random:
             result = operator.compute(*tensors, **keywords)
+        elif call.mutated:
+            outer, mode.call = mode.call, node
+            try:
+                result = operator.compute(*tensors, **keywords)
+            finally:
+                mode.call = outer
         else:
             result = carrying(operator.compute, *tensors, **keywords)
 

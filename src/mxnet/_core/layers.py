@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import threading
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
@@ -31,9 +32,19 @@ class _Running(threading.local):
     def __init__(self) -> None:
         self.blocks: list[BlockLike] = []  # Block.__call__ pushes and pops, outermost first
         self.traced_paths: dict[int, str] | None = None
+        _blocks_by_thread[threading.current_thread()] = self.blocks
 
 
+_blocks_by_thread: weakref.WeakKeyDictionary[threading.Thread, list[BlockLike]] = weakref.WeakKeyDictionary()
 running = _Running()
+
+
+def threads_in_same_model() -> set[threading.Thread]:
+    """The threads that are inside the outermost block that this one is in, or, if it is in none, inside any."""
+    own = running.blocks[:1]
+    outermost = {thread: _blocks_by_thread.get(thread, [])[:1] for thread in threading.enumerate()}
+    return {thread for thread, blocks in outermost.items() if blocks and (not own or blocks[0] is own[0])}
+
 
 LAYERS_BY_LINE = "__layers_by_line__"  # a global of generated code
 

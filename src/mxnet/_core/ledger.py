@@ -6,7 +6,9 @@ graphs a backward pass has used up, and each variable's buffer, ``grad_req`` and
 
 from __future__ import annotations
 
+import itertools
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 from torch import Tensor
@@ -15,6 +17,7 @@ from torch import Tensor
 class _Mode(threading.local):
     recording = False
     training = False
+    call: Node | None = None  # being recorded, while an operator runs that may meet other threads
 
 
 mode = _Mode()
@@ -52,6 +55,28 @@ class Variable(Constant):
         self.buffer_storage = buffer.untyped_storage()
         # Whether a kernel may write the gradient straight into the buffer.
         self.direct = grad_req == "write" and buffer.dtype is leaf.dtype and buffer.device == leaf.device
+
+
+class Joint(Node):
+    """A last parent of calls in several threads that computed a layer together, so that each depends on all."""
+
+    __slots__ = ("members", "number", "round")
+
+    def __init__(self, members: Sequence[Node]) -> None:
+        super().__init__([], False)
+        self.members, self.number = members, next(_joint_numbers)
+        self.round: Any = None  # for joint_backward
+
+
+_joint_numbers = itertools.count()
+
+
+def join(calls: Sequence[Node]) -> None:
+    # The layers of a compiled graph all belong to one call, which needs one joint.
+    if any(call.tracked for call in calls) and not all(type(call.parents[-1][0]) is Joint for call in calls):
+        joint = Joint(calls)
+        for call in calls:
+            call.parents.append((joint, 0))
 
 
 Entry = tuple[Node, int]  # a node, and which of its outputs

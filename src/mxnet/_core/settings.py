@@ -38,6 +38,16 @@ def _switch(value: Any) -> bool:
     return word in ("1", "true", "on", "yes")
 
 
+def _seconds(value: Any) -> float:
+    try:
+        seconds = float(value)
+    except (TypeError, ValueError):
+        seconds = 0
+    if not 0 < seconds <= 1e6:
+        raise ValueError("a number of seconds above 0, and a million at most")
+    return seconds
+
+
 def _names(value: Any) -> frozenset[str]:
     names = value.split(",") if isinstance(value, str) else value
     if not isinstance(names, list | tuple | set | frozenset) or not all(isinstance(name, str) for name in names):
@@ -68,6 +78,7 @@ SETTINGS = {
         Setting(
             "trust_pickles", "off", _switch, "Let saved optimizer states load any class, and so run code: on or off."
         ),
+        Setting("worker_timeout", "600", _seconds, "How many seconds a worker waits for the others before it stops."),
     )
 }
 
@@ -81,6 +92,7 @@ class Values:
     kernels: str
     disable_passes: frozenset[str]
     trust_pickles: bool
+    worker_timeout: float
 
 
 def _parse(setting: Setting, value: Any, spelling: str) -> Any:

@@ -11,8 +11,9 @@ from mxnet import optimizer as opt
 from mxnet._core.array import variable_of
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet.context import Context
-from mxnet.gluon.gradient_store import LocalStore, check_kind
 from mxnet.gluon.parameter import Parameter, ParameterDict
+from mxnet.gluon.replicas import Replicas, replicas_for, spread
+from mxnet.kvstore.base import KVStoreBase, create, is_distributed
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import state_file
 
@@ -54,11 +55,12 @@ class Trainer:
     optimizer_params
         The arguments for an optimizer that is given by name.
     kvstore
-        With several contexts, any local kind ("device", "local") sums their gradients. None keeps them apart.
+        A store or its name. "device", "local" and "nccl" sum the gradients of the contexts, and "dist_sync" those of
+        all workers too. None keeps them apart.
     compression_params
-        Not built.
+        ``{'type': '2bit', 'threshold': t}`` rounds each gradient to 0 or ±t before the sum, and carries the rest over.
     update_on_kvstore
-        With several contexts: True (the default) makes one update from the sum and copies the result to all of them.
+        With a store: True (the default) makes one update from the sum and copies the result to all of them.
         False writes the sum into every gradient and updates each copy, which ``allreduce_grads`` and ``update`` need.
     """
 
@@ -67,15 +69,18 @@ class Trainer:
         params: Any,
         optimizer: opt.Optimizer | str,
         optimizer_params: dict[str, Any] | None = None,
-        kvstore: str | None = "device",
+        kvstore: str | KVStoreBase | None = "device",
         compression_params: dict[str, Any] | None = None,
         update_on_kvstore: bool | None = None,
     ) -> None:
-        check_kind(kvstore, compression_params)
+        if not isinstance(kvstore, str | KVStoreBase | None):
+            raise TypeError(f"kvstore must be a name such as 'device', a KVStore or None; got {kvstore!r}.")
         self._params = _listed(params)
         self._param2idx = {param.name: index for index, param in enumerate(self._params)}
         self._contexts = self._check_contexts()
-        self._contains_sparse_weight = self._contains_sparse_grad = self._distributed = False
+        self._contains_sparse_weight = self._contains_sparse_grad = False
+        self._distributed = is_distributed(kvstore.type if isinstance(kvstore, KVStoreBase) else kvstore or "")
+        self._replicas: Replicas | None = None
         self._compression_params = compression_params
         self._kvstore_params: dict[str, Any] = {"kvstore": kvstore, "update_on_kvstore": update_on_kvstore}
 
@@ -87,6 +92,8 @@ class Trainer:
         self._install(optimizer, {})
         for param in self._params:
             param._set_trainer(self)
+        if self._distributed:  # now, so that the first gradients come from the same weights on all workers
+            self._init_kvstore()
 
     def _check_contexts(self) -> list[Context]:
         contexts = self._params[0].list_ctx() if self._params else []
@@ -112,18 +119,36 @@ class Trainer:
 
     def _reset_kvstore(self) -> None:
         self._kv_initialized = False
-        self._kvstore: LocalStore | None = None
+        self._kvstore: Any = None
         self._update_on_kvstore: bool | None = None
         self._params_to_init = list(self._params)
 
     def _init_kvstore(self) -> None:
-        kind, update_on_kvstore = self._kvstore_params["kvstore"], self._kvstore_params["update_on_kvstore"]
-        if kind and len(self._contexts) > 1:
-            self._kvstore = LocalStore(kind, self._updaters[0])
-            by_default = os.environ.get("MXNET_UPDATE_ON_KVSTORE") != "0"
-            self._update_on_kvstore = by_default if update_on_kvstore is None else update_on_kvstore
+        given, on_store = self._kvstore_params["kvstore"], self._kvstore_params["update_on_kvstore"]
+        if given and (len(self._contexts) > 1 or self._distributed or not isinstance(given, str)):
+            if self._replicas is None:
+                store = create(given) if isinstance(given, str) else given
+                if self._compression_params:
+                    store.set_gradient_compression(self._compression_params)
+                self._replicas = replicas_for(store, self._params)
+            store = self._replicas.store
+            capable = store.is_capable(KVStoreBase.OPTIMIZER)
+            if on_store is None:
+                on_store = capable and os.environ.get("MXNET_UPDATE_ON_KVSTORE") != "0"
+            elif on_store and not capable:
+                raise ValueError(f"The kvstore '{store.type}' runs no optimizer. Pass update_on_kvstore=False.")
+            if on_store:
+                store._updater = self._updaters[0]
+            self._kvstore, self._update_on_kvstore = store, on_store
         self._params_to_init = []
         self._kv_initialized = True
+
+    def _notice_value(self, param: Parameter) -> None:
+        """Called by a parameter that has been set or initialized."""
+        if self._replicas is not None:
+            self._replicas.notice_value(param)
+        if self._update_on_kvstore and not self._distributed:  # as in MXNet, where programs look at these fields
+            self._reset_kvstore()
 
     def _prepare(self) -> None:
         if self._params and self._params[0].list_ctx() != self._contexts:  # the model was moved with reset_ctx
@@ -171,7 +196,7 @@ class Trainer:
     def _prepare_half_step(self, method: str) -> None:
         self._prepare()
         if self._update_on_kvstore:
-            raise AssertionError(f"On several contexts, {method}() needs a Trainer made with update_on_kvstore=False.")
+            raise AssertionError(f"With a kvstore, {method}() needs a Trainer made with update_on_kvstore=False.")
 
     @staticmethod
     def _checked(batch_size: Any) -> float:
@@ -186,24 +211,45 @@ class Trainer:
     def _trained(self) -> list[tuple[int, Parameter]]:
         return [(index, param) for index, param in enumerate(self._params) if param.grad_req != "null"]
 
+    def _fresh_gradients(self, replicas: Replicas) -> dict[int, list[NDArray]]:
+        """What to sum, for each parameter that has a new gradient on some context of some worker."""
+        own = {}
+        for index, param in self._trained():
+            # A short last batch may leave a context without data, and its old gradient must not count again.
+            pairs = zip(param.list_data(), param.list_grad(), strict=True)
+            own[index] = [grad for weight, grad in pairs if weight._fresh_grad]
+        fresh = replicas.begin_step({index for index, grads in own.items() if grads})
+        return {index: own[index] or [self._params[index].list_grad()[0].zeros_like()] for index in sorted(fresh)}
+
     def _allreduce_grads(self) -> None:
-        store = self._kvstore
-        if store is None or self._update_on_kvstore:
+        replicas = self._replicas
+        if self._kvstore is None or replicas is None or self._update_on_kvstore:
             return
         with autograd.pause():
-            for _, param in self._trained():
-                grads = param.list_grad()
-                store.spread(store.total(grads, like=grads[0]), grads)
+            fresh = self._fresh_gradients(replicas)
+            # Gradients that no backward pass has written may have been filled in by hand.
+            gradients = {index: fresh.get(index) or param.list_grad() for index, param in self._trained()}
+            for index, total in zip(gradients, replicas.totals(gradients), strict=True):
+                spread(total, self._params[index].list_grad())
+        for index in fresh:
+            for weight in self._params[index].list_data():
+                weight._fresh_grad = True
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
+        replicas = self._replicas
         scaler = getattr(self, "_amp_loss_scaler", None)  # from amp.init_trainer
-        if scaler is not None and scaler.drops_step(self._params):
+        if scaler is not None and scaler.drops_step(self._params, replicas.on_any_worker if replicas else bool):
             return
-        if self._kvstore is not None and self._update_on_kvstore:
+        if self._kvstore is None or replicas is None:
+            self._update_each_copy(ignore_stale_grad)
+            return
+        replicas.before_update(self._optimizer)
+        if self._update_on_kvstore:
             with autograd.pause():
-                self._update_once(self._kvstore, ignore_stale_grad)
+                self._update_once(replicas, ignore_stale_grad)
         else:
             self._update_each_copy(ignore_stale_grad)
+        replicas.after_update(self._optimizer)
 
     def _update_each_copy(self, ignore_stale_grad: bool) -> None:
         # Everything is checked before anything is written, so a refused step changes nothing.
@@ -231,21 +277,15 @@ class Trainer:
         for variable in used:
             variable.fresh = False
 
-    def _update_once(self, store: LocalStore, ignore_stale_grad: bool) -> None:
-        indices, totals, weights = [], [], []
+    def _update_once(self, replicas: Replicas, ignore_stale_grad: bool) -> None:
+        gradients = self._fresh_gradients(replicas)
         for index, param in self._trained():
-            copies = param.list_data()
-            # A short last batch may leave a context without data, and its old gradient must not count again.
-            fresh = [grad for weight, grad in zip(copies, param.list_grad(), strict=True) if weight._fresh_grad]
-            if fresh:
-                indices.append(index)
-                totals.append(store.total(fresh, like=copies[0]))
-                weights.append(copies)
-            elif not ignore_stale_grad:
-                raise _stale(param, copies[0])
-        self._updaters[0](indices, totals, [copies[0] for copies in weights])
+            if index not in gradients and not ignore_stale_grad:
+                raise _stale(param, param.list_data()[0])
+        weights = [self._params[index].list_data() for index in gradients]
+        self._updaters[0](list(gradients), replicas.totals(gradients), [copies[0] for copies in weights])
         for copies in weights:
-            store.spread(copies[0], copies[1:])
+            spread(copies[0], copies)
             for weight in copies:
                 weight._fresh_grad = False
 

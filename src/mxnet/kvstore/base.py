@@ -98,7 +98,11 @@ def is_distributed(name: str) -> bool:
 
 
 def create(name: str = "local") -> Any:
-    """A new store: 'local' sums on the CPU, 'device' and 'nccl' on the first device. Registered names work too."""
+    """A new store. Registered names work too.
+
+    'local' sums on the CPU, and 'device' and 'nccl' on the first device. 'dist_sync' and 'dist_device_sync' sum over
+    all workers too, and the first of them waits until the workers have met.
+    """
     from mxnet.kvstore.kvstore import KVStore
 
     if not isinstance(name, str):
@@ -106,7 +110,27 @@ def create(name: str = "local") -> Any:
     if registered := KVStoreBase.kv_registry.get(name.lower()):
         return registered()
     if is_distributed(name):
-        raise NotBuiltError(f"The kvstore '{name}'", "Train in one process, with kvstore='device'.")
+        return _for_workers(name.lower())
     if not any(word in name.lower() for word in ("local", "device", "nccl")):
         warn(f"Unknown kvstore {name!r}: it acts as 'local'. The kinds are 'local', 'device' and 'nccl'.")
     return KVStore(name.lower())
+
+
+def _for_workers(name: str) -> KVStoreBase:
+    from mxnet._core.distributed import environment, workers
+    from mxnet.kvstore.distributed import DistributedStore
+    from mxnet.kvstore.kvstore import KVStore
+
+    if "async" in name:
+        raise NotBuiltError(
+            f"The kvstore '{name}'",
+            "Asynchronous updates need parameter servers, and their result depends on timing. Regluon has no servers: "
+            "its workers sum their gradients in step. Use 'dist_sync'.",
+        )
+    if "dist" not in name:
+        raise NotBuiltError(f"The kvstore '{name}'", "Use 'dist_sync', which also sums gradients without servers.")
+    if (job := workers.current()) is not None:
+        return DistributedStore(name, job)
+    if not environment.is_launched():
+        warn(f"The kvstore '{name}' has this process as its only worker. Start more with `regluon run --workers N`.")
+    return KVStore(name)

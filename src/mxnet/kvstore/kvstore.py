@@ -37,8 +37,7 @@ def _by_key(key: Any, value: Any) -> dict[Key, list[NDArray]]:
 class KVStore(KVStoreBase):
     """Holds one array per key. Keys are all ints or all strings. ``mx.kv.create`` makes one.
 
-    Every call finishes before it returns, so ``priority`` has nothing to order. A store for several processes
-    overrides ``_agree``, ``_reduce``, ``_barrier``, ``rank`` and ``num_workers``.
+    Every call finishes before it returns, so ``priority`` has nothing to order.
     """
 
     def __init__(self, kind: str = "local") -> None:
@@ -110,12 +109,19 @@ class KVStore(KVStoreBase):
             return
         ctx = next(iter(grouped.values()))[0].context if self._sums_on_device else cpu()
         with autograd.pause():
-            for name, total in self._reduce(grouped, ctx).items():
-                if self._updater is None:
-                    self._values[name] = total
-                else:
-                    stored = self._values[name] = self._values[name].as_in_context(total.context)
-                    self._updater(name, total, stored)
+            self._update(self._reduce(grouped, ctx))
+
+    def _update(self, totals: Mapping[Key, NDArray]) -> None:
+        if self._updater is None:
+            self._values.update(totals)
+            return
+        stored = {name: self._values[name].as_in_context(total.context) for name, total in totals.items()}
+        self._values.update(stored)
+        if isinstance(self._updater, Updater):  # it can update them all in one fused call
+            self._updater(list(totals), list(totals.values()), list(stored.values()))
+        else:
+            for name, total in totals.items():
+                self._updater(name, total, stored[name])
 
     def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
         """Copy each key's value into its array or arrays in ``out``."""
@@ -139,7 +145,7 @@ class KVStore(KVStoreBase):
 
     def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
         """Round what is pushed as ``{'type': '2bit', 'threshold': 0.5}`` says, carrying the error to the next push."""
-        if self._kind.startswith("local") and not self._sums_on_device:
+        if "dist" not in self._kind and not self._sums_on_device:
             raise MXNetError(f"Gradient compression needs the kvstore 'device', got '{self._kind}'.")
         self._compression = TwoBit(compression_params)
 

@@ -25,6 +25,7 @@ from mxnet._core.ledger import mode
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.checks import located
 from mxnet._core.ops.rules import known, show
+from mxnet._core.threads import one_thread_at_a_time
 
 _PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
 _SHAPE_LIMIT = 64  # sets of input shapes that are remembered as checked
@@ -100,7 +101,11 @@ class CompiledGraph:
         device = stored[0].device if stored else place(ctx)[1]
         situation = Situation(device, mode.training, node is not None, self.watcher is not None)
         program = self.last_program = self._program_for(ctx, situation, values, self.optimized)
-        tensors = program.run(values, stored, self.watcher)
+        outer, mode.call = mode.call, node
+        try:
+            tensors = program.run(values, stored, self.watcher)
+        finally:
+            mode.call = outer
 
         results = []
         for index, (output, original) in enumerate(zip(program.graph.outputs, self.outputs, strict=True)):
@@ -126,6 +131,7 @@ class CompiledGraph:
                 self._by_inputs.popitem(last=False)
         return program
 
+    @one_thread_at_a_time
     def _check_and_compile(
         self, setting: object, situation: Situation, values: Sequence[Tensor], optimized: bool
     ) -> Program:

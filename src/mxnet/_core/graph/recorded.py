@@ -19,13 +19,12 @@ def graph_of(array: Array) -> Value:
     pending, variables = [head], 0
     while pending:
         step = pending[-1]
-        if missing := [parent for parent, _ in step.parents if parent not in values]:
+        parents = [entry for entry in step.parents if type(entry[0]) is not ledger.Joint]
+        if missing := [parent for parent, _ in parents if parent not in values]:
             pending.extend(reversed(missing))
         elif pending.pop() not in values:
-            if step.parents:
-                values[step] = _replay(
-                    step.call, [values[parent][index] for parent, index in step.parents], len(values)
-                )
+            if parents:
+                values[step] = _replay(step.call, [values[parent][index] for parent, index in parents], len(values))
             else:
                 values[step] = Node(None, f"var{variables}", {}).outputs
                 variables += 1

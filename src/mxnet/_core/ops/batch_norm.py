@@ -9,9 +9,11 @@ from typing import Any
 from torch import Tensor
 
 from mxnet._core import dtypes, layers
-from mxnet._core.errors import NotBuiltError, warn
+from mxnet._core.errors import warn
 from mxnet._core.kernels.batch_norm import Options
 from mxnet._core.kernels.batch_norm import batch_norm as normalize
+from mxnet._core.kernels.batch_norm.synchronized import Shard
+from mxnet._core.ops import sharded_batch
 from mxnet._core.ops.attributes import Attrs, Double, Floats
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, Types, axis_index, known, require, show
@@ -166,14 +168,12 @@ def sync_batch_norm(
     key: str,
     training: bool,
 ) -> Outputs:
-    """``BatchNorm_v1`` for a batch that is split over the ``ndev`` devices that share ``key``.
+    """``BatchNorm_v1`` for a batch that is split over all workers, and in each over ``ndev`` threads.
 
-    Training is built for one device only. Prediction works for any ``ndev``.
+    The threads find each other by ``key``. If they do not run at the same time, each uses its own share, and warns.
     """
     options = Options(1, eps, momentum, training and not use_global_stats)
-    if options.use_batch and ndev > 1:
-        raise NotBuiltError(f"Training SyncBatchNorm '{key}' across {ndev} devices", "Use num_devices=1 or BatchNorm.")
-    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
+    y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training, ndev, key)
     return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
 
 
@@ -193,11 +193,13 @@ def fused_batch_norm(
     axis: int = 1,
     relu: bool = False,
     clip: Floats | None = None,
+    ndev: int = 1,
+    key: str | None = None,
     training: bool,
 ) -> Tensor:
-    """``BatchNorm(data) + addend``, and then a ReLU or a clip."""
+    """``BatchNorm(data) + addend``, and then a ReLU or a clip. With a ``key`` it is a SyncBatchNorm."""
     options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu, clip)
-    return _run(data, gamma, beta, moving_mean, moving_var, addend, options, fix_gamma, training)[0]
+    return _run(data, gamma, beta, moving_mean, moving_var, addend, options, fix_gamma, training, ndev, key)[0]
 
 
 def _run(
@@ -210,16 +212,23 @@ def _run(
     options: Options,
     fix_gamma: bool,
     training: bool,
+    devices: int = 1,
+    key: str | None = None,
 ) -> tuple[Tensor, Any]:
     channels = data.shape[options.axis]
-    if options.use_batch and data.numel() == channels > 0:
-        _warn_of_one_value(data)
     if fix_gamma and training:
         gamma.detach().fill_(1)
     scale = None if fix_gamma else _vector(gamma, channels)
-    return normalize(
-        data, scale, _vector(beta, channels), _vector(mean, channels), _vector(variance, channels), addend, options
-    )
+    beta, mean, variance = _vector(beta, channels), _vector(mean, channels), _vector(variance, channels)
+    if key is not None and options.use_batch:
+        shard = Shard(data, scale, beta, addend, mean, variance)
+        if (together := sharded_batch.normalize(shard, options, devices, key)) is not None:
+            if together.batch_count == 1:
+                _warn_of_one_value(data)
+            return together.y, together.moments
+    if options.use_batch and data.numel() == channels > 0:
+        _warn_of_one_value(data)
+    return normalize(data, scale, beta, mean, variance, addend, options)
 
 
 def _vector(values: Tensor, channels: int) -> Tensor:

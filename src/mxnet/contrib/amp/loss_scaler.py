@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mxnet import autograd, ndarray
 from mxnet._core.errors import warn
@@ -20,6 +20,10 @@ def _are_finite(gradients: Iterable[NDArray]) -> bool:
     with autograd.pause():
         flags = [ndarray.multi_all_finite(*group, num_arrays=len(group)) for group in by_context.values()]
     return all(flag.asscalar() for flag in flags)
+
+
+def _overflowed(params: Iterable[Parameter]) -> bool:
+    return not _are_finite(grad for param in params if param.grad_req != "null" for grad in param.list_grad())
 
 
 class LossScaler:
@@ -41,7 +45,9 @@ class LossScaler:
 
     def has_overflow(self, params: Iterable[Parameter]) -> bool:
         """Whether a gradient holds an infinity or a NaN. Each call counts as a step, and adapts the scale."""
-        finite = _are_finite(grad for param in params if param.grad_req != "null" for grad in param.list_grad())
+        return self._adapt(not _overflowed(params))
+
+    def _adapt(self, finite: bool) -> bool:
         self._unskipped = (self._unskipped + 1) % self._scale_seq_len if finite else 0
         factor = 0.5 if not finite else 1 if self._unskipped else 2
         scale = self._loss_scale = self._next_loss_scale
@@ -50,12 +56,12 @@ class LossScaler:
             warn("amp: the gradients are not finite at any loss scale, so every step is skipped. Look for NaN losses.")
         return not finite
 
-    def drops_step(self, params: Sequence[Parameter]) -> bool:
+    def drops_step(self, params: Sequence[Parameter], on_any_worker: Callable[[bool], bool]) -> bool:
         """For the Trainer: whether this step's gradients overflowed, in which case they count as used."""
         # An infinity in a gradient that no later pass writes must not stop all later steps.
         trained = [param for param in params if param.grad_req != "null"]
         reached = [param for param in trained if any(weight._fresh_grad for weight in param.list_data())]
-        if not self.has_overflow(reached):
+        if not self._adapt(not on_any_worker(_overflowed(reached))):
             return False
         for param in reached:
             for weight in param.list_data():

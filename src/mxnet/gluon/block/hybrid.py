@@ -8,6 +8,7 @@ from typing import Any
 
 from mxnet import ndarray
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
+from mxnet._core.threads import one_thread_at_a_time
 from mxnet.context import Context
 from mxnet.gluon.block import arguments, inference, tracing
 from mxnet.gluon.block.arguments import ARRAY, Format
@@ -227,6 +228,7 @@ class HybridBlock(Block):
                 f"the shapes of its parameters. {error}"
             ) from error
 
+    @one_thread_at_a_time
     def _finish_deferred_params(self, args: Sequence[Any]) -> None:
         """Initialize the waiting parameters of the whole tree, but for those whose shapes the trace cannot tell."""
         waiting = {name: param for name, param in tracing.parameters_by_name(self).items() if param._deferred_init}
@@ -238,6 +240,7 @@ class HybridBlock(Block):
             if name in waiting and shapes.is_known(waiting[name].shape):
                 waiting[name]._finish_deferred_init()
 
+    @one_thread_at_a_time
     def _finish_own_deferred_params(self, args: Sequence[Any]) -> None:
         own: list[Parameter] = [*self.params.values(), *self._reg_params.values()]
         if not all(shapes.is_known(param.shape) for param in own):
@@ -293,9 +296,14 @@ class HybridBlock(Block):
                 )
         return ctx
 
-    def _call_cached_op(self, *args: Any) -> Any:
+    @one_thread_at_a_time
+    def _build_cache_once(self, *args: Any) -> None:
         if self._cached_op is None:
             self._build_cache(*args)
+
+    def _call_cached_op(self, *args: Any) -> Any:
+        if self._cached_op is None:
+            self._build_cache_once(*args)
         arrays: Sequence[NDArray]
         if len(args) == 1 and self._in_format == _ONE_ARRAY and isinstance(args[0], NDArray):
             arrays, ctx = args, args[0].context

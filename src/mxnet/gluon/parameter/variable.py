@@ -12,6 +12,7 @@ from mxnet import autograd, initializer, ndarray, symbol
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.shape_semantics import shape_semantics
+from mxnet._core.threads import one_thread_at_a_time
 from mxnet.context import Context, cpu, current_context
 from mxnet.gluon.parameter import shapes
 from mxnet.ndarray import NDArray
@@ -303,6 +304,7 @@ class Parameter:
                 "Give every length, or pass allow_deferred_init=True."
             )
 
+    @one_thread_at_a_time
     def _finish_deferred_init(self) -> None:
         if not self._deferred_init:
             return
@@ -318,6 +320,7 @@ class Parameter:
             value = self._draw(pending) if pending.data is None else self._in_own_dtype(pending.data)
         self._init_impl(value, pending.contexts)
         self._deferred_init = ()
+        self._tell_trainer()
 
     def _draw(self, pending: PendingInit) -> NDArray:
         # Drawn on the CPU, so that a seed gives the same network on every device.
@@ -334,22 +337,26 @@ class Parameter:
 
     def _init_impl(self, data: NDArray, ctx_list: Iterable[Context]) -> None:
         with autograd.pause():
-            self._data = [data.copyto(ctx) for ctx in ctx_list]
-        self._ctx_list = [array.context for array in self._data]
+            copies = [data.copyto(ctx) for ctx in ctx_list]
+        self._ctx_list = [array.context for array in copies]
         # Row 0 is for GPUs. Row 1 is for all kinds of CPU memory, so a pinned or shared batch finds cpu(i)'s copy.
         self._ctx_map = [[], []]
         for position, ctx in enumerate(self._ctx_list):
             row = self._ctx_map[ctx.device_typeid % 2]
             row.extend([None] * (ctx.device_id + 1 - len(row)))
             row[ctx.device_id] = position
-        self._init_grad()
+        self._grad = self._attach_gradients(copies)
+        self._data = copies  # last, because another context's thread takes it as the sign that all is ready
 
     def _init_grad(self) -> None:
-        if self._data is None or self.grad_req == "null":
-            self._grad = None
-        else:
-            self._grad = [ndarray.zeros(array.shape, ctx=array.context, dtype=array.dtype) for array in self._data]
-            autograd.mark_variables(self._data, self._grad, self.grad_req)
+        self._grad = self._attach_gradients(self._data)
+
+    def _attach_gradients(self, copies: list[NDArray] | None) -> list[NDArray] | None:
+        if copies is None or self.grad_req == "null":
+            return None
+        gradients = [ndarray.zeros(array.shape, ctx=array.context, dtype=array.dtype) for array in copies]
+        autograd.mark_variables(copies, gradients, self.grad_req)
+        return gradients
 
     # Loading
 
@@ -401,12 +408,13 @@ class Parameter:
                 kept = ndarray.array(data, ctx=cpu(), dtype=data.dtype)
             self._deferred_init = PendingInit(*self._deferred_init)._replace(data=kept)
             return
-        trainer = self._trainer
-        # A store that runs the optimizer has weights of its own, which would overwrite these at the next step.
-        if trainer and trainer._kv_initialized and trainer._update_on_kvstore and self not in trainer._params_to_init:
-            trainer._reset_kvstore()
         for array in self._data:
             array[:] = data
+        self._tell_trainer()
+
+    def _tell_trainer(self) -> None:
+        if self._trainer is not None:
+            self._trainer._notice_value(self)
 
     def zero_grad(self) -> None:
         """Set the gradients, if there are any, to zero."""

@@ -11,7 +11,8 @@ import torch
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.rewriting import Graph
 
-_KEPT_ATTRIBUTES = ("eps", "momentum", "fix_gamma", "use_global_stats", "axis")
+_KEPT_ATTRIBUTES = ("eps", "momentum", "fix_gamma", "use_global_stats", "axis", "ndev", "key")
+_SYNCHRONIZED = "_contrib_SyncBatchNorm"
 _SUMS = ("elemwise_add", "broadcast_add")
 
 
@@ -39,7 +40,7 @@ def _with_clip(graph: Graph, clip: Node) -> Sequence[Value] | None:
     if not bounds[0] <= bounds[1] or graph.types.get(Value(clip)) not in (torch.float32, torch.float64):
         return None
     norm = _absorbable_norm(graph, clip.inputs[0])
-    return _fused(graph, [norm, clip], [], clip=bounds) if norm else None
+    return _fused(graph, [norm, clip], [], clip=bounds) if norm and norm.op_name != _SYNCHRONIZED else None
 
 
 def _with_sum(graph: Graph, add: Node, *relu: Node) -> Sequence[Value] | None:
@@ -52,7 +53,7 @@ def _with_sum(graph: Graph, add: Node, *relu: Node) -> Sequence[Value] | None:
 
 
 def _absorbable_norm(graph: Graph, value: Value) -> Node | None:
-    return graph.absorbable(value, "BatchNorm", "BatchNorm_v1") if value.slot == 0 else None
+    return graph.absorbable(value, "BatchNorm", "BatchNorm_v1", _SYNCHRONIZED) if value.slot == 0 else None
 
 
 def _fused(graph: Graph, covers: Sequence[Node], addends: Sequence[Value], **ending: Any) -> Sequence[Value]:

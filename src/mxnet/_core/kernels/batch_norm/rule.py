@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from torch import Tensor
 from torch.autograd.graph import increment_version
@@ -41,21 +42,35 @@ def batch_norm(
     if moved:
         increment_version((running_mean, running_var))
     elif options.use_batch:
-        mean, variance = moments[0], moments[1]
-        if convention == "mxnet-cudnn":
-            count = x.numel() // x.shape[options.axis]
-            variance = variance * (count / (count - 1) if count > 1 else math.nan)
-
-        def move(_gradient: Tensor | None = None) -> None:
-            _move(running_mean, mean, options.momentum)
-            _move(running_var, variance, options.momentum)
-
-        if convention != "mxnet-cpu":
-            move()
-        # The addend's gradient alone would not reach a BatchNorm that is not fused with the sum.
-        elif y.requires_grad and any(each is not None and each.requires_grad for each in (x, gamma, beta)):
-            y.register_hook(move)
+        count = x.numel() // x.shape[options.axis]
+        move_statistics(running_mean, running_var, moments, count, options.momentum, y, (x, gamma, beta))
     return y, moments
+
+
+def move_statistics(
+    running_mean: Tensor,
+    running_var: Tensor,
+    moments: Moments,
+    count: int,
+    momentum: float,
+    y: Tensor,
+    inputs: Sequence[Tensor | None],
+) -> None:
+    """Move them towards the moments of a batch with ``count`` values per channel, as the setting ``batchnorm`` says."""
+    convention = settings.current.batchnorm
+    mean, variance = moments[0], moments[1]
+    if convention == "mxnet-cudnn":
+        variance = variance * (count / (count - 1) if count > 1 else math.nan)
+
+    def move(_gradient: Tensor | None = None) -> None:
+        _move(running_mean, mean, momentum)
+        _move(running_var, variance, momentum)
+
+    if convention != "mxnet-cpu":
+        move()
+    # The addend's gradient alone would not reach a BatchNorm that is not fused with the sum.
+    elif y.requires_grad and any(each is not None and each.requires_grad for each in inputs):
+        y.register_hook(move)
 
 
 def _move(running: Tensor, batch: Tensor, momentum: float) -> None:

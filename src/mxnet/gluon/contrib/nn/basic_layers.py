@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from mxnet import ndarray
-from mxnet._core.errors import NotBuiltError, warn
+from mxnet._core.errors import NotBuiltError
 from mxnet.context import num_gpus
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
@@ -78,7 +78,11 @@ class SparseEmbedding(Block):
 
 
 class SyncBatchNorm(BatchNorm):
-    """``BatchNorm`` along axis 1, for a batch that is split over ``num_devices`` devices (by default, all GPUs)."""
+    """``BatchNorm`` along axis 1, by the statistics of a batch that is split over workers and devices.
+
+    ``num_devices`` is how many contexts of this process have a share, each in a thread of its own. By default it is
+    the number of contexts that the parameters are on or, if that is one, the number of GPUs.
+    """
 
     def __init__(
         self,
@@ -99,14 +103,15 @@ class SyncBatchNorm(BatchNorm):
         super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
         del self._kwargs["axis"]
         self._kwargs.update(ndev=self._get_num_devices() if num_devices is None else num_devices, key=self.prefix)
+        self._counts_contexts = num_devices is None
 
     def _get_num_devices(self) -> int:
-        count = max(num_gpus(), 1)
-        if count > 1:
-            warn(f"SyncBatchNorm expects a share of each batch on all {count} GPUs. To use fewer, set num_devices.")
-        return count
+        return max(num_gpus(), 1)
 
     def hybrid_forward(
         self, F: Operators, x: Tensor, gamma: Tensor, beta: Tensor, running_mean: Tensor, running_var: Tensor
     ) -> Tensor:
-        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, **self._kwargs, name="fwd")
+        options = self._kwargs
+        if self._counts_contexts and self.beta._has_contexts() and len(self.beta.list_ctx()) > 1:
+            options = {**options, "ndev": len(self.beta.list_ctx())}
+        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, **options, name="fwd")
