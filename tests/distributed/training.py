@@ -60,4 +60,4 @@ def train(net, sizes, place=None, optimizer="sgd", **options):
 def assert_same_state(actual, expected, tolerance=1e-4):
     assert actual.keys() == expected.keys()
     for name, values in expected.items():
-        np.testing.assert_allclose(actual[name], values, rtol=tolerance, atol=tolerance / 10, err_msg=name)
+        np.testing.assert_allclose(actual[name], values, rtol=0, atol=tolerance, err_msg=name)

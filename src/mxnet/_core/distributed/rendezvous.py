@@ -108,7 +108,7 @@ def _send_pulses(store: dist.Store) -> None:
 
 
 def end_unless_worker() -> None:
-    """As in MXNet, a server or scheduler process ends inside ``import mxnet``. Here the workers do the servers' work."""
+    """As in MXNet, a server or scheduler process ends inside ``import mxnet``. The workers do the servers' work."""
     role = environment.role()
     if role == "scheduler" and (job := environment.job()):
         _host(job)
