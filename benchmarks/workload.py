@@ -61,6 +61,10 @@ def faster_by(factor: float, *peers: str) -> Target:
     return Target(f"{factor:g}× {'the fastest peer' if len(peers) > 1 else peers[0]}", is_met)
 
 
+def of_ours(text: str, holds: Callable[[float], bool]) -> Target:
+    return Target(text, lambda values: holds(values[OURS]) if OURS in values else None)
+
+
 def all_workloads() -> dict[str, Workload | Reading]:
     """The ``WORKLOADS`` of every module in ``workloads/``, by name. Readings come last."""
     package = importlib.import_module("benchmarks.workloads")

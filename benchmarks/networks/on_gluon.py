@@ -28,14 +28,14 @@ def inference(model: str, batch: int) -> Case:
     return Case(lambda: net(x).wait_to_read(), lambda: net(x).asnumpy())
 
 
-def training(model: str, batch: int, side: int = 224) -> Case:
+def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
     """The result is how far the first convolution's weight has moved, which depends on every layer."""
     net, criterion = build(model), mx.gluon.loss.SoftmaxCrossEntropyLoss()
     net.hybridize(**STATIC)
     criterion.hybridize(**STATIC)
     x, y = mx.nd.array(values.images(batch, side)), mx.nd.array(values.labels(batch))
     options = {"learning_rate": values.LEARNING_RATE, "momentum": values.MOMENTUM, "wd": values.WEIGHT_DECAY}
-    trainer = mx.gluon.Trainer(net.collect_params(), "sgd", options)
+    trainer = mx.gluon.Trainer(net.collect_params(), "sgd", options, "dist_sync" if workers > 1 else "device")
     first = next(iter(net.collect_params(".*weight").values())).data()
     before = first.asnumpy()
 
@@ -43,7 +43,7 @@ def training(model: str, batch: int, side: int = 224) -> Case:
         with mx.autograd.record():
             loss = criterion(net(x), y)
         loss.backward()
-        trainer.step(batch)
+        trainer.step(batch * workers)
         mx.nd.waitall()
 
     return Case(step, lambda: first.asnumpy() - before)

@@ -9,6 +9,7 @@ from benchmarks.networks import values
 from benchmarks.workload import Case
 
 # width, units, and the stride of the first unit
+_RESNET18 = [(64, 2, 1), (128, 2, 2), (256, 2, 2), (512, 2, 2)]
 _RESNET50 = [(256, 3, 1), (512, 4, 2), (1024, 6, 2), (2048, 3, 2)]
 _MOBILENET_V2 = [(16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)]
 
@@ -28,14 +29,15 @@ def _norm_relu(width: int, activation: type[nn.ReLU | nn.ReLU6] = nn.ReLU) -> li
 
 
 class _PostActivation(nn.Module):
-    def __init__(self, before: int, after: int, stride: int) -> None:
+    def __init__(self, before: int, after: int, stride: int, bottleneck: bool = True) -> None:
         super().__init__()
         narrow = after // 4
-        self.body = nn.Sequential(
-            *(_conv(before, narrow, 1, stride, bias=True), *_norm_relu(narrow)),
-            *(_conv(narrow, narrow, 3), *_norm_relu(narrow)),
-            *(_conv(narrow, after, bias=True), nn.BatchNorm2d(after)),
-        )
+        if bottleneck:
+            layers = [_conv(before, narrow, 1, stride, bias=True), *_norm_relu(narrow)]
+            layers += [_conv(narrow, narrow, 3), *_norm_relu(narrow), _conv(narrow, after, bias=True)]
+        else:
+            layers = [_conv(before, after, 3, stride), *_norm_relu(after), _conv(after, after, 3)]
+        self.body = nn.Sequential(*layers, nn.BatchNorm2d(after))
         projection = [_conv(before, after, 1, stride), nn.BatchNorm2d(after)] if before != after else []
         self.shortcut = nn.Sequential(*projection)
 
@@ -75,10 +77,18 @@ class _InvertedResidual(nn.Module):
         return self.body(x).add_(x) if self.adds_input else self.body(x)
 
 
+def _stem() -> list[nn.Module]:
+    return [_conv(3, 64, 7, 2), *_norm_relu(64), nn.MaxPool2d(3, 2, 1)]
+
+
+def _resnet18() -> nn.Module:
+    units = [_PostActivation(*sizes, bottleneck=False) for sizes in _units(_RESNET18, 64)]
+    return nn.Sequential(*_stem(), *units, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(512, 1000))
+
+
 def _resnet50(pre_activation: bool) -> nn.Module:
     unit = _PreActivation if pre_activation else _PostActivation
-    layers = [_conv(3, 64, 7, 2), *_norm_relu(64), nn.MaxPool2d(3, 2, 1)]
-    layers += [unit(*sizes) for sizes in _units(_RESNET50, 64)]
+    layers = [*_stem(), *(unit(*sizes) for sizes in _units(_RESNET50, 64))]
     if pre_activation:
         layers = [nn.BatchNorm2d(3), *layers, *_norm_relu(2048)]
         layers[0].requires_grad_(False)
@@ -94,6 +104,7 @@ def _mobilenet_v2() -> nn.Module:
 
 
 _ARCHITECTURES = {
+    "resnet18_v1": _resnet18,
     "resnet50_v1": lambda: _resnet50(pre_activation=False),
     "resnet50_v2": lambda: _resnet50(pre_activation=True),
     "mobilenetv2_1.0": _mobilenet_v2,
@@ -114,8 +125,8 @@ def build(model: str) -> nn.Module:
     return net
 
 
-def _images(batch: int) -> Tensor:
-    return torch.from_numpy(values.images(batch)).contiguous(memory_format=torch.channels_last)
+def _images(batch: int, side: int = 224) -> Tensor:
+    return torch.from_numpy(values.images(batch, side)).contiguous(memory_format=torch.channels_last)
 
 
 def inference(model: str, batch: int) -> Case:
@@ -124,8 +135,11 @@ def inference(model: str, batch: int) -> Case:
     return Case(predict, lambda: predict().numpy())
 
 
-def training(model: str, batch: int) -> Case:
-    net, x = build(model).to(memory_format=torch.channels_last), _images(batch)
+def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
+    net, x = build(model).to(memory_format=torch.channels_last), _images(batch, side)
+    if workers > 1:
+        torch.distributed.init_process_group("gloo")
+        net = nn.parallel.DistributedDataParallel(net, broadcast_buffers=False, gradient_as_bucket_view=True)
     y = torch.from_numpy(values.labels(batch))
     optimizer = torch.optim.SGD(
         net.parameters(), values.LEARNING_RATE, values.MOMENTUM, weight_decay=values.WEIGHT_DECAY, fused=True

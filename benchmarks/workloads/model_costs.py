@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.workload import OURS, NotApplicableError, Reading, Target
+from benchmarks.workload import OURS, NotApplicableError, Reading, Target, of_ours
 from benchmarks.workloads.models import prepare
 
 
@@ -73,10 +73,6 @@ def _bfloat16_speedup() -> float:
     return in_float32 / best_step()
 
 
-def _ours(text: str, holds: Callable[[float], bool]) -> Target:
-    return Target(text, lambda values: holds(values[OURS]) if OURS in values else None)
-
-
 WORKLOADS = [
     Reading(
         "peak-memory-resnet50_v1-training",
@@ -84,13 +80,13 @@ WORKLOADS = [
         "MiB",
         Target("no more than torch", lambda got: got[OURS] <= got["torch"] if got.keys() >= {OURS, "torch"} else None),
     ),
-    Reading("memory-growth-200-steps", {OURS: _memory_growth}, "MiB", _ours("at most 5 MiB", lambda size: size <= 5)),
+    Reading("memory-growth-200-steps", {OURS: _memory_growth}, "MiB", of_ours("at most 5 MiB", lambda size: size <= 5)),
     *(
         Reading(
             f"first-call-delay-resnet50_v1-{task}",
             {OURS: partial(_first_call_delay, task == "training")},
             "s",
-            _ours("at most 1 s", lambda seconds: seconds <= 1),
+            of_ours("at most 1 s", lambda seconds: seconds <= 1),
         )
         for task in ("inference", "training")
     ),
@@ -98,6 +94,6 @@ WORKLOADS = [
         "bfloat16-speedup-resnet50_v1-training",
         {OURS: _bfloat16_speedup},
         "×",
-        _ours("1.5× the float32 step", lambda ratio: ratio >= 1.5),
+        of_ours("1.5× the float32 step", lambda ratio: ratio >= 1.5),
     ),
 ]

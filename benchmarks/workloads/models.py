@@ -13,8 +13,8 @@ _PEERS = {"training": ("mxnet", "torch"), "inference": ("mxnet", "torch", "onnxr
 _TOLERANCES = {"training": 0.1, "inference": 1e-4}
 
 
-def prepare(peer: str, task: str, model: str, batch: int) -> Case:
-    return getattr(importlib.import_module(f"benchmarks.networks.{_MODULES[peer]}"), task)(model, batch)
+def prepare(peer: str, task: str, model: str, *sizes: int) -> Case:
+    return getattr(importlib.import_module(f"benchmarks.networks.{_MODULES[peer]}"), task)(model, *sizes)
 
 
 def _workload(model: str, task: str, batch: int, target: Target) -> Workload:

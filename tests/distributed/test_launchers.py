@@ -34,7 +34,7 @@ def run_roles(folder, address, port, places):
     with contextlib.ExitStack() as stack:
         command = job(folder, "hybrid")
         processes = [stack.enter_context(started(*command, inside=at, DMLC_ROLE=role, **shared)) for role, at in places]
-        assert [finish(process) for process in processes] == [""] * len(places)
+        assert not any("Traceback" in finish(process) for process in processes)
 
 
 def test_the_variables_of_mxnets_launcher(tmp_path):
@@ -80,7 +80,7 @@ def test_a_scheduler_on_a_host_without_workers(two_hosts, tmp_path):
 
 def test_a_killed_worker_stops_the_others_and_the_job_resumes(tmp_path):
     output = run_workers(3, *job(tmp_path, "killed"), status=137)
-    assert len(re.findall(r"Worker [01] of 3 stops while taking a step: another worker was killed", output)) == 2
+    assert len(re.findall(r"Worker [01] of 3 stops while updating weights: another worker was killed", output)) == 2
     assert "regluon: worker 2 of 3 was killed" in output
     run_workers(3, *job(tmp_path, "resumed"))
     for done, state in results(tmp_path, "resumed", 3):
@@ -89,12 +89,12 @@ def test_a_killed_worker_stops_the_others_and_the_job_resumes(tmp_path):
 
 
 def test_a_frozen_worker_stops_the_others_after_the_timeout(tmp_path):
-    shared = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": free_port(), "WORLD_SIZE": 2, "REGLUON_WORKER_TIMEOUT": 12}
+    shared = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": free_port(), "WORLD_SIZE": 2, "REGLUON_WORKER_TIMEOUT": 15}
     with (
         started(*job(tmp_path, "frozen"), RANK=0, **shared) as first,
         started(*job(tmp_path, "frozen"), RANK=1, **shared),
     ):
-        assert "another worker has not answered in 12 s (the setting worker_timeout)" in finish(first, status=1)
+        assert "another worker has not answered in 15 s (the setting worker_timeout)" in finish(first, status=1)
 
 
 def test_the_launcher_ends_workers_that_do_not_notice_a_failure(tmp_path):

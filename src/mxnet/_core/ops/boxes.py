@@ -75,7 +75,7 @@ def best_first(scores: Tensor, valid: Tensor, limit: int) -> tuple[Tensor, Tenso
 
 
 def greedy_matches(scores: Tensor, allowed: Tensor) -> Tensor:
-    """The column of each row, or -1, when allowed pairs are taken best first. Scores are ``(images, rows, columns)``."""
+    """Each row's column, or -1, when allowed pairs are taken best first. Scores are ``(images, rows, columns)``."""
     matches = torch.full(scores.shape[:2], -1, device=scores.device)
     if not scores.numel():
         return matches

@@ -147,6 +147,6 @@ def modulated_deformable_convolution(
     im2col_step: int = 64,
     layout: LayoutName | None = None,
 ) -> Tensor:
-    """``DeformableConvolution`` with each tap multiplied by ``mask``. The data fades to 0 over one pixel at its edge."""
+    """``DeformableConvolution`` with each tap multiplied by ``mask``. Data fades to 0 over one pixel at its edge."""
     geometry = Attrs(kernel=kernel, stride=stride, dilate=dilate, pad=pad)
     return _convolve(data, offset, mask, weight, bias, geometry, num_group)
