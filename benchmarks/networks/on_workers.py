@@ -23,7 +23,9 @@ class _Workers:
             job = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(listener.getsockname()[1]), "WORLD_SIZE": str(count)}
         command = [sys.executable, "-m", __name__, json.dumps(arguments)]
         environments = [{**os.environ, **job, "OMP_NUM_THREADS": "1", "RANK": str(rank)} for rank in range(count)]
-        self._processes: list[Any] = [Popen(command, env=each, stdin=PIPE, stdout=PIPE, text=True) for each in environments]
+        self._processes: list[Any] = [
+            Popen(command, env=each, stdin=PIPE, stdout=PIPE, text=True) for each in environments
+        ]
 
     def ask(self, request: str) -> Any:
         for process in self._processes:

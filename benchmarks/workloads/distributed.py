@@ -20,7 +20,9 @@ def _on_workers(peer: str, workers: int) -> Case:
 def _scaling() -> float:
     """The samples per second of two workers over those of one, in turns."""
     steps = [_on_workers(OURS, workers).step for workers in (1, 2)]
-    turns = [[statistics.median(timeit.repeat(step, number=1, repeat=_STEPS)) for step in steps] for _ in range(_ROUNDS)]
+    turns = [
+        [statistics.median(timeit.repeat(step, number=1, repeat=_STEPS)) for step in steps] for _ in range(_ROUNDS)
+    ]
     one, two = map(min, zip(*turns, strict=True))
     return 2 * one / two
 

@@ -14,7 +14,9 @@ def test_a_split_batch_trains_like_a_whole_one(kind, gpu):
         trainer = mx.gluon.Trainer(net.collect_params(), "sgd", training.OPTIMIZER, kvstore=kind)
         for step in range(training.STEPS):
             batch = training.shard(step, [11], None)
-            shards = zip(*(mx.gluon.utils.split_and_load(each, contexts, even_split=False) for each in batch), strict=True)
+            shards = zip(
+                *(mx.gluon.utils.split_and_load(each, contexts, even_split=False) for each in batch), strict=True
+            )
             mx.autograd.backward([training.loss_of(net, x, y) for x, y in shards])
             trainer.step(11)
         return training.state(net, contexts[-1])
