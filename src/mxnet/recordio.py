@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import numbers
 import os
+import stat
 import struct
 import sys
 import threading
@@ -61,6 +62,9 @@ class _Drafts:
     def finish(self) -> None:
         if os.getpid() == self.process:
             with self._saving():
+                for file in self._files:  # a disk may prove full only now, and then neither file must be replaced
+                    if not file.closed and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                        os.fsync(file.fileno())
                 self._stack.close()
 
     def finish_unclosed(self) -> None:
@@ -140,7 +144,9 @@ class MXRecordIO:
     def __getstate__(self) -> dict[str, Any]:
         if self.is_open and self.writable:
             raise RuntimeError(f"The writer of {self.uri!r} cannot be pickled: its copy would start the file again.")
-        return {key: value for key, value in vars(self).items() if key not in ("_file", "_lock", "_drafts", "_unclosed")}
+        return {
+            key: value for key, value in vars(self).items() if key not in ("_file", "_lock", "_drafts", "_unclosed")
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, is_open=False)

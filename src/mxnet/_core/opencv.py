@@ -6,6 +6,7 @@ import functools
 import importlib
 import os
 import struct
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,12 @@ def apply(function: str, pixels: np.ndarray, *args: Any, **kwargs: Any) -> np.nd
             f"OpenCV's {function} failed on {pixels.dtype} data of shape {pixels.shape}: {str(error).strip()}"
         ) from None
     return result[:, :, None] if result.ndim == 2 else result
+
+
+def interpolation_by_size(old: Sequence[int], new: Sequence[int]) -> int:
+    """Bicubic if both sides grow, by area if both shrink, and else bilinear."""
+    changes = {np.sign(after - before) for before, after in zip(old, new, strict=True)}
+    return 2 if changes <= {1} else 3 if changes == {-1} else 1
 
 
 def resize(pixels: np.ndarray, width: int, height: int, interpolation: int) -> np.ndarray:

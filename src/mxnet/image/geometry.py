@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
+from mxnet._core import opencv
 from mxnet._core.errors import warn
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._images import _cvimresize as imresize
@@ -18,7 +19,7 @@ from mxnet.ndarray._images import _cvimresize as imresize
 Size = Sequence[int]
 Box = tuple[int, int, int, int]  # left, top, width, height
 
-_NEAREST, _LINEAR, _CUBIC, _AREA, _LANCZOS, _BY_SIZE, _RANDOM = 0, 1, 2, 3, 4, 9, 10
+_NEAREST, _LANCZOS, _BY_SIZE, _RANDOM = 0, 4, 9, 10
 
 
 def _get_interp_method(interp: int, sizes: Sequence[int] = ()) -> int:
@@ -26,8 +27,7 @@ def _get_interp_method(interp: int, sizes: Sequence[int] = ()) -> int:
     if interp == _RANDOM:
         return random.randint(_NEAREST, _LANCZOS)
     if interp == _BY_SIZE:
-        changes = {np.sign(new - old) for old, new in zip(sizes[:2], sizes[2:], strict=True)}
-        return _CUBIC if changes <= {1} else _AREA if changes == {-1} else _LINEAR
+        return opencv.interpolation_by_size(sizes[:2], sizes[2:])
     if interp not in range(_LANCZOS + 1):
         raise ValueError(f"Unknown interp method {interp!r}. Expected 0 to 4, 9 (by size) or 10 (at random).")
     return interp
@@ -140,6 +140,9 @@ def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_ou
     return turned if src.ndim == 4 else turned[0]
 
 
-def random_rotate(src: NDArray, angle_limits: Sequence[float], zoom_in: bool = False, zoom_out: bool = False) -> NDArray:
+def random_rotate(
+    src: NDArray, angle_limits: Sequence[float], zoom_in: bool = False, zoom_out: bool = False
+) -> NDArray:
     """``imrotate`` by an angle between the two limits, drawn for each image."""
-    return imrotate(src, np.random.uniform(*angle_limits, len(src) if src.ndim == 4 else None), zoom_in, zoom_out)
+    low, high = angle_limits
+    return imrotate(src, np.random.uniform(low, high, len(src) if src.ndim == 4 else None), zoom_in, zoom_out)

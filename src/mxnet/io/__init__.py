@@ -1,5 +1,5 @@
 """Iterators over batches of data, as ``Module`` takes them."""
 
-from mxnet.io.arrays import NDArrayIter
-from mxnet.io.base import DataBatch, DataDesc, DataIter
-from mxnet.io.wrappers import PrefetchingIter, ResizeIter
+from mxnet.io import io, utils
+from mxnet.io.io import *
+from mxnet.io.utils import _init_data

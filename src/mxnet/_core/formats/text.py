@@ -43,3 +43,21 @@ def numbered_lines(path: FilePath) -> Iterator[tuple[int, str]]:
         raise unreadable(path, "its UTF-16 text is cut short or damaged.") from None
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def files_at(location: FilePath) -> list[str]:
+    """The files that an iterator's path means: one, several with ``;`` between them, or a folder's, by name."""
+    location = os.fspath(location)
+    files = []
+    for path in [location] if os.path.exists(location) else location.split(";"):
+        if not os.path.isdir(path):
+            files.append(path)
+            continue
+        try:
+            entries = [each for each in os.scandir(path) if each.is_file() and not each.name.startswith(".")]
+        except OSError as error:
+            raise unreadable(path, error) from error
+        if not (found := sorted(each.path for each in entries if each.stat().st_size)):
+            raise unreadable(path, "the folder has no file with content.")
+        files += found
+    return files

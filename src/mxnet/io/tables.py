@@ -1,0 +1,142 @@
+"""Batches from CSV files and from MNIST's files. Both are read into memory at the start."""
+
+from __future__ import annotations
+
+import gzip
+import logging
+import math
+import os
+import struct
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mxnet._core.errors import warn
+from mxnet._core.formats import number_table
+from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.text import files_at, unreadable
+from mxnet._core.ops.attributes import Ints
+from mxnet.io.epochs import Arrays, MXDataIter
+from mxnet.io.options import Batching, Options, Part, Path, require
+
+
+class _TableIter(MXDataIter):
+    _data: np.ndarray
+    _labels: np.ndarray
+
+    def _load(self, number: int) -> Arrays:
+        rows = self._batches[number]
+        return self._data[rows], self._labels[rows], rows
+
+
+@dataclass(kw_only=True)
+class _CsvFiles:
+    data_csv: Path
+    data_shape: Ints
+    label_csv: Path = "NULL"
+    label_shape: Ints = (1,)
+
+    def __post_init__(self) -> None:
+        for name, shape in ("data_shape", self.data_shape), ("label_shape", self.label_shape):
+            require(min(shape, default=0) > 0, f"{name} must have positive lengths, got {shape}.")
+
+
+def _read_csv(path: str, shape: Ints, dtype: str) -> np.ndarray:
+    tables = [number_table.read(each, math.prod(shape), dtype) for each in files_at(path)]
+    return (tables[0] if len(tables) == 1 else np.concatenate(tables)).reshape(-1, *shape)
+
+
+class CSVIter(_TableIter):
+    """Each line of ``data_csv`` as an example of ``data_shape``, labelled by ``label_csv`` or else with 0.
+
+    Either may be a folder of files. Other options: ``batch_size``, ``label_shape``, ``round_batch``, ``dtype``,
+    ``data_name`` and ``label_name``.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        options = Options(self, args, kwargs)
+        files, batching = options.take(_CsvFiles), options.take(Batching)
+        options.warn_of_the_rest()
+        dtype = batching.dtype or "float32"
+        require(np.dtype(dtype).kind in "fiu", f"CSVIter reads integers or floating-point numbers, not {dtype}.")
+        self._data = _read_csv(files.data_csv, files.data_shape, dtype)
+        count = len(self._data)
+        if files.label_csv == "NULL":
+            self._labels = np.zeros(count, dtype)
+        else:
+            labels = _read_csv(files.label_csv, files.label_shape, dtype)
+            self._labels = labels[:, 0] if files.label_shape == (1,) else labels
+        counts = f"{files.data_csv!r} has {count} examples, and {files.label_csv!r} has {len(self._labels)} labels."
+        require(len(self._labels) >= count, f"{counts} Each example needs one.")
+        if len(self._labels) > count:
+            warn(f"{counts} The last labels are not used.")
+        super().__init__(batching, lambda _: np.arange(count))
+
+
+@dataclass(kw_only=True)
+class _MnistFiles:
+    image: Path = "./train-images-idx3-ubyte"
+    label: Path = "./train-labels-idx1-ubyte"
+    shuffle: bool = True
+    flat: bool = False
+    seed: int = 0
+    silent: bool = False
+
+
+def _read_ubyte(path: str, rank: int) -> np.ndarray:
+    """An array in MNIST's format, plain or compressed with gzip."""
+    try:
+        with open(path, "rb") as raw:
+            file: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            head = file.read(4 + 4 * rank)
+            if len(head) < 4 + 4 * rank or not head.startswith(bytes([0, 0, 8, rank])):
+                expected = f"expected MNIST's idx{rank}-ubyte format, but it starts with {head[:8]!r}."
+                raise unreadable(path, lookalike(head + file.read(64)) or expected)
+            shape = struct.unpack_from(f">{rank}I", head, 4)
+            content = bytearray()  # grown piece by piece, because the header may be wrong
+            while len(content) < math.prod(shape) and (piece := file.read(1 << 20)):
+                content += piece
+    except (OSError, EOFError, zlib.error) as error:
+        raise unreadable(path, error) from error
+    if not 0 < math.prod(shape) <= len(content):
+        raise unreadable(
+            path, f"it claims the shape {shape}, but has {len(content)} values. It is cut short or corrupt."
+        )
+    return np.frombuffer(content, np.uint8, math.prod(shape)).reshape(shape)
+
+
+class MNISTIter(_TableIter):
+    """Batches from MNIST's ``image`` and ``label`` files, with pixels divided by 256. A last, short batch is dropped.
+
+    ``shuffle`` orders the examples once, by ``seed``. ``flat`` gives each image as one row. Other options:
+    ``batch_size``, ``num_parts``, ``part_index``, ``silent``, ``dtype``, ``data_name`` and ``label_name``.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        options = Options(self, args, kwargs)
+        files, part, batching = options.take(_MnistFiles), options.take(Part), options.take(Batching, batch_size=128)
+        options.warn_of_the_rest()
+        self._dtype = batching.dtype or "float32"
+        require(np.dtype(self._dtype).kind == "f", f"MNISTIter gives fractions, which {self._dtype} cannot hold.")
+        images, self._labels = _read_ubyte(files.image, 3), _read_ubyte(files.label, 1)
+        count = len(images)
+        require(
+            len(self._labels) == count,
+            f"{files.image!r} has {count} images, but {files.label!r} has {len(self._labels)} labels.",
+        )
+        self._data = images.reshape(count, -1) if files.flat else images[:, None]
+        order = np.arange(count * part.part_index // part.num_parts, count * (part.part_index + 1) // part.num_parts)
+        require(len(order) >= batching.batch_size, f"batch_size is larger than the {len(order)} images to read.")
+        if files.shuffle:
+            np.random.default_rng(files.seed % 2**64).shuffle(order)
+        if not files.silent:
+            logging.getLogger(__name__).info(
+                "MNISTIter reads %d images of %s.", len(order), os.path.basename(files.image)
+            )
+        super().__init__(batching, lambda _: order[: len(order) - len(order) % batching.batch_size])
+
+    def _load(self, number: int) -> Arrays:
+        images, labels, rows = super()._load(number)
+        return images.astype(self._dtype) / 256, labels.astype(self._dtype), rows

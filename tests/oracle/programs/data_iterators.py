@@ -1,0 +1,154 @@
+"""The iterators of mx.io: batches, padding, epochs, parts and pixels."""
+
+import struct
+from pathlib import Path
+
+import numpy as np
+
+import mxnet as mx
+from tests.oracle import program, raised
+from tests.oracle.pictures import epochs, picture, scratch_folder, write_records
+
+_KEPT = []  # MXNet can abort when an iterator is freed while it reads ahead
+
+
+def _records(kind="ImageRecordIter", **options):
+    defaults = {"path_imgrec": "a.rec", "data_shape": (3, 4, 6), "batch_size": 3, "preprocess_threads": 1, "verbose": 0}
+    _KEPT.append(getattr(mx.io, kind)(**{**defaults, **options}))
+    return _KEPT[-1]
+
+
+@program(cases=["pad", "discard", "roll_over"])
+def arrays(handle):
+    data, labels = {"b": np.arange(14).reshape(7, 2), "a": mx.nd.arange(7)}, np.arange(7)
+    return [epochs(mx.io.NDArrayIter(data, labels, 3, shuffle, handle), 3, True) for shuffle in (False, True)]
+
+
+def wrappers():
+    def inner():
+        return mx.io.NDArrayIter(np.arange(10).reshape(5, 2), np.arange(5), 2)
+
+    names = [{"data": "left"}, {"data": "right"}]
+    return [
+        epochs(mx.io.ResizeIter(inner(), 4), 2),
+        epochs(mx.io.ResizeIter(inner(), 2, reset_internal=False), 3),
+        epochs(mx.io.PrefetchingIter([inner(), inner()], rename_data=names), 2, True),
+    ]
+
+
+_CSV = {
+    "round": {},
+    "unrounded": {"round_batch": False},
+    "integers": {"dtype": "int64"},
+    "no labels": {"label_csv": "NULL", "data_name": "x", "label_name": "y"},
+    "shapes": {"data_shape": "(1, 2)", "label_csv": "data.csv", "label_shape": (2,)},
+}
+
+
+@program(cases=list(_CSV))
+@scratch_folder()
+def csv(case):
+    Path("data.csv").write_text("".join(f"{2**40 + row},{-row}\n" for row in range(5)))
+    Path("labels.csv").write_text("0\n1\n2\n3\n4\n")
+    options = {"data_csv": "data.csv", "data_shape": (2,), "label_csv": "labels.csv", "batch_size": 3, **_CSV[case]}
+    _KEPT.append(iterator := mx.io.CSVIter(**options))
+    return [iterator.getdata().asnumpy(), epochs(iterator, 4, True), iterator.next().index]
+
+
+@scratch_folder()
+def mnist():
+    Path("images").write_bytes(struct.pack(">4i", 2051, 7, 2, 3) + bytes(range(214, 256)))
+    Path("labels").write_bytes(struct.pack(">2i", 2049, 7) + bytes(range(7)))
+    common = {"image": "images", "label": "labels", "batch_size": 2, "shuffle": False, "silent": True}
+    variants = {}, {"flat": True}, {"num_parts": 3, "part_index": 1}, {"num_parts": 3, "part_index": 2}
+    _KEPT.extend(iterators := [mx.io.MNISTIter(**common, **each) for each in variants])
+    return [epochs(each, 2, True) for each in iterators]
+
+
+@scratch_folder()
+def record_epochs():
+    write_records("a", range(7))
+    write_records("pairs", [[number, number + 0.5] for number in range(7)])
+    Path("a.lst").write_text("".join(f"{number + 10}\t{number * 2}\t{number * 3}\tx.png\n" for number in range(7)))
+    return {
+        "rounded": epochs(_records(), 2),
+        # Later on, MXNet reuses batches with their old pad.
+        "rounded labels": [[labels for _, labels in epoch] for epoch in epochs(_records(), 5)[2:]],
+        "pairs": epochs(_records(path_imgrec="pairs.rec", label_width=2)),
+        "listed": epochs(_records(path_imglist="a.lst", label_width=2)),
+        "two files": epochs(_records(path_imgrec="a.rec;a.rec")),
+        "ids": _records("ImageRecordIter_v1").next().index,
+        "parts": [
+            epochs(_records(batch_size=1, num_parts=count, part_index=part, **index))
+            for index in ({}, {"path_imgidx": "a.idx"})
+            for count in (2, 3, 4)
+            for part in range(count)
+        ],
+        "no shape": raised(lambda: mx.io.ImageRecordIter(path_imgrec="a.rec", batch_size=1)),
+        "positional": raised(lambda: mx.io.ImageRecordIter("a.rec")),
+    }
+
+
+_PIXELS = {
+    "centre": {},
+    "grey": {"data_shape": (1, 4, 6)},
+    "alpha": {"data_shape": (4, 4, 6), "mean_a": 5, "std_a": 2},
+    "mirror": {"mirror": True},
+    "normalised": {"mean_r": 10, "mean_g": 20.6, "std_r": 2, "std_b": 3, "scale": 0.5},
+    "uint8": {"kind": "ImageRecordUInt8Iter", "mirror": True},
+    "int8": {"kind": "ImageRecordInt8Iter", "mean_r": 10.5, "mean_g": 200},
+    "enlarged": {"data_shape": (3, 12, 15)},
+    "padded": {"pad": 2, "fill_value": 9, "data_shape": (3, 13, 17)},
+    "crop size": {"min_crop_size": 8, "max_crop_size": 8},
+    "quarter turn": {"rotate": 90, "data_shape": (3, 10, 14)},
+    **{f"resized by {method}": {"resize": 7, "inter_method": method} for method in (0, 1, 3, 4, 9)},
+}
+
+
+@program(cases=list(_PIXELS))
+@scratch_folder()
+def record_pixels(case):
+    channels = 4 if case == "alpha" else 3
+    write_records("a", range(2), [picture(0, channels=channels), picture(1, 15, 11, channels)])
+    return _records(batch_size=2, **_PIXELS[case]).next().data[0].asnumpy()
+
+
+_WARPS = {
+    "turned": {"rotate": 30, "fill_value": 7, "data_shape": (3, 10, 14)},
+    "scaled": {"min_random_scale": 1.5, "max_random_scale": 1.5},
+    "stretched": {"min_aspect_ratio": 1.5, "max_aspect_ratio": 1.5},
+    "limited": {"max_img_size": 9},
+    "bicubic": {"resize": 7, "inter_method": 2},
+}
+
+
+# MXNet's OpenCV rounds each coordinate by up to 1/64 of a pixel, which on noise is 2 × 255 / 64 levels.
+@program(cases=list(_WARPS), tol=(0, 8))
+@scratch_folder()
+def record_warps(case):
+    write_records("a", range(2), [picture(0), picture(1, 15, 11)])
+    return _records(batch_size=2, **_WARPS[case]).next().data[0].asnumpy()
+
+
+@scratch_folder()
+def mean_image():
+    write_records("a", range(7))
+    first = _records(mean_img="mean.bin").next().data[0].asnumpy()
+    again = _records(mean_img="mean.bin", mirror=True, scale=2, std_g=4).next().data[0].asnumpy()
+    return [first, mx.nd.load("mean.bin"), again]
+
+
+_DETECTION = {
+    "forced": {},
+    "padded labels": {"label_pad_width": 20, "label_pad_value": -2},
+    "fitted": {"resize_mode": "fit", "data_shape": (3, 12, 12), "mean_r": 3, "std_g": 2},
+    "shrunk": {"resize_mode": "shrink", "data_shape": (3, 15, 15)},
+    "mirrored": {"rand_mirror_prob": 1, "resize": 5},
+}
+
+
+@program(cases=list(_DETECTION))
+@scratch_folder()
+def detection(case):
+    write_records("a", [[3, 5, 9] + [number, 0.1, 0.2, 0.5, 0.7] * (1 + number % 2) for number in range(3)])
+    return epochs(_records("ImageDetRecordIter", batch_size=2, **_DETECTION[case]), 1, True)
