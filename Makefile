@@ -4,6 +4,9 @@ VENV ?= .venv
 ORACLE ?= .venv-oracle
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+EDITABLE := PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
+	--config-settings=build-dir=$(VENV)/build --editable
+ORACLE_PIP := $(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 
 .PHONY: test test-clients lint format demo bench oracle install dist clean FORCE
@@ -25,7 +28,7 @@ format: install
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-demo: install
+demo: $(VENV)/.installed
 	$(BIN)/python examples/batchnorm_tour.py
 	$(BIN)/python examples/train_digits.py --plot out/digits.png
 	$(BIN)/python examples/compare_devices.py --html out/compare.html
@@ -35,14 +38,14 @@ bench: install $(VENV)/.peers
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
 	$(BIN)/python -m benchmarks $(ARGS)
 
-oracle: $(ORACLE)/.ready
+oracle: $(ORACLE)/.clients
 	$(ORACLE)/bin/python tests/oracle/record.py $(ARGS)
 
 dist: install
 	$(PIP) build
 	$(BIN)/python -m build
 
-install: $(VENV)/.installed
+install: $(VENV)/.dev $(VENV)/.gluonnlp
 
 clean:
 	rm -rf $(VENV) $(ORACLE) build dist out
@@ -52,7 +55,6 @@ $(VENV)/.tools: constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) $(shell grep '^torch==' constraints.txt) scikit-build-core nanobind
 	command -v cmake >/dev/null || $(PIP) cmake
-	$(PIP) --no-deps gluoncv
 	touch $@
 
 # An editable install maps each module to its file, so it is redone when files come or go.
@@ -60,19 +62,33 @@ $(VENV)/.files: FORCE | $(VENV)/.tools
 	@find src -name '*.py' -o -name '*.cpp' -o -name '*.h' | sort > $@.new; cmp -s $@.new $@ || cp $@.new $@; rm $@.new
 
 $(VENV)/.installed: $(VENV)/.tools $(VENV)/.files pyproject.toml $(NATIVE)
-	PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
-		--config-settings=build-dir=$(VENV)/build --editable '.[dev]'
+	$(EDITABLE) '.[examples]'
 	touch $@
 
+$(VENV)/.dev: pyproject.toml $(VENV)/.tools | $(VENV)/.installed
+	$(EDITABLE) '.[dev]'
+	$(PIP) --no-deps gluoncv
+	touch $@
+
+# GluonNLP has no wheel for these Pythons. Where it does not compile, the other tests still run.
+$(VENV)/.gluonnlp: $(VENV)/.tools
+	$(PIP) --no-deps --use-pep517 gluonnlp && touch $@ || \
+		echo "GluonNLP did not build (it needs a C compiler and Python's headers), so its tests are skipped."
+
 $(VENV)/.peers: $(VENV)/.installed
-	PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-build-isolation \
-		--config-settings=build-dir=$(VENV)/build --editable '.[bench]'
+	$(EDITABLE) '.[bench]'
 	touch $@
 
 # The real MXNet, for recording test fixtures and for benchmarks.
 $(ORACLE)/.ready:
 	$(firstword $(shell $(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 11) and print(sys.executable)') python3.11) \
 		-m venv $(ORACLE)
-	$(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-check mxnet==1.9.1 numpy==1.23.5
+	$(ORACLE_PIP) mxnet==1.9.1 numpy==1.23.5
 	$(ORACLE)/bin/python -c 'import mxnet'
+	$(ORACLE_PIP) --use-pep517 gluonnlp || echo "GluonNLP did not build for MXNet 1.9.1, so its workloads will fail."
+	touch $@
+
+$(ORACLE)/.clients: $(ORACLE)/.ready
+	$(ORACLE_PIP) numpy==1.23.5 gluonts opencv-python-headless matplotlib pillow portalocker pyyaml scipy yacs
+	$(ORACLE_PIP) --no-deps gluoncv
 	touch $@
