@@ -1,11 +1,12 @@
-"""A pool of worker processes that seeds each task, and reports a worker's death instead of waiting for it.
+"""Pools of worker processes that seed each task, and report a worker's death instead of waiting for it.
 
-Each worker has a connection of its own and answers in order, so the parent needs no threads or locks.
+Each worker has a connection of its own and answers in order, so the parent needs no threads.
 """
 
 from __future__ import annotations
 
 import collections
+import math
 import multiprocessing
 import os
 import pickle
@@ -29,6 +30,7 @@ import torch
 from mxnet._core import rng, transport
 from mxnet._core.devices import CPU
 
+_LONGEST_WAIT = 2e6  # seconds; poll() counts milliseconds in 32 bits
 _parent_ends: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
@@ -58,8 +60,9 @@ class Task:
     def get(self, timeout: float | None = None) -> Any:
         """The call's result, or its exception."""
         deadline = None if timeout is None else time.monotonic() + timeout
-        while self._answer is None:
-            self._pool._receive(self._worker, deadline)
+        with self._pool._receiving:
+            while self._answer is None:
+                self._pool._receive(self._worker, deadline)
         succeeded, value = transport.unpack(*self._answer)
         if succeeded:
             return value
@@ -76,6 +79,7 @@ class WorkerPool:
         self._workers: list[_Worker] = []
         self._owner = os.getpid()
         self._seed = self._submitted = 0
+        self._sending, self._receiving = threading.Lock(), threading.Lock()  # several threads may share a loader
         self.terminate = weakref.finalize(self, _stop, self._workers, self._owner)
         setup = initializer, initargs
         # A spawned worker that dies at its start would leave start() writing a large data set for ever. So that is
@@ -100,15 +104,17 @@ class WorkerPool:
 
     def reseed(self) -> None:
         """Draw from ``mx.random`` the number that, with its position, seeds each task from now on."""
-        self._seed, self._submitted = int(torch.randint(2**62, (), generator=rng.generator(CPU))), 0
+        self._seed, self._submitted = _draw_seed(), 0
 
     def apply_async(self, function: Callable[..., Any], args: Sequence[Any] = ()) -> Task:
         self._check_running()
-        worker = self._workers[self._submitted % len(self._workers)]
-        self._send(worker, ForkingPickler.dumps(((self._seed, self._submitted), function, args)))
-        self._submitted += 1
-        task = Task(self, worker)
-        worker.awaited.append(weakref.ref(task))
+        with self._sending:
+            worker = self._workers[self._submitted % len(self._workers)]
+            message = ForkingPickler.dumps(((self._seed, self._submitted), function, args))
+            self._submitted += 1
+            task = Task(self, worker)
+            worker.awaited.append(weakref.ref(task))
+            self._send(worker, message)
         return task
 
     def _check_running(self) -> None:
@@ -128,7 +134,7 @@ class WorkerPool:
         """Take the worker's next answer. Any failure stops the pool, since half an answer may have been read."""
         self._check_running()
         try:
-            patience = None if deadline is None else max(0.0, deadline - time.monotonic())
+            patience = None if deadline is None else min(max(0.0, deadline - time.monotonic()), _LONGEST_WAIT)
             if not (ready := wait([worker.connection, worker.process.sentinel], patience)):
                 raise multiprocessing.TimeoutError
             try:
@@ -142,6 +148,36 @@ class WorkerPool:
         except BaseException:
             self.terminate()
             raise
+
+
+class WatchedPool:
+    """Seeds and watches the tasks of a ``multiprocessing.Pool`` that another library has made.
+
+    Left to itself, such a pool replaces a dead worker, and never answers the task that it had.
+    """
+
+    def __init__(self, pool: Any) -> None:
+        self._pool, self._processes = pool, list(getattr(pool, "_pool", ()))
+        self._seed, self._submitted = _draw_seed(), 0
+
+    def apply_async(self, function: Callable[..., Any], args: Sequence[Any] = ()) -> WatchedTask:
+        result = self._pool.apply_async(_call_seeded, ((self._seed, self._submitted), function, args))
+        self._submitted += 1
+        return WatchedTask(result, self._processes)
+
+
+class WatchedTask(NamedTuple):
+    result: Any
+    processes: list[Any]
+
+    def get(self, timeout: float | None = None) -> Any:
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        while not self.result.ready() and time.monotonic() < deadline:
+            for process in self.processes:
+                if process.exitcode:  # one that has done its share of tasks ends with 0
+                    raise RuntimeError(_obituary(process))
+            self.result.wait(0.1)
+        return self.result.get(0)
 
 
 def _obituary(process: Any) -> str:
@@ -198,18 +234,21 @@ def _use_one_thread() -> None:
         sys.modules["cv2"].setNumThreads(0)
 
 
-def _seed_all(entropy: tuple[int, int]) -> None:
+def _draw_seed() -> int:
+    return int(torch.randint(2**62, (), generator=rng.generator(CPU)))
+
+
+def _call_seeded(entropy: tuple[int, int], function: Callable[..., Any], args: Sequence[Any]) -> Any:
     ours, numpy_high, numpy_low, python = np.random.SeedSequence(entropy).generate_state(4).tolist()
     rng.seed(ours)
     np.random.seed([numpy_high, numpy_low])
     random.seed(python << 64)  # with the same words, Python's generator would repeat NumPy's
+    return function(*args)
 
 
 def _answer(task: bytes) -> transport.Parcel:
     try:
-        entropy, function, args = pickle.loads(task)
-        _seed_all(entropy)
-        return transport.pack((True, function(*args)))
+        return transport.pack((True, _call_seeded(*pickle.loads(task))))
     except Exception as error:
         return transport.pack((False, _portable(error)))
 

@@ -6,19 +6,23 @@ import multiprocessing
 import pickle
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from multiprocessing.pool import ThreadPool
+from multiprocessing.pool import Pool, ThreadPool
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 from mxnet._core.errors import NotBuiltError
-from mxnet._core.workers import WorkerPool
+from mxnet._core.workers import WatchedPool, WorkerPool
 from mxnet._unbuilt import declare
 from mxnet.context import cpu_pinned
 from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 
 __all__ = ["DataLoader"]
-declare(globals(), classes="DataLoaderV1")
+declare(
+    globals(),
+    classes="ConnectionWrapper Queue SimpleQueue",
+    functions="fetcher_loop_v1 worker_loop_v1 rebuild_ndarray reduce_ndarray rebuild_np_ndarray reduce_np_ndarray",
+)
 
 Batchify = Callable[[list[Any]], Any]
 
@@ -78,6 +82,8 @@ class _MultiWorkerIter:
         data_loader: Any = None,
         timeout: float | None = 120,
     ) -> None:
+        if isinstance(worker_pool, Pool) and not isinstance(worker_pool, ThreadPool):
+            worker_pool = WatchedPool(worker_pool)
         self._worker_pool, self._worker_fn, self._timeout = worker_pool, worker_fn, timeout
         self._batchify_fn, self._batch_sampler, self._iter = batchify_fn, batch_sampler, iter(batch_sampler)
         self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
@@ -233,3 +239,23 @@ class DataLoader:
             dataset=self._dataset if self._thread_pool else None,
             timeout=self._timeout,
         )
+
+
+class DataLoaderV1(DataLoader):
+    """``DataLoader`` with the arguments that it had in early versions."""
+
+    def __init__(
+        self,
+        dataset: Any,
+        batch_size: int | None = None,
+        shuffle: bool = False,
+        sampler: Any = None,
+        last_batch: str | None = None,
+        batch_sampler: Any = None,
+        batchify_fn: Batchify | None = None,
+        num_workers: int = 0,
+        pin_memory: bool = False,
+        pin_device_id: int = 0,
+    ) -> None:
+        batching = batch_size, shuffle, sampler, last_batch, batch_sampler, batchify_fn
+        super().__init__(dataset, *batching, num_workers, pin_memory, pin_device_id)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import gzip
 import os
-import shutil
 import struct
-import tarfile
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,23 +12,11 @@ import numpy as np
 
 from mxnet import image, ndarray, recordio
 from mxnet._core.errors import MXNetError, warn
-from mxnet._core.formats.atomic import FilePath, atomic_write
-from mxnet.base import data_dir
+from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, Transform, _DownloadedDataset, transformed
-from mxnet.gluon.utils import _get_repo_file_url, check_sha1, download
+from mxnet.gluon.data.fetching import Checked, fetch, folder_for, unpacked
 
 __all__ = ["CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolderDataset", "ImageRecordDataset"]
-
-Checked = tuple[str, str]  # a file's name and SHA-1 checksum
-
-
-def _folder(root: FilePath | None, name: str) -> FilePath:
-    return os.path.join(data_dir(), "datasets", name) if root is None else root
-
-
-def _fetch(namespace: str, file: Checked, root: str) -> str:
-    name, checksum = file
-    return download(_get_repo_file_url(f"gluon/dataset/{namespace}", name), root, sha1_hash=checksum)
 
 
 def _read_idx(path: str) -> np.ndarray:
@@ -55,11 +41,11 @@ class MNIST(_DownloadedDataset):
 
     def __init__(self, root: FilePath | None = None, train: bool = True, transform: Transform | None = None) -> None:
         self._train = train
-        super().__init__(_folder(root, self._namespace), transform)
+        super().__init__(folder_for(root, self._namespace), transform)
 
     def _get_data(self) -> None:
         files = (self._train_data, self._train_label) if self._train else (self._test_data, self._test_label)
-        images, labels = (_read_idx(_fetch(self._namespace, file, self._root)) for file in files)
+        images, labels = (_read_idx(fetch(self._namespace, file, self._root)) for file in files)
         self._data, self._label = ndarray.array(images[..., None], dtype=np.uint8), labels.astype(np.int32)
 
 
@@ -71,20 +57,6 @@ class FashionMNIST(MNIST):
     _train_label = "train-labels-idx1-ubyte.gz", "236021d52f1e40852b06a4c3008d8de8aef1e40b"
     _test_data = "t10k-images-idx3-ubyte.gz", "626ed6a7c06dd17c0eec72fa3be1740f146a2863"
     _test_label = "t10k-labels-idx1-ubyte.gz", "17f9ab60e7257a1620f4ad76bbbaf857c3920701"
-
-
-def _extract(archive_path: str, names: Sequence[str], root: str) -> None:
-    """Only the files that are asked for, so that an archive cannot write elsewhere."""
-    missing = set(names)
-    with tarfile.open(archive_path) as archive:
-        for member in archive:
-            name = os.path.basename(member.name)
-            if name in missing and member.isfile() and (source := archive.extractfile(member)):
-                with atomic_write(os.path.join(root, name)) as target:
-                    shutil.copyfileobj(source, target)
-                missing.remove(name)
-    if missing:
-        raise MXNetError(f"The archive {archive_path!r} lacks {', '.join(sorted(missing))}.")
 
 
 class CIFAR10(_DownloadedDataset):
@@ -108,7 +80,7 @@ class CIFAR10(_DownloadedDataset):
 
     def __init__(self, root: FilePath | None = None, train: bool = True, transform: Transform | None = None) -> None:
         self._train = train
-        super().__init__(_folder(root, self._namespace), transform)
+        super().__init__(folder_for(root, self._namespace), transform)
 
     def _read_batch(self, filename: str) -> tuple[np.ndarray, np.ndarray]:
         rows = np.fromfile(filename, np.uint8).reshape(-1, self._label_bytes + 3 * 32 * 32)
@@ -117,13 +89,8 @@ class CIFAR10(_DownloadedDataset):
 
     def _get_data(self) -> None:
         files = self._train_data if self._train else self._test_data
-        paths = [os.path.join(self._root, name) for name, _ in files]
-        if not all(
-            os.path.exists(path) and check_sha1(path, checksum)
-            for path, (_, checksum) in zip(paths, files, strict=True)
-        ):
-            names = [name for name, _ in (*self._train_data, *self._test_data)]
-            _extract(_fetch(self._namespace, self._archive_file, self._root), names, self._root)
+        others = self._test_data if self._train else self._train_data
+        paths = unpacked(self._namespace, self._archive_file, files, others, self._root)
         images, self._label = map(np.concatenate, zip(*map(self._read_batch, paths), strict=True))
         self._data = ndarray.array(images, dtype=np.uint8)
 
