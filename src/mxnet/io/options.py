@@ -56,8 +56,7 @@ class Options:
     def __init__(self, iterator: object, positional: tuple[Any, ...], given: Mapping[str, Any]) -> None:
         self._iterator, self._given = type(iterator).__name__, given
         self._known: set[str] = set()
-        if positional:
-            raise TypeError(f"{self._iterator} takes keyword arguments only.")
+        self._positional = positional
 
     def take(self, group: type[_Group], **defaults: Any) -> _Group:
         values = dict(defaults)
@@ -68,13 +67,15 @@ class Options:
                 self._known.add(name)
                 if self._given.get(name) is not None:
                     values[name] = read(name, parser_for(annotations[name]), self._given[name])
-                require(name in values or field.default is not dataclasses.MISSING, f"{name} is required.")
+                require(name in values or field.default is not dataclasses.MISSING, f"{name}=… is required.")
             return group(**values)
         except MXNetError as error:
             raise MXNetError(f"{self._iterator}: {error}") from None
 
-    def warn_of_the_rest(self) -> None:
-        """MXNet accepts any keyword, and many scripts pass some that it never had."""
+    def finish(self) -> None:
+        """Deal with what nothing took. MXNet accepts any keyword, and many scripts pass some that it never had."""
+        if self._positional:
+            raise TypeError(f"{self._iterator} takes keyword arguments only.")
         for name in sorted(self._given.keys() - self._known):
             advice = "".join(f" Did you mean {each}?" for each in difflib.get_close_matches(name, self._known, 1, 0.8))
             warn(f"{self._iterator} has no option {name}, so it has no effect.{advice}")

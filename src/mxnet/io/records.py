@@ -61,7 +61,7 @@ class _RecordIter(MXDataIter):
         self._reading, self._batching = options.take(_Reading, **reading_defaults), options.take(Batching)
         self._normalization = options.take(Normalization)
         paths, part = options.take(RecordPaths), options.take(Part)
-        options.warn_of_the_rest()
+        options.finish()
         asked = self._batching.dtype
         require(not (dtype and asked) or dtype == asked, f"{type(self).__name__} gives {dtype}, not dtype={asked!r}.")
         self._dtype = dtype or asked or "float32"

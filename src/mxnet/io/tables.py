@@ -58,7 +58,7 @@ class CSVIter(_TableIter):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         options = Options(self, args, kwargs)
         files, batching = options.take(_CsvFiles), options.take(Batching)
-        options.warn_of_the_rest()
+        options.finish()
         dtype = batching.dtype or "float32"
         require(np.dtype(dtype).kind in "fiu", f"CSVIter reads integers or floating-point numbers, not {dtype}.")
         self._data = _read_csv(files.data_csv, files.data_shape, dtype)
@@ -117,7 +117,7 @@ class MNISTIter(_TableIter):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         options = Options(self, args, kwargs)
         files, part, batching = options.take(_MnistFiles), options.take(Part), options.take(Batching, batch_size=128)
-        options.warn_of_the_rest()
+        options.finish()
         self._dtype = batching.dtype or "float32"
         require(np.dtype(self._dtype).kind == "f", f"MNISTIter gives fractions, which {self._dtype} cannot hold.")
         images, self._labels = _read_ubyte(files.image, 3), _read_ubyte(files.label, 1)
