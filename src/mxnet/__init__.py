@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # for editors; at run time these load on first use
         optimizer,
         random,
         recordio,
+        rnn,
         symbol,
         visualization,
     )

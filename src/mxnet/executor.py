@@ -186,7 +186,7 @@ class Executor:
 
         def watch(node: Node, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
             seen = []
-            names = ["input0"] if node.op_name == "Activation" else node.input_names  # as MXNet reports it
+            names = ["input0"] if node.op_name in ("Activation", "SoftmaxActivation") else node.input_names  # as MXNet reports it
             for name, value, tensor in zip(names, node.inputs, inputs, strict=True) if monitor_all else ():
                 if value.node.op is None:
                     seen.append((value.name, tensor))
@@ -246,15 +246,22 @@ class Executor:
             for node, grad in zip(arguments, self.grad_arrays, strict=True)
         ]
         executor = Executor(self._symbol, self._ctx, args, grads, self._grad_req, aux, self._group2ctx, like=self)
+        executor.outputs = [
+            _buffers.carved(old, new.shape) for old, new in zip(self.outputs, executor.outputs, strict=True)
+        ]
         if self._monitor_callback is not None:
             executor.set_monitor_callback(self._monitor_callback, self._monitor_all)
         return executor
 
+    def _working_bytes(self) -> int:
+        arguments = [node for node in self._graph.variables if node not in self._states]
+        trained = zip(arguments, self.grad_arrays or (), self._grad_req, strict=False)
+        sources = {node for node, grad, request in trained if grad is not None and request != "null"}
+        return _buffers.working_bytes(self._graph, self._inputs, sources)
+
     def debug_str(self) -> str:
-        """The graph, the memory of the bound arrays and, after a forward pass, the generated code."""
-        arrays = [*self.arg_arrays, *(self.grad_arrays or ()), *self.aux_arrays, *self.outputs]
-        megabytes = sum(array._t.nbytes for array in arrays if array is not None) >> 20
-        program = self._graph.last_program
+        """The graph, an estimate of its working memory and, after a forward pass, the generated code."""
+        program, megabytes = self._graph.last_program, self._working_bytes() >> 20
         return f"{self._symbol.debug_str()}Total {megabytes} MB allocated\n{program.explain() if program else ''}"
 
     def get_optimized_symbol(self) -> Symbol:

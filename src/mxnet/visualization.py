@@ -61,8 +61,8 @@ def print_summary(
     shape: Mapping[str, Any] | None = None,
     line_length: int = 120,
     positions: Sequence[float] = (0.44, 0.64, 0.74, 1.0),
-) -> int:
-    """Print each layer's output shape, parameter count and inputs, and return the total count.
+) -> None:
+    """Print each layer's output shape, parameter count and inputs, and the total count.
 
     Shapes and counts need ``shape``, the inputs' shapes by name. ``positions`` are the columns' right edges.
     """
@@ -95,7 +95,6 @@ def print_summary(
     thin, thick = "_" * line_length, "=" * line_length
     header = row("Layer (type)", "Output Shape", "Param #", "Previous Layer")
     print(thin, header, thick, f"\n{thin}\n".join(layers), thick, f"Total params: {total}", thin, sep="\n")
-    return total
 
 
 def _caption(node: Node) -> str:

@@ -107,7 +107,12 @@ class FusedRNN(Initializer):
         input_width = per_unit - self._num_layers * (hidden + 2) - (self._num_layers - 1) * inner_width
         if rest or input_width < 1:
             raise ValueError(f"FusedRNN: a vector of {size} values does not fit a network with {self._kwargs}.")
-        layers = range(self._num_layers)
+        return self._parts_for_width(input_width)
+
+    def _parts_for_width(self, input_width: int) -> Iterator[tuple[str, int, int | None]]:
+        hidden, gates, layers = self._num_hidden, _GATES[self._mode], range(self._num_layers)
+        directions = "lr" if self._bidirectional else "l"
+        inner_width = hidden * len(directions)
         for kind, layer, direction, link, gate in product(
             ("weight", "bias"), layers, directions, ("i2h", "h2h"), gates
         ):

@@ -85,6 +85,23 @@ class DataParallelExecutorGroup:
         )
         return {name: exceptions.get(name, usual if name in wanted else "null") for name in self.arg_names}
 
+    @property
+    def _total_exec_bytes(self) -> int:
+        return sum(executor._working_bytes() for executor in self.execs)
+
+    def _split(self, inputs: Sequence[DataDesc]) -> tuple[int, list[slice]]:
+        sizes = {each.name: each.shape[batch_axis(each)] for each in inputs if batch_axis(each) >= 0}
+        if len(set(sizes.values())) > 1:
+            raise AssertionError(f"All inputs must have one batch size, got {sizes}. Check their shapes and layouts.")
+        batch_size = next(iter(sizes.values()), len(self.contexts))
+        return batch_size, split_batch(batch_size, self.workload)
+
+    def decide_slices(self, data_shapes: Any) -> list[int]:
+        """Set ``batch_size`` and ``slices`` for these inputs, and return each one's batch axis."""
+        inputs = described(data_shapes)
+        self.batch_size, self.slices = self._split(inputs)
+        return list(map(batch_axis, inputs))
+
     def bind_exec(
         self,
         data_shapes: Any,
@@ -97,11 +114,8 @@ class DataParallelExecutorGroup:
         if strangers := [each.name for each in data + labels if each.name not in self.arg_names]:
             inputs = [name for name in self.arg_names if name not in self.param_names]
             raise KeyError(f"The graph has no input named {', '.join(strangers)}. Its inputs are {inputs}.")
-        sizes = {each.name: each.shape[batch_axis(each)] for each in data + labels if batch_axis(each) >= 0}
-        if len(set(sizes.values())) > 1:
-            raise AssertionError(f"All inputs must have one batch size, got {sizes}. Check their shapes and layouts.")
-        batch_size = next(iter(sizes.values()), len(self.contexts))
-        slices, source = split_batch(batch_size, self.workload), self if reshape else shared_group
+        batch_size, slices = self._split(data + labels)
+        source = self if reshape else shared_group
 
         def shape_of(description: DataDesc, part: slice) -> Any:
             axis = batch_axis(description)

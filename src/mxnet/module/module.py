@@ -47,6 +47,21 @@ def _alias(owner: str, field: str) -> Any:
     )
 
 
+def _host_dict(field: str) -> Any:
+    """``_arg_params`` or ``_aux_params``. Programs edit them, so they are brought up to date first."""
+
+    def read(self: Module) -> Any:
+        if self.binded and self._host.is_behind:
+            self._sync_params_from_devices()
+        return getattr(self._host, field)
+
+    def write(self: Module, value: Any) -> None:
+        read(self)
+        setattr(self._host, field, value)
+
+    return property(read, write)
+
+
 def _as_given(descriptions: Sequence[DataDesc], batches: Sequence[Any], field: str) -> list[DataDesc]:
     """The descriptions with the shapes of a batch, which may come in a part per context."""
     columns = list(zip(*(getattr(batch, field, None) or () for batch in batches), strict=True))
@@ -66,7 +81,7 @@ class Module(BaseModule):
     not trained. A batch of another shape rebinds the module, and keeps the parameters.
     """
 
-    _arg_params, _aux_params = _alias("_host", "args"), _alias("_host", "aux")
+    _arg_params, _aux_params = _host_dict("args"), _host_dict("aux")
     _params_dirty = _alias("_host", "is_behind")
     _kvstore, _update_on_kvstore = _alias("_optimization", "store"), _alias("_optimization", "on_store")
     _updater, _optimizer = _alias("_optimization", "updater"), _alias("_updater", "optimizer")
@@ -103,6 +118,7 @@ class Module(BaseModule):
         self._optimization: Any = None
         self._bound_labels: Sequence[DataDesc] = ()  # kept while a batch without labels has rebound the module
         self._preload_opt_states: FilePath | None = None
+        self._grad_req: Any = None
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> Module:
@@ -152,7 +168,16 @@ class Module(BaseModule):
     def output_shapes(self) -> list[tuple[str, tuple[int, ...]]]:
         return self._group("binded").get_output_shapes()
 
+    @property
+    def _total_exec_bytes(self) -> int:
+        return self._exec_group._total_exec_bytes if self.binded else 0
+
     # Binding
+
+    def _reset_bind(self) -> None:
+        if self.binded and self.params_initialized:
+            self.get_params()
+        self.binded, self._exec_group = False, None
 
     def bind(
         self,
@@ -166,13 +191,12 @@ class Module(BaseModule):
     ) -> None:
         if not self._begin_bind(for_training, inputs_need_grad, force_rebind):
             return
-        if self.binded and self.params_initialized:
-            self.get_params()
         if shared_module is not None:
             self._check_sharing(shared_module)
         data, labels = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
         if for_training and not labels and (unfed := set(self._label_names) & set(self._symbol.list_arguments())):
             warn(f"The module is bound for training without label_shapes, so {', '.join(sorted(unfed))} stays 0.")
+        self._reset_bind()
         self._exec_group = DataParallelExecutorGroup(
             self._symbol,
             self._context,
@@ -189,7 +213,7 @@ class Module(BaseModule):
             self._state_names,
             self._group2ctxs,
         )
-        self._bound_labels = labels or ()
+        self._bound_labels, self._grad_req = labels or (), grad_req
         if shared_module is not None:
             self._host, self.params_initialized = shared_module._host, True
             if shared_module.optimizer_initialized:

@@ -48,6 +48,7 @@ class Optimization:
             )
         optimizer.idx2name = optimizer.idx2name or names
         self.updater = opt.get_updater(optimizer)
+        self._loaded: dict[Any, Any] | None = None  # under our keys. Until the next step, programs see the file's.
         if self.store is not None:
             if compression_params:
                 self.store.set_gradient_compression(compression_params)
@@ -65,6 +66,7 @@ class Optimization:
     def step(self, group: DataParallelExecutorGroup) -> None:
         if group.grad_arrays is None:
             raise AssertionError("update needs gradients. Bind with for_training=True.")
+        self._adopt_loaded()
         weights, grads = group.param_arrays, group.grad_arrays
         if group.param_names != self._names:  # a bucket may lack parameters, or use them in another order
             by_name = dict(zip(group.param_names, zip(weights, grads, strict=True), strict=True))
@@ -75,6 +77,10 @@ class Optimization:
         else:
             updates._update_params(weights, grads, self.updater, len(self._contexts), self.store, self._names)
 
+    def _adopt_loaded(self) -> None:
+        if self._loaded is not None:
+            self.updater.states, self.updater.states_synced, self._loaded = self._loaded, {}, None
+
     def follow(self, values: Mapping[str, NDArray]) -> None:
         """Take over parameters that were set from outside, which the store's next update would undo."""
         if self.on_store and isinstance(self.store, KVStore):
@@ -82,6 +88,7 @@ class Optimization:
                 self.store._values[name][:] = values[name]
 
     def save(self, fname: FilePath) -> None:
+        self._adopt_loaded()
         counts: dict[Any, int] = {}
         for per_device in self.updater.optimizer._all_index_update_counts.values():
             counts.update({key: max(count, counts.get(key, 0)) for key, count in per_device.items()})
@@ -96,7 +103,8 @@ class Optimization:
             raise MXNetError(f"Cannot load {fname}. Its update counts are damaged.")
         optimizer = optimizer or self.updater.optimizer
         counts = self._rekeyed(counts, fname)
-        self.updater._resume(self._rekeyed(states, fname), optimizer)
+        self._loaded = self._rekeyed(states, fname)
+        self.updater._resume(states, optimizer)
         for device_id in {0, *(ctx.device_id for ctx in self._contexts)} if counts else ():
             optimizer._set_current_context(device_id)
             optimizer._index_update_count.update(counts)

@@ -11,7 +11,7 @@ from mxnet._core.devices import Context
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.graph import inference
 from mxnet._core.graph.compiler import CompiledGraph
-from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.ir import Node, Value, post_order
 from mxnet._core.graph.missing import require_built
 from mxnet._core.ops.rules import Shape, known
 from mxnet.ndarray import NDArray, zeros
@@ -68,13 +68,31 @@ def carved(array: NDArray, shape: Shape) -> NDArray:
     return array if shape == array.shape else NDArray._wrap(array._t.view(-1)[:size].view(shape), array._ctx)
 
 
+def _facts(graph: CompiledGraph, inputs: Sequence[NDArray]) -> tuple[dict[Value, Shape], dict[Value, Any]]:
+    bound = list(zip(graph.variables, inputs, strict=True))
+    return (
+        inference.infer_shapes(graph.nodes, {node: tuple(array._t.shape) for node, array in bound}),
+        inference.infer_types(graph.nodes, {node: array._t.dtype for node, array in bound}),
+    )
+
+
+def working_bytes(graph: CompiledGraph, inputs: Sequence[NDArray], trained: set[Node]) -> int:
+    """The size of the outputs, and of the values that gradients pass through on their way to ``trained``."""
+    shapes, types = _facts(graph, inputs)
+    reached = set(trained)
+    for node in graph.nodes:
+        if node.op_name != "BlockGrad" and any(value.node in reached for value in node.inputs):
+            reached.add(node)
+    passed = post_order((value.node for value in graph.outputs), within=reached.__contains__)
+    held = {*graph.outputs, *(value for node in passed if node.op for value in node.outputs)}
+    return sum(math.prod(shapes[value]) * types[value].itemsize for value in held if known(shapes.get(value)))
+
+
 def new_outputs(
     graph: CompiledGraph, inputs: Sequence[NDArray], ctx: Context, group2ctx: Mapping[str, Context] | None
 ) -> list[NDArray]:
     """Check the inputs against the graph, and make its outputs. One whose shape depends on values starts empty."""
-    bound = list(zip(graph.variables, inputs, strict=True))
-    shapes = inference.infer_shapes(graph.nodes, {node: tuple(array._t.shape) for node, array in bound})
-    types = inference.infer_types(graph.nodes, {node: array._t.dtype for node, array in bound})
+    shapes, types = _facts(graph, inputs)
     places = contexts(graph.nodes, ctx, group2ctx)
     return [
         zeros(shapes[value] if known(shapes.get(value)) else (0,), places[value.node], types.get(value))

@@ -192,6 +192,16 @@ class Symbol(Binding, OperatorMethods):
         if name and was_operator and (head := self._head()):
             head.name = name
 
+    def _gen_atomic_symbol(self) -> Symbol:
+        """This node's operator alone, on new variables, to be called with other inputs."""
+        head = self._single_head("Copying an operator")
+        inputs = [Value(Node(None, name, {})) for name in head.input_names]
+        return type(self)(Node(head.op, head.name, head.text, inputs, attrs=head.attrs).outputs)
+
+    def gradient(self, wrt: Sequence[str]) -> NoReturn:
+        """MXNet never built this either."""
+        raise NotBuiltError("Symbol.gradient", "Bind the symbol and call backward(), or use autograd.")
+
     # Structure
 
     def _variables(self) -> list[Node]:

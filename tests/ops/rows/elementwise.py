@@ -51,6 +51,7 @@ ROWS = [
     Row("clip", [1, 2], error=True),
     Row("exp", normal(1)),
     *(Row(op, normal(2, 3), dtypes=(*FLOATS, "int32")) for op in ["_copy", "identity", "BlockGrad"]),
+    Row("_identity_with_attr_like_rhs", normal(2, 3), normal(2, 3)),
     *(Row("Cast", normal(2, 3, scale=3), dtype=dtype, tol=1e-3) for dtype in [*FLOATS, "int32", "int64"]),
     Row("Cast", [-1, 130, 300], dtype="uint8", dtypes=("float32", "int32")),
     Row("cast", [-1, 100], dtype="float32", dtypes="int8"),

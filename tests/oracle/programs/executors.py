@@ -1,5 +1,7 @@
 """Binding symbols to arrays."""
 
+import re
+
 import numpy as np
 
 import mxnet as mx
@@ -71,6 +73,21 @@ def reshaping_shares_memory():
     larger.arg_dict["x"][:] = 1
     refused = [raised(lambda: large.reshape(x=(4, 2))), raised(lambda: large.reshape(x=(3, 1)))]
     return large.forward(), small.forward(), larger.forward(), refused
+
+
+def reshaping_shares_outputs():
+    large = (mx.sym.var("x") + 1).simple_bind(mx.cpu(), x=(3, 2))
+    large.reshape(x=(2, 2)).forward(x=_random(2, 2))[0].wait_to_read()
+    return large.outputs[0][:2]
+
+
+def memory_grows_with_what_gradients_pass_through():
+    net = mx.sym.exp(mx.sym.exp(mx.sym.exp(mx.sym.var("x"))))
+    trained, frozen, blocked = (
+        int(re.search(r"Total (\d+) MB", symbol.simple_bind(mx.cpu(), request, x=(2**18,)).debug_str())[1])
+        for symbol, request in ((net, "write"), (net, "null"), (mx.sym.BlockGrad(net), "write"))
+    )
+    return trained > frozen, frozen, blocked
 
 
 def shared_arrays():

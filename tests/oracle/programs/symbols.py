@@ -96,6 +96,21 @@ def partial_shapes():
     }
 
 
+def shapes_that_wait_for_another():
+    x, y = mx.sym.var("x"), mx.sym.var("y")
+    chosen, product = mx.sym.where(mx.sym.var("c"), x, y), mx.sym.batch_dot(x, y)
+    return [
+        *(chosen.infer_shape_partial(c=c, x=(2, 2), y=(2, 2)) for c in ((0,), (2,))),
+        *(product.infer_shape_partial(x=(0, 3, 4), y=y) for y in ((0, 0, 5), (0, 4, 5))),
+        mx.sym._internal._identity_with_attr_like_rhs(x, y).infer_shape(y=(2, 3)),
+    ]
+
+
+def an_operator_alone():
+    parts = mx.sym.split(mx.sym.var("x"), num_outputs=2)._gen_atomic_symbol()(mx.sym.var("y"), name="again")
+    return parts.list_outputs(), parts.infer_shape(y=(1, 4)), raised(lambda: parts.gradient(["y"]))
+
+
 def types():
     a, b = sym.var("a"), sym.var("b")
     return {

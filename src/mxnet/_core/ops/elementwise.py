@@ -176,6 +176,12 @@ def block_grad(data: Tensor) -> Tensor:
     return data.detach()
 
 
+@op("_identity_with_attr_like_rhs", shape=same_shape, may_alias=True)
+def identity_like(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """A copy of ``lhs``. It tells inference that ``lhs`` has the shape and type of ``rhs``."""
+    return lhs
+
+
 @op("Cast", "cast", shape=same_shape, dtype=declared_type, may_alias=True)
 def cast(data: Tensor, *, dtype: DType) -> Tensor:
     """The array in another element type. Gradients pass through integer types unchanged."""

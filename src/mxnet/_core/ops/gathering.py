@@ -15,6 +15,7 @@ from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import MXIndexError
 from mxnet._core.ops.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.ops.registry import op
+from mxnet._core.ops.rules import known
 from mxnet._core.ops.rules import (
     UNKNOWN,
     Shape,
@@ -247,6 +248,8 @@ def scatter_set_nd(lhs: Tensor, rhs: Tensor, indices: Tensor, *, shape: Ints) ->
 
 
 def _where_shape(shapes: Shapes, attrs: Attrs) -> None:
+    if not known(shapes.inputs[0]):  # as in MXNet, nothing follows before the condition's shape
+        return
     shapes.unify([1, 2])
     condition, data = shapes.inputs[:2]
     if condition is not None and data is not None:

@@ -12,6 +12,7 @@ from torch import Tensor
 from mxnet._core.errors import NotBuiltError
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.registry import op
+from mxnet._core.ops.rules import known
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, forward, require, show
 
 Storage = Literal["csr", "default", "row_sparse"]
@@ -84,7 +85,9 @@ def _batch_dot_shape(shapes: Shapes, attrs: Attrs) -> None:
     left, right = shapes.inputs
     if left is not None and right is not None:
         require(len(left) >= 3, f"lhs must have 3 dimensions or more, got {show(left)}. For two matrices, use dot.")
-        shapes.output(0, matrix_product_shape(left, right, attrs.transpose_a, attrs.transpose_b))
+        product = matrix_product_shape(left, right, attrs.transpose_a, attrs.transpose_b)
+        if known((left[-2 if attrs.transpose_a else -1], right[-1 if attrs.transpose_b else -2])):  # as in MXNet
+            shapes.output(0, product)
 
 
 @op("batch_dot", shape=_batch_dot_shape, dtype=float_type)
