@@ -186,7 +186,9 @@ class Executor:
 
         def watch(node: Node, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
             seen = []
-            names = ["input0"] if node.op_name in ("Activation", "SoftmaxActivation") else node.input_names  # as MXNet reports it
+            names = (
+                ["input0"] if node.op_name in ("Activation", "SoftmaxActivation") else node.input_names
+            )  # as MXNet reports it
             for name, value, tensor in zip(names, node.inputs, inputs, strict=True) if monitor_all else ():
                 if value.node.op is None:
                     seen.append((value.name, tensor))

@@ -79,10 +79,14 @@ class FusedRNNCell(BaseRNNCell):
         def swapped(sequence: Any) -> Any:
             return symbol.swapaxes(sequence, dim1=0, dim2=axis) if axis else sequence
 
+        given = self.begin_state() if begin_state is None else begin_state
+        if len(given) != len(self.state_info):
+            raise AssertionError(f"The mode {self._mode!r} has {len(self.state_info)} states, got {len(given)}.")
         results = symbol.RNN(
             swapped(in_form(inputs, length, layout, merged=True)),
             self._parameter,
-            *(self.begin_state() if begin_state is None else begin_state),
+            given[0],
+            given[1] if self._mode == "lstm" else None,
             state_size=self._num_hidden,
             num_layers=self._num_layers,
             bidirectional=self._bidirectional,

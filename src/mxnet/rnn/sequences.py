@@ -22,7 +22,7 @@ def in_form(sequence: Any, length: int, layout: str, merged: bool | None) -> Any
             raise AssertionError("inputs is a group of symbols. Pass list(inputs), to make each of them a step.")
         if merged is None or merged:
             return sequence
-        return list(symbol.split(sequence, axis=axis, num_outputs=length, squeeze_axis=1))
+        return list(symbol.split(sequence, axis=axis, num_outputs=length, squeeze_axis=True))
     if sequence is None or len(sequence) != length:
         got = "None" if sequence is None else f"a list of {len(sequence)}"
         raise AssertionError(f"inputs must be a Symbol or a list of {length}, one per step; got {got}.")

@@ -199,8 +199,7 @@ class Symbol(Binding, OperatorMethods):
         return type(self)(Node(head.op, head.name, head.text, inputs, attrs=head.attrs).outputs)
 
     def gradient(self, wrt: Sequence[str]) -> NoReturn:
-        """MXNet never built this either."""
-        raise NotBuiltError("Symbol.gradient", "Bind the symbol and call backward(), or use autograd.")
+        raise MXNetError("Symbol.gradient does not exist in MXNet 1.9.1 either. Call bind() and backward().")
 
     # Structure
 

@@ -15,7 +15,6 @@ from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import MXIndexError
 from mxnet._core.ops.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.ops.registry import op
-from mxnet._core.ops.rules import known
 from mxnet._core.ops.rules import (
     UNKNOWN,
     Shape,

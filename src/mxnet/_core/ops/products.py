@@ -12,8 +12,7 @@ from torch import Tensor
 from mxnet._core.errors import NotBuiltError
 from mxnet._core.ops.attributes import Attrs
 from mxnet._core.ops.registry import op
-from mxnet._core.ops.rules import known
-from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, forward, require, show
+from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, forward, known, require, show
 
 Storage = Literal["csr", "default", "row_sparse"]
 
