@@ -139,7 +139,7 @@ def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
     net, x = build(model).to(memory_format=torch.channels_last), _images(batch, side)
     if workers > 1:
         torch.distributed.init_process_group("gloo")
-        net = nn.parallel.DistributedDataParallel(net, broadcast_buffers=False, gradient_as_bucket_view=True)
+        net = nn.parallel.DistributedDataParallel(net, forward_sync_buffers=False, gradient_as_bucket_view=True)
     y = torch.from_numpy(values.labels(batch))
     optimizer = torch.optim.SGD(
         net.parameters(), values.LEARNING_RATE, values.MOMENTUM, weight_decay=values.WEIGHT_DECAY, fused=True

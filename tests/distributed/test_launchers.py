@@ -13,12 +13,22 @@ import regluon
 from mxnet._core.distributed import environment, rendezvous
 from mxnet._core.distributed.environment import Job
 from tests.distributed import training
-from tests.distributed.launching import finish, free_port, job, results, run_workers, started
+from tests.distributed.launching import ROOT, finish, free_port, job, results, run_workers, started
 
 
 def assert_trained(folder):
     for state in results(folder, "hybrid"):
         training.assert_same_state(state, training.train(training.build(), [12]))
+
+
+def test_the_documented_example_gives_one_result_on_any_number_of_workers(tmp_path):
+    script = ROOT / "examples/train_on_workers.py"
+    assert script.read_text().split("\n\n", 1)[1] in (ROOT / "docs/distributed.md").read_text()
+    for count in (1, 2):
+        output = run_workers(count, str(script), str(tmp_path / str(count)))
+        assert float(re.search(r"step 100: loss (.*)", output)[1]) < 0.5  # guessing gives 0.69
+    one, two = (mx.nd.load(tmp_path / f"{count}/20.params") for count in (1, 2))
+    training.assert_same_state(*({name: array.asnumpy() for name, array in each.items()} for each in (two, one)))
 
 
 def test_torchrun(tmp_path):
