@@ -18,6 +18,8 @@ from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shap
 if TYPE_CHECKING:  # for editors; at run time these load on first use
     from mxnet import (
         callback,
+        contrib,
+        engine,
         gluon,
         image,
         initializer,
@@ -29,10 +31,13 @@ if TYPE_CHECKING:  # for editors; at run time these load on first use
         module,
         monitor,
         optimizer,
+        profiler,
         random,
         recordio,
         rnn,
+        runtime,
         symbol,
+        test_utils,
         visualization,
     )
     from mxnet import initializer as init

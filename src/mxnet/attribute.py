@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+from mxnet._core.scopes import Current, Scoped, Stack
 
 
-class _Entered(threading.local):
-    def __init__(self) -> None:
-        self.scopes: list[AttrScope] = [AttrScope()]
-
-
-class _Current:
-    def __get__(self, instance: object, owner: type) -> AttrScope:
-        return _entered.scopes[-1]
-
-
-class AttrScope:
+class AttrScope(metaclass=Scoped):
     """A ``with`` block whose symbols get these attributes, on top of those of the blocks around it."""
 
-    current = _Current()
+    _current: ClassVar[Stack[AttrScope]]
+    current: Current[AttrScope] = Current(lambda: AttrScope._current)
 
     def __init__(self, **kwargs: str) -> None:
         for key, value in kwargs.items():
@@ -33,12 +25,12 @@ class AttrScope:
         return {**self._attr, **(attr or {})}
 
     def __enter__(self) -> Self:
-        self._attr = _entered.scopes[-1].get(self._attr)
-        _entered.scopes.append(self)
+        self._attr = self.current.get(self._attr)
+        self._current.entered.append(self)
         return self
 
     def __exit__(self, *exception: Any) -> None:
-        _entered.scopes.pop()
+        self._current.entered.pop()
 
 
-_entered = _Entered()
+AttrScope._current = Stack(AttrScope)

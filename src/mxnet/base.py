@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 from collections.abc import Callable
 from typing import Any
@@ -9,11 +10,32 @@ from typing import Any
 import numpy as np
 
 from mxnet._core.errors import MXNetError as MXNetError
+from mxnet._unbuilt import declare
 
 string_types = (str,)
 integer_types = (int, np.int32, np.int64)
 numeric_types = (float, int, np.generic)
 mx_real_t = np.float32
+mx_int, mx_uint, mx_int64, mx_float = ctypes.c_int, ctypes.c_uint, ctypes.c_int64, ctypes.c_float
+NDArrayHandle = SymbolHandle = ExecutorHandle = CachedOpHandle = OpHandle = ctypes.c_void_p
+
+# These serve calls into MXNet's C library.
+declare(globals(), functions="c_array c_array_buf c_handle_array c_str c_str_array check_call get_last_ffi_error")
+declare(globals(), functions="c2pyerror ctypes2buffer ctypes2numpy_shared", classes="MXCallbackList")
+
+error_types: dict[str, Any] = {
+    kind.__name__: kind for kind in (ValueError, TypeError, AttributeError, IndexError, NotImplementedError)
+}
+
+
+def register_error(func_name: Any = None, cls: Any = None) -> Any:
+    """Enter an exception class in ``error_types``. As a decorator, it takes a name or uses the class's own."""
+    if callable(func_name):
+        func_name, cls = None, func_name
+    if cls is None:
+        return lambda decorated: register_error(func_name, decorated)
+    error_types[func_name or cls.__name__] = cls
+    return cls
 
 
 class _NullType:
@@ -26,6 +48,7 @@ class _NullType:
 _Null: Any = _NullType()
 
 
+@register_error
 class NotImplementedForSymbol(MXNetError):
     """An NDArray method that has no meaning for a Symbol."""
 
@@ -39,9 +62,12 @@ class NotImplementedForSymbol(MXNetError):
 class NotSupportedForSparseNDArray(MXNetError):
     """An operation that needs a dense array."""
 
+    def __init__(self, function: Callable[..., Any], alias: str | None, *args: Any) -> None:
+        super().__init__(f"{alias or function.__name__} needs a dense array. Convert it with tostype('default').")
 
-def py_str(text: bytes) -> str:
-    return text.decode("utf-8")
+
+def py_str(x: bytes) -> str:
+    return x.decode("utf-8")
 
 
 def _as_list(obj: Any) -> Any:

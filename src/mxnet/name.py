@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import threading
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+from mxnet._core.scopes import Current, Scoped, Stack
 
 
-class _Entered(threading.local):
-    def __init__(self) -> None:
-        self.managers: list[NameManager] = [NameManager()]
-
-
-class _Current:
-    def __get__(self, instance: object, owner: type) -> NameManager:
-        return _entered.managers[-1]
-
-
-class NameManager:
+class NameManager(metaclass=Scoped):
     """Numbers the unnamed: ``conv0``, ``conv1`` and so on. As a ``with`` block, it takes over in this thread."""
 
-    current = _Current()
+    _current: ClassVar[Stack[NameManager]]
+    current: Current[NameManager] = Current(lambda: NameManager._current)
 
     def __init__(self) -> None:
         self._counter: dict[str, int] = {}
@@ -33,11 +25,11 @@ class NameManager:
         return f"{hint}{number}"
 
     def __enter__(self) -> Self:
-        _entered.managers.append(self)
+        self._current.entered.append(self)
         return self
 
     def __exit__(self, *exception: Any) -> None:
-        _entered.managers.pop()
+        self._current.entered.pop()
 
 
 class Prefix(NameManager):
@@ -51,4 +43,4 @@ class Prefix(NameManager):
         return self._prefix + super().get(name, hint)
 
 
-_entered = _Entered()
+NameManager._current = Stack(NameManager)

@@ -1,5 +1,6 @@
 """Downloads and the model store, against a server on the loopback interface."""
 
+import bz2
 import hashlib
 import io
 import os
@@ -182,3 +183,21 @@ def test_a_pretrained_model_has_the_published_weights(publish, tmp_path):
     loaded = vision.get_model("mobilenet0.25", pretrained=True, ctx=mx.cpu(1))
     assert expected.any()
     np.testing.assert_array_equal(loaded(image.as_in_context(mx.cpu(1))).asnumpy(), expected)
+
+
+def test_the_test_helpers_fetch_and_unpack_once(server, tmp_path):
+    server.answers = [zipped({"inner/a.txt": "zip"}), bz2.compress(b"bz2"), b"graph", b"weights"]
+    for _ in range(2):
+        mx.test_utils.get_zip_data("data", f"{server.url}/a.zip", "a.zip")
+        mx.test_utils.get_bz2_data("data", "b.txt", f"{server.url}/b.bz2", "b.bz2")
+        addresses = {"net": {"symbol": f"{server.url}/s", "params": f"{server.url}/p"}}
+        assert mx.test_utils.download_model("net", "data", addresses) == ("data/net", 0)
+    contents = [(tmp_path / "data" / name).read_text() for name in ("inner/a.txt", "b.txt", "net-0000.params")]
+    assert (contents, len(server.requests)) == (["zip", "bz2", "weights"], 4)
+
+
+def test_an_archive_for_a_test_cannot_write_outside_its_folder(server, tmp_path):
+    server.answers = [zipped({"../outside": "x"})]
+    with pytest.raises(ValueError, match="outside"):
+        mx.test_utils.get_zip_data("data", f"{server.url}/a.zip", "a.zip")
+    assert not (tmp_path / "outside").exists()

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mxnet._core import gradient_buffers, joint_backward, torch_private
+from mxnet._core import gradient_buffers, joint_backward, profiling, torch_private
 from mxnet._core.array import A, Array, enter_graph, in_graph, own_memory, recorded_result, variable_of
 from mxnet._core.errors import MXNetError
 from mxnet._core.ledger import Constant, Joint, Node, Variable, mode
@@ -111,7 +111,10 @@ def _gradients(
     try:
         # On an accelerator PyTorch would run backward on another thread, which lacks our flags.
         with Scope(create, training), torch.autograd.set_multithreading_enabled(False):
-            return torch_private.gradients(outputs, grads, [each.leaf for each in variables], retain, create)
+            differentiate = torch_private.gradients
+            if profiling.switches.imperative or profiling.switches.symbolic:
+                differentiate = profiling.timed("_backward", differentiate)
+            return differentiate(outputs, grads, [each.leaf for each in variables], retain, create)
     except MXNetError:
         raise
     except RuntimeError as error:

@@ -6,7 +6,6 @@ import functools
 import operator
 import os
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -15,31 +14,20 @@ import torch
 
 from mxnet._core import settings
 from mxnet._core.errors import MXNetError, MXTypeError, warn
+from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
 
 
-class _Entered(threading.local):
-    def __init__(self) -> None:
-        self.contexts: list[Context] = []
-
-
-_entered = _Entered()
-
-
-class _DefaultContext:
-    def __get__(self, instance: object, owner: type) -> Context:
-        return current_context()
-
-
-class Context:
+class Context(metaclass=Scoped):
     """Where an array lives and is computed. As a ``with`` block, it is the default for new arrays in this thread."""
 
     __module__ = "mxnet.context"
 
     devtype2str: ClassVar[dict[int, str]] = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
     devstr2type: ClassVar[dict[str, int]] = {name: code for code, name in devtype2str.items()}
-    default_ctx = _DefaultContext()
+    _default_ctx: ClassVar[Stack[Context]]
+    default_ctx: Current[Context] = Current(lambda: _stack)
 
     device_typeid: int
     device_id: int
@@ -69,11 +57,11 @@ class Context:
         return f"{self.device_type}({self.device_id})"
 
     def __enter__(self) -> Context:
-        _entered.contexts.append(self)
+        _stack.entered.append(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _entered.contexts.pop()
+        _stack.entered.pop()
 
     def empty_cache(self) -> None:
         """Give the device's cached, unused memory back to the system."""
@@ -83,11 +71,13 @@ class Context:
 
 
 _DEFAULT = Context("cpu")
+_stack: Stack[Context] = Stack(lambda: _DEFAULT)
+Context._default_ctx = _stack
 
 
 def current_context() -> Context:
     """The context of the innermost ``with`` block of this thread, or ``cpu(0)``."""
-    return _entered.contexts[-1] if _entered.contexts else _DEFAULT
+    return _stack.entered[-1]
 
 
 _chosen_accelerator: tuple[str, int] | None = None

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mxnet._core import profiling
 from mxnet._core.array import (
     A,
     Array,
@@ -116,16 +117,19 @@ def invoke(
                 node, tensors = enter_graph(arrays, call)
                 for index in call.mutated:
                     tensors[index] = arrays[index]._t
+        compute = operator.compute
+        if profiling.switches.imperative:
+            compute = profiling.timed(operator.name, compute)
         if node is None or operator.random:
-            result = operator.compute(*tensors, **keywords)
+            result = compute(*tensors, **keywords)
         elif call.mutated:
             outer, mode.call = mode.call, node
             try:
-                result = operator.compute(*tensors, **keywords)
+                result = compute(*tensors, **keywords)
             finally:
                 mode.call = outer
         else:
-            result = carrying(operator.compute, *tensors, **keywords)
+            result = carrying(compute, *tensors, **keywords)
 
         if operator.merge_out is not None and out is not None:
             result = operator.merge_out(result, _as_list(out)[0]._t, call.attrs)

@@ -8,11 +8,12 @@ import math
 import re
 import weakref
 from collections.abc import Callable, Sequence, Set
-from types import TracebackType
+from types import FunctionType, TracebackType
 from typing import Any
 
 from torch import Tensor
 
+from mxnet._core import profiling
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.rewriting import Graph
@@ -36,7 +37,7 @@ class Code:
     def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
         writer = _Writer(graph, unchecked, kept)
         self.source = "\n".join(writer.lines) + "\n"
-        self._nodes_by_line = writer.nodes_by_line
+        self._nodes_by_line, self._operator_names = writer.nodes_by_line, writer.operator_names
         self._filename = filename = f"<regluon graph {next(_file_numbers)}>"
         layers = {line: node.layer or Layer(node.name, "") for line, node in writer.nodes_by_line.items()}
         namespace = {**writer.constants, LAYERS_BY_LINE: layers}
@@ -45,6 +46,12 @@ class Code:
         self.run: Callable[[Sequence[Tensor], Sequence[Tensor], Watcher | None], list[Tensor]] = namespace.pop("run")
         linecache.cache[filename] = len(self.source), None, self.source.splitlines(True), filename  # for tracebacks
         weakref.finalize(self, linecache.cache.pop, filename, None)
+
+    def timed(self) -> Callable[..., list[Tensor]]:
+        """``run`` with each operator timed for the profiler. It is the same code, with the same fusions."""
+        namespace = self.run.__globals__
+        timers = {key: profiling.timed(name, namespace[key]) for key, name in self._operator_names.items()}
+        return FunctionType(self.run.__code__, namespace | timers)
 
     def failing_node(self, traceback: TracebackType | None) -> Node | None:
         while traceback is not None and traceback.tb_frame.f_code.co_filename != self._filename:
@@ -63,6 +70,7 @@ class _Writer:
         self.graph, self.unchecked, self.kept = graph, unchecked, kept
         self.constants: dict[str, Any] = {}
         self.nodes_by_line: dict[int, Node] = {}
+        self.operator_names: dict[str, str] = {}
         self.positions = {variable: position for position, variable in enumerate(graph.variables)}
         self.names = {Value(variable): f"x{position}" for variable, position in self.positions.items()}
         self.lines = ["def run(values, stored, watch):", f"    [{', '.join(self.names.values())}] = values"]
@@ -122,6 +130,7 @@ class _Writer:
             offer = self.constant(_operands, "operands")
             operands = [f"*{offer}(watch, {self.constant(node, 'node')}, [{', '.join(inputs)}])"]
         function, arguments = self.constant(compute, f"op_{op.name.lstrip('_')}"), [*operands, *self.keywords(node)]
+        self.operator_names[function] = op.name
         if self.may_carry_gradient(node):
             function, arguments = self.constant(carrying, "carrying"), [function, *arguments]
         call = f"{function}({', '.join(arguments)})"

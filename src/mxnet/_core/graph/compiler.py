@@ -8,7 +8,7 @@ from typing import Any
 
 from torch import Tensor
 
-from mxnet._core import dtypes, settings
+from mxnet._core import dtypes, profiling, settings
 from mxnet._core.array import A, enter_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.devices import Context, place
 from mxnet._core.eager import common_context
@@ -44,7 +44,8 @@ class Program:
 
     def run(self, values: Sequence[Tensor], stored: Sequence[Tensor], watcher: Watcher | None) -> list[Tensor]:
         try:
-            return self.code.run(values, stored, watcher)
+            run = self.code.timed() if profiling.switches.symbolic else self.code.run
+            return run(values, stored, watcher)
         except Exception as error:
             failing = self.code.failing_node(error.__traceback__)
             if failing is None or isinstance(error, Warning):
