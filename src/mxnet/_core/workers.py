@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from mxnet._core import rng, transport
+from mxnet._core import rng, settings, transport
 from mxnet._core.devices import CPU
 
 _LONGEST_WAIT = 2e6  # seconds; poll() counts milliseconds in 32 bits
@@ -48,6 +48,30 @@ class _Worker(NamedTuple):
     process: Any
     connection: Any
     awaited: collections.deque[weakref.ref[Task]]
+
+
+class _Setup(NamedTuple):
+    settings: dict[str, Any]
+    initializer: Callable[..., None]
+    initargs: Sequence[Any]
+
+
+def _sent_after_start(setup: _Setup) -> memoryview | bytes | None:
+    """The pickled set-up, or None if workers inherit it.
+
+    A spawned worker that dies at its start would leave ``start()`` writing a large data set for ever.
+    """
+    if (method := multiprocessing.get_start_method()) == "fork":
+        return None
+    try:
+        return ForkingPickler.dumps(setup)
+    except RuntimeError:  # it holds something, such as a lock between processes, that only start() can hand over
+        return None
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise TypeError(
+            f"The DataLoader's workers are started by {method!r}, so the data set and batchify_fn must be picklable: "
+            f"{error}. Define functions and classes at the top of a module, or pass thread_pool=True."
+        ) from error
 
 
 class Task:
@@ -81,13 +105,8 @@ class WorkerPool:
         self._seed = self._submitted = 0
         self._sending, self._receiving = threading.Lock(), threading.Lock()  # several threads may share a loader
         self.terminate = weakref.finalize(self, _stop, self._workers, self._owner)
-        setup = initializer, initargs
-        # A spawned worker that dies at its start would leave start() writing a large data set for ever. So that is
-        # sent afterwards, unless it holds something (a lock, say) that can only be inherited.
-        sent = None
-        if multiprocessing.get_start_method() != "fork":
-            with suppress(RuntimeError):
-                sent = ForkingPickler.dumps(setup)
+        setup = _Setup(dict(vars(settings.current)), initializer, initargs)
+        sent = _sent_after_start(setup)
         for _ in range(size):
             ours, theirs = multiprocessing.Pipe()
             _parent_ends.add(ours)
@@ -201,9 +220,10 @@ def _stop(workers: list[_Worker], owner: int) -> None:
     workers.clear()
 
 
-def _serve(connection: Any, setup: tuple[Callable[..., None], Sequence[Any]] | None) -> None:
+def _serve(connection: Any, setup: _Setup | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    initializer, initargs = setup or connection.recv()
+    values, initializer, initargs = setup or connection.recv()
+    settings.Change(**values)
     _use_one_thread()
     initializer(*initargs)
     # Threads do the reading and the writing, so that neither side ever waits on a full connection.
