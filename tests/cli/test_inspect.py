@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import mxnet as mx
 from regluon.cli import inspect as command
+from tests.oracle.pictures import write_records
 
 
 def inspect(path):
@@ -77,3 +78,20 @@ def test_other_files_are_errors(cli, tmp_path):
     result = cli("inspect", "a.params")
     assert (result.returncode, result.stdout, "Git LFS" in result.stderr) == (2, "", True)
     assert inspect(tmp_path / "absent")[0] == 2
+
+
+def test_the_labels_sizes_and_index_of_records(tmp_path):
+    path = write_records(tmp_path / "data", [3, 7, 3])
+    status, text = inspect(path)
+    assert (status, "label 3 7 2 width 14 14 1 height 10 20 2" in text) == (0, True)
+    (tmp_path / "data.idx").write_text("0\t0\n1\t12\n")
+    status, text = inspect(path)
+    assert (status, "1 keys that lead to no record" in text, "2 records have no key" in text) == (1, True, True)
+    status, text = inspect(write_records(tmp_path / "data", [1, np.nan]))
+    assert (status, "NaN or infinite label. The first has the id 11" in text) == (1, True)
+
+
+def test_a_graph_is_shown_beside_a_broken_checkpoint(checkpoint):
+    (checkpoint / "net-0004.params").write_text("<html>")
+    status, text = inspect(checkpoint / "net-symbol.json")
+    assert (status, "BatchNorm 1" in text, "net-0004.params" in text) == (1, True, True)

@@ -32,7 +32,12 @@ def cv2() -> Any:
     return module
 
 
-def _claimed_size(content: bytes) -> tuple[int, int]:
+def format_of(content: bytes) -> str | None:
+    """``'JPEG'`` or ``'PNG'``, by the first bytes."""
+    return "JPEG" if content.startswith(b"\xff\xd8\xff") else "PNG" if content.startswith(b"\x89PNG") else None
+
+
+def claimed_size(content: bytes) -> tuple[int, int]:
     """The width and height in a PNG's or JPEG's header, or zeros."""
     if content.startswith(b"\x89PNG") and len(content) >= 24:
         return struct.unpack_from(">II", content, 16)
@@ -47,7 +52,7 @@ def _claimed_size(content: bytes) -> tuple[int, int]:
 
 def decode(content: bytes, flag: int, source: str = "the image") -> np.ndarray:
     """``cv2.imdecode``, with an error that names ``source`` and the cause."""
-    cv, (width, height) = cv2(), _claimed_size(content)
+    cv, (width, height) = cv2(), claimed_size(content)
     if width * height > _MOST_PIXELS_PER_BYTE * len(content):
         cause = f"its header claims {width} × {height} pixels, which {len(content)} bytes cannot hold."
     else:
