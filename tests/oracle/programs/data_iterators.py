@@ -130,6 +130,37 @@ def record_warps(case):
     return _records(batch_size=2, **_WARPS[case]).next().data[0].asnumpy()
 
 
+_CROPS = {"kind": "ImageDetRecordIter", "rand_crop_prob": 1, "min_crop_scales": (0.3,)}
+_RANDOM = {
+    "crop": {"rand_crop": True, "min_crop_size": 10, "max_crop_size": 30, "rand_mirror": True},
+    "resized crop": {"random_resized_crop": True, "min_random_area": 0.3, "max_aspect_ratio": 0.5},
+    "turn": {"max_rotate_angle": 40, "max_aspect_ratio": 0.4},
+    "shear": {"max_shear_ratio": 0.4, "min_random_scale": 0.6, "max_random_scale": 1.5},
+    "light": {"brightness": 0.2, "pca_noise": 0.3},
+    "hls": {"random_h": 36, "random_s": 50, "random_l": 20},
+    "last changes": {"max_random_contrast": 0.3, "max_random_illumination": 20, "mean_r": 50, "std_r": 2},
+    "crop by overlap": {**_CROPS, "min_crop_overlaps": (0.4,)},
+    "crop by coverage": {**_CROPS, "min_crop_object_coverages": (0.7,), "crop_emit_mode": "overlap"},
+    "pad": {"kind": "ImageDetRecordIter", "rand_pad_prob": 0.7, "max_pad_scale": 3},
+}
+
+
+@program(cases=list(_RANDOM), tol=(0.15, 0.5))
+@scratch_folder()
+def random_augmentation(case):
+    """The draws are not MXNet's, so compare how far they spread the colours, slopes and boxes of a ramp."""
+    y, x = np.mgrid[:40, :60]
+    boxed = "kind" in _RANDOM[case]
+    label = [2, 5, 1, 0.2, 0.3, 0.6, 0.8] if boxed else 0
+    write_records("a", [label], [np.dstack([np.full_like(x, 100), 60 + 3 * y, 40 + 3 * x]).astype(np.uint8)])
+    Path("a.rec").write_bytes(Path("a.rec").read_bytes() * 400)
+    batch = _records(data_shape=(3, 16, 16), batch_size=400, **_RANDOM[case]).next()
+    data = batch.data[0].asnumpy()
+    features = [data.mean((2, 3)), data[:, :, 8, 12] - data[:, :, 8, 3], data[:, :, 12, 8] - data[:, :, 3, 8]]
+    features += [100 * batch.label[0].asnumpy()[:, 7:]] if boxed else []
+    return [features[0].mean(0), *(each.std(0) for each in features)]
+
+
 @scratch_folder()
 def mean_image():
     write_records("a", range(7))

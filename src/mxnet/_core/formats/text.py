@@ -12,7 +12,7 @@ from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.lookalikes import lookalike
 
-_UNDECODED = re.compile("[\udc80-\udcff\0]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def unreadable(path: FilePath, cause: object, line: int | None = None) -> MXNetError:
@@ -34,6 +34,8 @@ def numbered_lines(path: FilePath) -> Iterator[tuple[int, str]]:
                 raise unreadable(path, "it is binary, or UTF-16 without a byte-order mark. Expected UTF-8 text.")
             with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
                 for number, line in enumerate(text, 1):
+                    if "\0" in line:
+                        raise unreadable(path, "it has zero bytes, so it is corrupt or no text.", number)
                     if not line.isascii() and _UNDECODED.search(line):
                         raise unreadable(path, "it is not UTF-8 text. Save the file in that encoding.", number)
                     line = line.rstrip("\n").strip("\ufeff\x1a")  # joined files, and DOS's end mark

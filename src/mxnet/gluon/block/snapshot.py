@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from mxnet import symbol
 from mxnet._core.formats.atomic import atomic_write
+from mxnet._core.formats.lookalikes import lookalike
 from mxnet.gluon.block import variables
 from mxnet.gluon.parameter.loading import FileName, quoted
 
@@ -45,6 +46,26 @@ def save(root: Block, prefix: FileName) -> None:
         file.write(text.encode())
 
 
+def _read_records(filename: str) -> Record:
+    content = Path(filename).read_bytes()
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        cause = lookalike(content[:256]) if b"{" not in content[:8] else None
+        raise ValueError(
+            f"Cannot read '{filename}': {cause or f'its JSON is cut short or damaged ({error}).'}"
+        ) from None
+
+
+def _check(record: Any, key: str, filename: str) -> None:
+    kinds: dict[str, Any] = {"orig_name": str, "children": dict}
+    if isinstance(record, dict) and record.get("hybridized"):
+        kinds |= {"inputs": list, "symbol": str, "in_format": list | int, "out_format": list | int}
+    for field, kind in kinds.items():
+        if not isinstance(record, dict) or not isinstance(record.get(field), kind):
+            raise ValueError(f"Cannot read '{filename}': the record '{key}' has no valid '{field}'. It is damaged.")
+
+
 def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str) -> Iterator[tuple[Any, Record]]:
     key = _key(block, positions)
     if not isinstance(parent, dict) or key not in parent:
@@ -52,6 +73,7 @@ def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str)
             f"'{filename}' has no record '{key}' for the block '{block.name}'. "
             "Build the network as it was built when saved."
         )
+    _check(parent[key], key, filename)
     yield block, parent[key]
     for child in block._children.values():
         yield from _pair(child, parent[key], positions, filename)
@@ -84,7 +106,7 @@ def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> 
 
 def load(root: Block, prefix: FileName) -> None:
     filename = f"{os.fspath(prefix)}-model.json"
-    pairs = list(_pair(root, json.loads(Path(filename).read_bytes()), itertools.count(), filename))
+    pairs = list(_pair(root, _read_records(filename), itertools.count(), filename))
     params = _params_by_saved_name(pairs)
     graphs = [(block, rec, _read_graph(rec, params, filename)) for block, rec in pairs if rec.get("hybridized")]
 

@@ -1,0 +1,73 @@
+"""CSV, .lst and .idx files as people save them give the clean file's result, or a message with the cause."""
+
+import pytest
+
+import mxnet as mx
+from mxnet._core.formats import image_list, recordio
+
+
+def table(path, **options):
+    return mx.io.CSVIter(data_csv=path, data_shape=(2,), batch_size=2, **options).next().data[0].asnumpy().tolist()
+
+
+FORMATS = {
+    "csv": ("1,-2.5\n3,4\n", table, [[1, -2.5], [3, 4]]),
+    "lst": ("7\t1.5\tmy été.jpg\n2\t0\t3\tb.jpg\n", image_list.read, [(7, (1.5,), "my été.jpg"), (2, (0, 3), "b.jpg")]),
+    "idx": ("7\t0\n2\t48\n", recordio.read_index, [(7, 0), (2, 48)]),
+}
+SAVINGS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n \t\n\n")).encode(),
+    "no last ending": lambda text: text.strip().encode(),
+    "spaces": lambda text: text.replace("\t", " \t ").replace(",", " , ").replace("\n", " \n").encode(),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("kind", FORMATS)
+def test_any_saving_gives_the_same(tmp_path, kind, saving):
+    text, read, expected = FORMATS[kind]
+    (path := tmp_path / "mes données").write_bytes(SAVINGS[saving](text))
+    assert read(path) == expected
+
+
+@pytest.mark.parametrize("text", ["1;-2.5\n3;4", "1\t−2.5\n3\t4", '"1","-2.5",,\n,,,\n3,4,,', "+1.0,-25e-1\n03,4."])
+def test_tables_from_spreadsheets(tmp_path, text):
+    (tmp_path / "a.csv").write_bytes(text.encode())
+    assert table(tmp_path / "a.csv") == FORMATS["csv"][2]
+
+
+def test_a_header_is_skipped_with_a_warning(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n3,4\n")
+    with pytest.warns(UserWarning, match="Line 1 .* header"):
+        assert table(tmp_path / "a.csv") == [[1, 2], [3, 4]]
+
+
+def test_large_integers_stay_exact(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{2**62 + 1}.0,0\n1,2\n")
+    assert table(tmp_path / "a.csv", dtype="int64")[0][0] == 2**62 + 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "cause"),
+    [
+        ("csv", b"1;2,5\n3;4", "line 1: .*column 2.*decimal point"),
+        ("csv", b"1,2\n3\n", "line 2: expected 2 values"),
+        ("csv", b"1,2\n,4\n", "line 2: .*column 1.*missing value"),
+        ("csv", b"1kg,2\n3,4\n", "line 1: .*'1kg'"),
+        ("csv", b"1,2\n3,1e99\n", "line 2: float32 cannot hold"),
+        ("csv", b"1,2\n" * 99 + b"\0\0\0\0", "line 100: it has zero bytes"),
+        ("lst", b"0\t1\t\xe9t\xe9.jpg\n", "line 1: it is not UTF-8"),
+        ("lst", b"0 1 a.jpg\n", "line 1: .*tabs"),
+        ("lst", b"0\t1\ta.jpg\n0\t1\tb.jpg\n", "line 2: the index 0 is on line 1 too"),
+        ("idx", b"0\t0\n1\n", "line 2: expected a key"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_ambiguous_is_refused(tmp_path, kind, content, cause):
+    (tmp_path / "input").write_bytes(content)
+    with pytest.raises(mx.MXNetError, match=f"input', {cause}"):
+        FORMATS[kind][1](tmp_path / "input")
