@@ -53,7 +53,22 @@ def rpn(batch, kinds=4, info=((32, 40, 1), (25, 33, 1.5))):
     return uniform(batch, 2 * kinds, 4, 5), normal(batch, 4 * kinds, 4, 5, scale=0.2), values(info[:batch])
 
 
+def empty(*shapes):
+    return {
+        "expect": lambda *_: [np.zeros(each) for each in shapes],
+        "grads": (),
+        "reason": "MXNet has no empty arrays.",
+    }
+
+
 ROWS = [
+    Row(NMS, detections(2, 0), **empty((2, 0, 6))),
+    Row("_contrib_box_iou", boxes(0), boxes(3), **empty((0, 3))),
+    Row(MATCH, uniform(0, 2, 3), threshold=0, topk=1, **empty((0, 2), (0, 3))),
+    Row("_contrib_box_decode", normal(2, 0, 4), boxes(1, 0), **empty((2, 0, 4))),
+    Row(TARGET, boxes(1, 3), labels(), normal(0, 4, 3), negative_mining_ratio=3, **empty((0, 12), (0, 12), (0, 3))),
+    Row(DETECT, uniform(0, 4, 3), normal(0, 12), boxes(1, 3), **empty((0, 3, 6))),
+    Row("_contrib_MultiProposal", *rpn(0)[:2], normal(0, 3), **SMALL_RPN, **empty((0, 5))),
     Row(NMS, detections(2, 12), dtypes=FLOATS),
     Row(NMS, detections(2, 2, 9), overlap_thresh=0.2, id_index=0),
     Row(NMS, detections(3, 12), overlap_thresh=0.2, id_index=0, force_suppress=True, background_id=1),

@@ -43,7 +43,64 @@ def modulated(data, offset, mask, weight, bias):
     return np.einsum("fct,ctyx->fyx", weight.reshape(2, 2, 4), read)[None] + bias[:, None, None]
 
 
+def on_ramps(regions, _, matches, classes, shift=0.0):
+    """Mask n of RAMPS is ``n + x + 10 y``, so the mean of a bin is the value at its centre."""
+    left, top, right, bottom = np.moveaxis(regions - shift, -1, 0)[..., None, None, None]
+    x = left + (right - left) * (np.arange(3) + 0.5) / 3
+    y = top + (bottom - top) * (np.arange(2)[:, None] + 0.5) / 2
+    chosen = (matches + [[0], [2]])[..., None, None, None]
+    masks = (chosen + x + 10 * y) * (matches >= 0)[..., None, None, None]
+    return [each * np.ones((2, 2, 3, 2, 3)) for each in (masks, (classes[..., None] == np.arange(3))[..., None, None])]
+
+
+def nothing(*shape):
+    return {"expect": lambda *_: np.zeros(shape), "grads": (), "reason": "MXNet has no empty arrays."}
+
+
+MASK_TARGET, MASK_SIZES = "_contrib_mrcnn_mask_target", {"num_rois": 2, "num_classes": 3, "mask_size": (2, 3)}
+RAMPS = values(np.arange(4).reshape(2, 2, 1, 1) + np.arange(6) + 10 * np.arange(5)[:, None])
+MASKED = (values([[[1, 1, 4, 3], [0.5, 2, 5, 4]], [[2, 0.5, 3.5, 4], [1, 1, 3, 3]]]), RAMPS)
+MATCHED = (values([[1, 0], [1, -1]]), values([[2, 0], [1, 5]]))
+GPU_ONLY = {"grads": (), "reason": "MXNet has it on a GPU only."}
+
 ROWS = [
+    Row(MASK_TARGET, *MASKED, *MATCHED, **MASK_SIZES, dtypes=FLOATS, expect=on_ramps, **GPU_ONLY),
+    Row(
+        MASK_TARGET,
+        *(*MASKED, *MATCHED),
+        **MASK_SIZES,
+        sample_ratio=-1,
+        aligned=True,
+        expect=lambda *inputs: on_ramps(*inputs, shift=0.5),
+        **GPU_ONLY,
+    ),
+    Row(MASK_TARGET, *MASKED, MATCHED[1], MATCHED[1], **MASK_SIZES, error="MXNetError", match="below 2", **GPU_ONLY),
+    Row(MASK_TARGET, *MASKED, normal(2, 3), MATCHED[1], **MASK_SIZES, error="MXNetError", match="matches", **GPU_ONLY),
+    *(
+        row
+        for name, channels, regions, attrs, shape in [
+            (ALIGN, 2, ROIS, HALVED, (2, 2, 3)),
+            (ROTATED, 2, TURNED, HALVED, (2, 2, 3)),
+            ("ROIPooling", 2, ROIS, HALVED, (2, 2, 3)),
+            (SENSITIVE, 8, ROIS, PARTS, (2, 2, 2)),
+            (SHIFTED, 8, ROIS, {**PARTS, "group_size": 2, "no_trans": True}, (2, 2, 2)),
+        ]
+        for row in [
+            Row(name, maps(channels), regions, **{**attrs, "spatial_scale": 16}, error=True, match="1 / 16"),
+            Row(name, maps(channels), normal(0, 5 + (name == ROTATED)), **attrs, **nothing(0, *shape)),
+        ]
+    ),
+    Row("BilinearSampler", normal(0, 2, 3, 3), normal(0, 2, 2, 2), **nothing(0, 2, 2, 2)),
+    Row("Correlation", normal(0, 2, 3, 3), normal(0, 2, 3, 3), **nothing(0, 9, 1, 1)),
+    Row(DEFORMABLE, normal(0, 1, 3, 3), normal(0, 18, 3, 3), normal(1, 1, 3, 3), **PADDED, **nothing(0, 1, 3, 3)),
+    Row(
+        "GridGenerator",
+        [[2, 3, 4, 5, 6, 7]],
+        transform_type="affine",
+        target_shape=(1, 2),
+        expect=lambda matrix: (matrix.reshape(2, 3) @ [[-1, 1], [-1, -1], [1, 1]]).reshape(1, 2, 1, 2),
+        reason="MXNet divides by zero for a single row.",
+    ),
     Row(ALIGN, maps(), ROIS, **HALVED, dtypes=WIDE),
     Row(ALIGN, maps(), ROIS, **HALVED, sample_ratio=2),
     Row(ALIGN, maps(), values(REGIONS[:2]), **HALVED, aligned=True),

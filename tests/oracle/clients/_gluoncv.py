@@ -28,7 +28,8 @@ class _Seeded(mx.init.Initializer):
 def seeded_model(name, gain=1.5, spreads=SPREADS, **options):
     from gluoncv.model_zoo import get_model
 
-    return seeded(get_model(name, **options), gain, spreads)
+    with mock.patch("requests.get", side_effect=AssertionError(f"{name} downloads weights, and tests must not.")):
+        return seeded(get_model(name, **options), gain, spreads)
 
 
 def seeded(net, gain, spreads=SPREADS):

@@ -58,7 +58,11 @@ def _parts(size: int, groups: int, device: torch.device) -> Tensor:
     return along[:, None] * groups + along
 
 
-def _data_and_count(shapes: Shapes, columns: int) -> tuple[Shape, int]:
+def _data_and_count(shapes: Shapes, attrs: Attrs, columns: int) -> tuple[Shape, int]:
+    require(
+        0 <= attrs.spatial_scale <= 1,
+        f"spatial_scale must lie in [0, 1], got {attrs.spatial_scale:g}. For a stride of 16 pixels, pass 1 / 16.",
+    )
     shapes.input(0, (UNKNOWN,) * 4)
     shapes.input(1, (UNKNOWN, columns))
     data, rois = shapes.inputs[0] or (), shapes.inputs[1] or ()
@@ -70,7 +74,7 @@ def _pooled_shape(columns: int) -> ShapeRule:
     def rule(shapes: Shapes, attrs: Attrs) -> None:
         size = attrs.pooled_size
         require(len(size) == 2 and min(size) > 0, f"pooled_size must be a positive height and width, got {size}.")
-        (_, channels, _, _), count = _data_and_count(shapes, columns)
+        (_, channels, _, _), count = _data_and_count(shapes, attrs, columns)
         if getattr(attrs, "position_sensitive", False) and channels != UNKNOWN:
             bins = math.prod(size)
             require(channels % bins == 0, f"the {bins} bins must divide the data's {channels} channels.")
@@ -203,7 +207,7 @@ def _sensitive_shape(shapes: Shapes, attrs: Attrs) -> None:
         min(size, groups, outputs) > 0,
         f"pooled_size, group_size and output_dim must be positive, got {size}, {groups} and {outputs}.",
     )
-    (_, channels, _, _), count = _data_and_count(shapes, 5)
+    (_, channels, _, _), count = _data_and_count(shapes, attrs, 5)
     require(
         channels == UNKNOWN or channels >= outputs * groups**2,
         f"data must have output_dim * group_size ** 2 = {outputs * groups**2} channels, got {channels}.",
