@@ -15,8 +15,8 @@ from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import state_file
 
-# An entry among the saved states, which MXNet carries along unread. Adam and schedules cannot resume without it.
-_COUNTS = "__update_counts__"
+# Entries among the saved states, which MXNet carries along unread. Adam and schedules need them to resume.
+_COUNTS, _PROGRESS = "__update_counts__", "__progress__"
 
 
 class Optimization:
@@ -89,22 +89,28 @@ class Optimization:
 
     def save(self, fname: FilePath) -> None:
         self._adopt_loaded()
+        optimizer = self.updater.optimizer
+        progress = {name: getattr(optimizer, name) for name in optimizer._progress_fields}
         counts: dict[Any, int] = {}
-        for per_device in self.updater.optimizer._all_index_update_counts.values():
+        for per_device in optimizer._all_index_update_counts.values():
             counts.update({key: max(count, counts.get(key, 0)) for key, count in per_device.items()})
-        contents = state_file.dumps({**self.updater.states, _COUNTS: counts})
+        contents = state_file.dumps({**self.updater.states, _COUNTS: counts, _PROGRESS: progress})
         with atomic_write(fname) as file:
             file.write(contents)
 
     def load(self, fname: FilePath) -> None:
         states, optimizer = state_file.load(fname)
-        counts = states.pop(_COUNTS, {})
-        if not isinstance(counts, dict) or not all(isinstance(count, int) for count in counts.values()):
+        counts, progress = states.pop(_COUNTS, {}), states.pop(_PROGRESS, {})
+        is_whole = isinstance(counts, dict) and isinstance(progress, dict)
+        if not is_whole or not all(isinstance(count, int) for count in counts.values()):
             raise MXNetError(f"Cannot load {fname}. Its update counts are damaged.")
         optimizer = optimizer or self.updater.optimizer
         counts = self._rekeyed(counts, fname)
         self._loaded = self._rekeyed(states, fname)
         self.updater._resume(states, optimizer)
+        for name in progress.keys() & optimizer._progress_fields:
+            value = progress[name]
+            setattr(optimizer, name, self._rekeyed(value, fname) if isinstance(value, dict) else value)
         for device_id in {0, *(ctx.device_id for ctx in self._contexts)} if counts else ():
             optimizer._set_current_context(device_id)
             optimizer._index_update_count.update(counts)

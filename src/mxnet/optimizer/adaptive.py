@@ -78,6 +78,8 @@ class Adamax(MomentRule):
 class Nadam(MomentRule):
     """Adam with Nesterov's momentum, which warms up to ``beta1`` at the pace of ``schedule_decay`` (Dozat, 2016)."""
 
+    _progress_fields = ("m_schedule",)
+
     def __init__(
         self,
         learning_rate: float = 0.001,

@@ -54,6 +54,8 @@ class Optimizer:
     _decaying_names: ClassVar[tuple[str, ...]] = ("_weight", "_gamma")
     # Where the float32 copy stands in the pair that a 16-bit parameter has as its state. Saved states fix this.
     _master_place: ClassVar[int] = 0
+    # The attributes that updates change, besides the counts. A Module saves them with the states.
+    _progress_fields: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self,

@@ -29,6 +29,7 @@ class LARS(MomentumRule):
 
     _decaying_names = ("_weight",)
     _master_place = 1
+    _progress_fields = ("last_lr", "cur_lr", "_rate_update")
 
     def __init__(
         self,
@@ -79,6 +80,8 @@ class LBSGD(MomentumRule):
     ``warmup_strategy`` is "linear", "power2" or "sqrt"; "lars" scales each layer by its norms instead, and any other
     keeps the plain rate until the warm-up ends.
     """
+
+    _progress_fields = ("cumgrads",)
 
     def __init__(
         self,
