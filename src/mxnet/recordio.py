@@ -192,6 +192,8 @@ class MXIndexedRecordIO(MXRecordIO):
         if not self.writable and not os.path.exists(self.idx_path):
             raise FileNotFoundError(2, f"The index of {self.uri!r} is missing", self.idx_path)
         entries = [] if self.writable else layout.read_index(self.idx_path, self.key_type)
+        if not self.writable and not entries and self._file.size:
+            raise unreadable(self.idx_path, f"it is empty, but {self.uri!r} is not. MXRecordIO needs no index.")
         self.idx, self.keys = dict(entries), [key for key, _ in entries]
 
     def seek(self, idx: Any) -> None:

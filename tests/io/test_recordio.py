@@ -64,6 +64,9 @@ def test_mistakes_are_named(tmp_path):
         reader.read()
     with pytest.raises(FileNotFoundError, match=r"b\.idx"):
         MXIndexedRecordIO(tmp_path / "b.idx", tmp_path / "a.rec", "r")
+    (tmp_path / "b.idx").touch()
+    with pytest.raises(mx.MXNetError, match=r"b\.idx': it is empty"):
+        MXIndexedRecordIO(tmp_path / "b.idx", tmp_path / "a.rec", "r")
     with MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "w", str) as writer:
         with pytest.raises(TypeError, match="encode"):
             writer.write_idx("key", "text")

@@ -1,5 +1,7 @@
 """CSV, .lst and .idx files as people save them give the clean file's result, or a message with the cause."""
 
+import re
+
 import pytest
 
 import mxnet as mx
@@ -12,7 +14,11 @@ def table(path, **options):
 
 FORMATS = {
     "csv": ("1,-2.5\n3,4\n", table, [[1, -2.5], [3, 4]]),
-    "lst": ("7\t1.5\tmy été.jpg\n2\t0\t3\tb.jpg\n", image_list.read, [(7, (1.5,), "my été.jpg"), (2, (0, 3), "b.jpg")]),
+    "lst": (
+        "7\t1.5\tmy été.jpg\n2.0\t0\t3\tb.jpg\n",
+        image_list.read,
+        [(7, (1.5,), "my été.jpg"), (2, (0, 3), "b.jpg")],
+    ),
     "idx": ("7\t0\n2\t48\n", recordio.read_index, [(7, 0), (2, 48)]),
 }
 SAVINGS = {
@@ -21,6 +27,7 @@ SAVINGS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n \t\n\n")).encode(),
+    "quotes": lambda text: re.sub(r"[^\t\n,]+", r'"\g<0>"', text).encode(),
     "no last ending": lambda text: text.strip().encode(),
     "spaces": lambda text: text.replace("\t", " \t ").replace(",", " , ").replace("\n", " \n").encode(),
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -46,6 +47,7 @@ def _entry(line: str) -> ListedImage:
     if len(fields) < 3:
         raise ValueError("expected an index, one or more labels and a path, with tabs between them.")
     key, *labels, name = (field.strip() for field in fields)
+    key = re.sub(r"\.0*$", "", key)  # a table of floats writes 7 as 7.0
     if not key.isdecimal() or len(key) > 20 or int(key) >> 64:
         raise ValueError(f"expected a whole number from 0 as the index, got {key[:30]!r}. A list has no header.")
     return ListedImage(int(key), tuple(map(_label, labels)), name)

@@ -130,6 +130,8 @@ def read_index(path: FilePath, key_type: Callable[[str], Any] = int) -> list[tup
     for number, line in numbered_lines(path):
         try:
             key, offset = line.strip().rsplit("\t" if "\t" in line.strip() else None, 1)
+            if offset.startswith('"'):  # a spreadsheet has quoted every cell
+                key, offset = key.strip('"'), offset.strip('"')
             entries.append((key_type(key.strip()), int(offset)))
             if entries[-1][1] < 0:
                 raise ValueError
