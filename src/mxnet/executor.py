@@ -61,6 +61,7 @@ class Executor:
         self._monitor_callback: Callable[[bytes, NDArray], None] | None = None
         self._monitor_all = False
         self._heads: list[NDArray] | None = None  # the last forward pass, if it was recorded
+        self._was_released = False
 
         # One graph shares its programs, and its folded and packed weights.
         is_same = like is not None and like._symbol._outputs == symbol._outputs and like._monitor_callback is None
@@ -139,7 +140,7 @@ class Executor:
         target[:] = value
 
     def _run(self, record: bool, training: bool) -> list[NDArray]:
-        self._heads = None  # frees the last pass before the next takes memory
+        self._heads, self._was_released = None, False  # frees the last pass before the next takes memory
         with Scope(record, training):
             inputs = self._inputs
             if self._is_spread:
@@ -152,6 +153,11 @@ class Executor:
         if record:
             self._heads = results
         return results
+
+    def _release(self) -> None:
+        """Free what the last forward pass kept for ``backward``."""
+        if self._heads is not None:
+            self._heads, self._was_released = None, True
 
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
         """Fill ``grad_arrays`` for the last forward pass.
@@ -169,6 +175,8 @@ class Executor:
             raise MXNetError(f"The graph has {len(self.outputs)} outputs, got {len(given)} gradients for them.")
         if not self._has_gradients:
             return
+        if self._was_released:
+            raise MXNetError("Another bucket has been used since this one's forward pass. Call backward() before that.")
         with Scope(False, None):
             heads = self._heads or self._run(record=True, training=False)
             autograd.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True, train_mode=is_train)

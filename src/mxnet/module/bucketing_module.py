@@ -124,7 +124,11 @@ class BucketingModule(BaseModule):
 
     def switch_bucket(self, bucket_key: Any, data_shapes: Any, label_shapes: Any = None) -> None:
         """Make a bucket the current one, binding it if it is new."""
-        self._curr_module, self._curr_bucket_key = self._bucket(bucket_key, data_shapes, label_shapes), bucket_key
+        module = self._bucket(bucket_key, data_shapes, label_shapes)
+        if module is not self._curr_module:  # or every bucket would hold its last activations
+            for executor in self._curr_module._exec_group.execs:
+                executor._release()
+        self._curr_module, self._curr_bucket_key = module, bucket_key
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: Any = None) -> None:
         """Bind the batch's bucket, without switching to it."""
