@@ -17,6 +17,7 @@ from mxnet._core.errors import MXNetError, MXTypeError, warn
 from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
+LAST_PLAIN_TYPE = 2  # the device types after cpu and gpu are special kinds of CPU memory
 
 
 class Context(metaclass=Scoped):
@@ -165,6 +166,11 @@ def place(ctx: Any = None) -> tuple[Context, torch.device]:
         device = _gpu_device(ctx) if ctx.device_type == "gpu" else CPU
         found = _places[ctx] = _canonical.setdefault(ctx, Context(ctx)), device
     return found
+
+
+def context_of_results(ctx: Context) -> Context:
+    """Where operators put what they compute from arrays on ``ctx``. Their results are neither pinned nor shared."""
+    return ctx if ctx.device_typeid <= LAST_PLAIN_TYPE else place(Context("cpu", ctx.device_id))[0]
 
 
 def context_of(device: torch.device) -> Context:

@@ -20,7 +20,7 @@ from mxnet._core.array import (
     own_memory,
     recorded_result,
 )
-from mxnet._core.devices import Context, place
+from mxnet._core.devices import Context, context_of_results, place
 from mxnet._core.errors import MXNetError
 from mxnet._core.layers import current_layer
 from mxnet._core.ledger import mode
@@ -80,7 +80,7 @@ def common_context(arrays: Sequence[Array]) -> Context:
             raise MXNetError(
                 f"the inputs must be on one device, got {first._ctx} and {array._ctx}. Move them with as_in_context()."
             )
-    return first._ctx
+    return context_of_results(first._ctx)
 
 
 def invoke(
@@ -196,7 +196,8 @@ def deliver(results: Sequence[Array], out: Any) -> Any:
 def apply(function: Callable[..., Tensor], first: A, *others: Array) -> A:
     """Record a function on tensors that is no operator, such as an advanced index. It must return new memory."""
     arrays: list[Array] = [first, *others]
+    ctx = context_of_results(first._ctx)
     if not (mode.recording and any(map(in_graph, arrays))):
-        return first._wrap(own_memory(function(*[array._t for array in arrays])), first._ctx)
+        return first._wrap(own_memory(function(*[array._t for array in arrays])), ctx)
     node, tensors = enter_graph(arrays)
-    return recorded_result(type(first), own_memory(carrying(function, *tensors)), first._ctx, node)
+    return recorded_result(type(first), own_memory(carrying(function, *tensors)), ctx, node)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from mxnet._core.array import Array
+from mxnet._core.devices import LAST_PLAIN_TYPE
 from mxnet._core.eager import invoke, prepare
 from mxnet._core.ledger import mode
 from mxnet._core.ops.arithmetic import BINARY
@@ -43,7 +44,7 @@ def array_on_left(name: str) -> Method:
             else:
                 operand = other
                 direct = type(other) is float and tensor.dtype in _PLAIN_FLOATS
-            if direct:
+            if direct and self._ctx.device_typeid <= LAST_PLAIN_TYPE:
                 result = new(cls)
                 try:
                     result._t = formula(tensor, operand)

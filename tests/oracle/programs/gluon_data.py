@@ -129,6 +129,15 @@ def batching_functions():
     return _described([batch, dataloader.default_mp_batchify_fn(samples), moved])
 
 
+@program(cases=["cpu_shared", "cpu_pinned"])
+def results_from_batches_are_on_the_cpu(kind):
+    batch, plain, net = mx.nd.ones((2, 3), mx.Context(kind, 0)), mx.nd.ones((2, 3)), mx.gluon.nn.Dense(2)
+    net.initialize()
+    results = [batch + 1.0, batch * batch, batch - plain, batch.T, batch[[0]], batch.expand_dims(0), net(batch)]
+    batch += plain
+    return [str(each.context) for each in (*results, batch, batch[0], batch.reshape(-1), batch.copy())]
+
+
 def loader_errors():
     def loading(*args, **options):
         return raised(lambda: list(data.DataLoader(*args, **options)))
