@@ -1,19 +1,24 @@
-"""Downloads and the model store, against a server on the loopback interface."""
+"""Downloads, the model store and published data sets, against a server on the loopback interface."""
 
 import bz2
 import hashlib
 import io
 import os
+import sys
+import tarfile
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
 
 import mxnet as mx
-from mxnet.gluon import utils
+from mxnet.gluon import data, utils
+from mxnet.gluon.contrib.data import text
 from mxnet.gluon.model_zoo import model_store, vision
+from tests.oracle.published import expecting, idx_content, random_bytes
 
 CUT_SHORT = object()
 
@@ -37,8 +42,12 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(autouse=True)
-def server(monkeypatch, tmp_path):
+@pytest.fixture(autouse=True, params=["requests", "urllib"])
+def server(request, monkeypatch, tmp_path):
+    if request.param == "requests":
+        pytest.importorskip("requests")
+    else:
+        monkeypatch.setitem(sys.modules, "requests", None)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.answers, server.requests, server.url = [b"new"], [], f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("MXNET_GLUON_REPO", server.url)
@@ -100,7 +109,7 @@ def test_download_tries_again(server, tmp_path):
     [
         (404, RuntimeError, "answered 404", 1),
         (500, RuntimeError, "answered 500", 3),
-        (CUT_SHORT, ConnectionError, "96 bytes before its end", 3),
+        (CUT_SHORT, ConnectionError, "broke off", 3),
         (b"wrong", UserWarning, f"expected {sha1(b'new')}", 3),
     ],
 )
@@ -111,6 +120,34 @@ def test_a_failed_download_leaves_the_old_file_alone(server, tmp_path, answer, e
         utils.download(f"{server.url}/file", sha1_hash=sha1(b"new"), retries=3)
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"file": b"old"}
     assert len(server.requests) == attempts
+
+
+def test_a_server_that_is_gone_is_named(server):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(ConnectionError, match=f"Could not reach {server.url}/file"):
+        utils.download(f"{server.url}/file", retries=2)
+
+
+def test_a_terminal_shows_the_progress(server, monkeypatch, capsys):
+    server.answers = [bytes(200_000)]
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    utils.download(f"{server.url}/file")
+    assert "200.0/200.0 kB" in capsys.readouterr().err
+
+
+def test_downloads_go_through_requests_where_it_is_installed(server, monkeypatch, tmp_path):
+    requests, response = pytest.importorskip("requests", exc_type=ImportError), io.BytesIO(b"canned")
+
+    def get(url, **options):
+        canned = requests.Response()
+        canned.status_code, canned.raw = 200, response
+        return canned
+
+    monkeypatch.setattr(requests, "get", get)
+    utils.download(f"{server.url}/file")
+    assert (tmp_path / "file").read_bytes() == b"canned"
 
 
 def test_bad_arguments_of_download(server):
@@ -167,6 +204,14 @@ def test_the_store_keeps_nothing_of_a_bad_archive(server, publish, tmp_path, fau
     assert os.listdir(tmp_path / "store") == []
 
 
+def test_several_callers_may_fetch_one_model_at_once(publish, tmp_path):
+    stem = publish("tiny", b"weights" * 100_000)
+    with ThreadPoolExecutor(4) as pool:
+        [path] = set(pool.map(model_store.get_model_file, ["tiny"] * 4))
+    assert utils.check_sha1(path, sha1(b"weights" * 100_000))
+    assert os.listdir(tmp_path / "models") == [f"{stem}.params"]
+
+
 def test_purge_deletes_weights_only(tmp_path):
     for name in ("a.params", "b.vocab"):
         (tmp_path / name).touch()
@@ -201,3 +246,50 @@ def test_an_archive_for_a_test_cannot_write_outside_its_folder(server, tmp_path)
     with pytest.raises(ValueError, match="outside"):
         mx.test_utils.get_zip_data("data", f"{server.url}/a.zip", "a.zip")
     assert not (tmp_path / "outside").exists()
+
+
+def test_digits_are_fetched_once_into_the_home_folder(server, tmp_path):
+    images, labels = random_bytes(3, 28, 28), random_bytes(3)
+    server.answers = contents = [idx_content(images), idx_content(labels)]
+    small = expecting(data.vision.MNIST, _test_data=("x", sha1(contents[0])), _test_label=("y", sha1(contents[1])))
+    for _ in range(2):
+        image, label = small(train=False)[2]
+        assert (image.asnumpy()[..., 0] == images[2]).all() and label == labels[2]
+    assert server.requests == ["/gluon/dataset/mnist/x", "/gluon/dataset/mnist/y"]
+    assert sorted(os.listdir(tmp_path / "datasets" / "mnist")) == ["x", "y"]
+
+
+def tarred(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def test_photos_are_unpacked_and_a_damaged_file_is_repaired(server, tmp_path):
+    rows = random_bytes(2, 3073)
+    members = {"folder/a": rows.tobytes(), "folder/b": rows[:1].tobytes(), "folder/readme": b"not wanted"}
+    server.answers = [tarred(members)]
+    files = {name: [(name, sha1(members[f"folder/{name}"]))] for name in "ab"}
+    archive = "all.tar.gz", sha1(server.answers[0])
+    small = expecting(data.vision.CIFAR10, _archive_file=archive, _train_data=files["a"], _test_data=files["b"])
+    assert len(small("photos", train=False)) == 1
+    (tmp_path / "photos" / "a").write_bytes(b"damaged")
+    np.testing.assert_array_equal(small("photos")[1][0].asnumpy(), rows[1, 1:].reshape(3, 32, 32).transpose(1, 2, 0))
+    assert sorted(os.listdir("photos")) == ["a", "all.tar.gz", "b"]
+    assert server.requests == ["/gluon/dataset/cifar10/all.tar.gz"]
+
+
+def test_words_come_from_a_zip_archive(server):
+    server.answers = [zipped({"folder/train": b" a b a \n b a \n"})]
+    archive, files = ("all.zip", sha1(server.answers[0])), {"train": ("train", sha1(b" a b a \n b a \n"))}
+    words = expecting(text.WikiText2, _archive_file=archive, _data_file=files)(seq_len=3)
+    assert [words.vocabulary.to_tokens(part.asnumpy().tolist()) for part in words[0]] == [
+        ["a", "b", "a"],
+        ["b", "a", "<eos>"],
+    ]
+    with pytest.raises(mx.MXNetError, match=r"all\.zip' lacks other"):
+        expecting(text.WikiText2, _archive_file=archive, _data_file={"train": ("other", "0")})()

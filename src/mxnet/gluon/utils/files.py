@@ -6,18 +6,15 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Iterator
-from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from mxnet._core.errors import warn
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet.gluon.utils.web import ServerFailed, get
 
 DEFAULT_REPO_URL = "https://apache-mxnet.s3-accelerate.dualstack.amazonaws.com/"
 
-_TIMEOUT_SECONDS = 60
 _RETRY_PAUSE_SECONDS = 0.2
-_CHUNK_BYTES = 1 << 16
 
 
 def _get_repo_url() -> str:
@@ -68,15 +65,11 @@ def download(
         try:
             _fetch(url, target, sha1_hash, verify_ssl)
             return target
-        except (ConnectionError, _ServerFailed, UserWarning) as error:
+        except (ConnectionError, ServerFailed, UserWarning) as error:
             print(f"Attempt {attempt} of {retries} failed. {error}", file=sys.stderr)
             time.sleep(_RETRY_PAUSE_SECONDS * attempt)
     _fetch(url, target, sha1_hash, verify_ssl)
     return target
-
-
-class _ServerFailed(RuntimeError):
-    """An HTTP status that another attempt may not meet."""
 
 
 def _destination(url: str, path: FilePath | None) -> str:
@@ -96,11 +89,13 @@ def _fetch(url: str, target: str, sha1_hash: str | None, verify_ssl: bool) -> No
     print(f"Downloading {url} to {target}", file=sys.stderr)
     console = Console(stderr=True)
     columns = (BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    progress = Progress(*columns, console=console, redirect_stdout=False, disable=not console.is_terminal)
+    progress = Progress(
+        *columns, console=console, redirect_stdout=False, redirect_stderr=False, disable=not console.is_terminal
+    )
     digest = hashlib.sha1()
-    with _open(url, verify_ssl) as response, atomic_write(target) as file, progress:
-        task = progress.add_task("download", total=response.length)
-        for chunk in _chunks(url, response):
+    with get(url, verify_ssl) as body, atomic_write(target) as file, progress:
+        task = progress.add_task("download", total=body.length)
+        for chunk in body.chunks:
             file.write(chunk)
             digest.update(chunk)
             progress.advance(task, len(chunk))
@@ -110,35 +105,3 @@ def _fetch(url: str, target: str, sha1_hash: str | None, verify_ssl: bool) -> No
                 f"{url} has the SHA-1 checksum {digest.hexdigest()}, expected {sha1_hash}, so it was not saved. "
                 "Check the address, and MXNET_GLUON_REPO if it is set."
             )
-
-
-def _open(url: str, verify_ssl: bool) -> Any:
-    import ssl
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import HTTPSHandler, build_opener
-
-    context = ssl.create_default_context()
-    if not verify_ssl:
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    opener = build_opener(HTTPSHandler(context=context))
-    try:
-        return opener.open(quote(url, safe="%/:?#[]@!$&'()*+,;="), timeout=_TIMEOUT_SECONDS)
-    except HTTPError as error:
-        error.close()
-        kind = _ServerFailed if error.code >= 500 or error.code in (408, 429) else RuntimeError
-        raise kind(f"Could not download {url}: the server answered {error.code} {error.reason}.") from None
-    except (OSError, HTTPException) as error:
-        raise ConnectionError(f"Could not reach {url}: {getattr(error, 'reason', error)}.") from error
-
-
-def _chunks(url: str, response: Any) -> Iterator[bytes]:
-    from http.client import HTTPException
-
-    try:
-        while chunk := response.read(_CHUNK_BYTES):
-            yield chunk
-    except (OSError, HTTPException) as error:
-        raise ConnectionError(f"The download of {url} broke off: {error!r}.") from error
-    if response.length:  # what Content-Length announced, less what came
-        raise ConnectionError(f"The download of {url} broke off {response.length} bytes before its end.")
