@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from mxnet._core.errors import MXNetError
-from mxnet._core.formats import params
+from mxnet._core.formats import bulk, params
 from mxnet._core.formats.params import Entry
 
 ONE_ARRAY = "12010000 00000000 00000000 00000000 01000000 00000000 "
@@ -90,7 +90,25 @@ def peak_memory(action):
 def test_no_second_copy_is_made(tmp_path):
     source = np.ones(2_000_000, "f4")
     assert peak_memory(lambda: params.write_file(tmp_path / "big", [Entry(source)])) < 0.1 * source.nbytes
-    assert peak_memory(lambda: params.read_file(tmp_path / "big")) < 1.1 * source.nbytes
+    # The array's own memory is mapped, and so is not traced.
+    assert peak_memory(lambda: params.read_file(tmp_path / "big")) < 0.1 * source.nbytes
+
+
+def test_large_arrays_come_back_among_small_ones(tmp_path):
+    arrays = [np.arange(size, dtype="i4") for size in (3, 2**21 + 5, 1, 2**16, 2**20)] + [np.arange(2**19) % 3 == 0]
+    params.write_file(tmp_path / "big", list(map(Entry, arrays)), list("abcdef"))
+    entries, names = params.read_file(tmp_path / "big")
+    assert names == list("abcdef")
+    for entry, array in zip(entries, arrays, strict=True):
+        assert np.array_equal(entry.data, array) and entry.data.flags.writeable
+
+
+def test_a_file_that_shrinks_while_it_is_read(tmp_path, monkeypatch):
+    params.write_file(path := tmp_path / "big", [Entry(np.ones(2**18))])
+    fill = bulk.fill
+    monkeypatch.setattr(bulk, "fill", lambda *arguments: (path.write_bytes(bytes(999)), fill(*arguments)))
+    with pytest.raises(MXNetError, match=r"big.*cut short"):
+        params.read_file(path)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ for a list). An array starts in one of four ways, and goes on with its device, i
 
 from __future__ import annotations
 
+import functools
 import io
 import math
 import os
@@ -22,6 +23,7 @@ from typing import IO, Any
 import numpy as np
 
 from mxnet._core.errors import MXNetError
+from mxnet._core.formats import bulk
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet._core.formats.lookalikes import lookalike
 
@@ -50,7 +52,7 @@ class Sparse:
 
     def to_dense(self) -> np.ndarray:
         try:
-            dense = _aligned(np.zeros, self.shape, self.values.dtype)
+            dense = _aligned(functools.partial(np.zeros, dtype=np.uint8), self.shape, self.values.dtype)
         except MemoryError:
             raise MXNetError(f"A {self.stype} array of shape {self.shape} does not fit in memory densely.") from None
         if self.values.size and self.indptr is not None:
@@ -74,7 +76,12 @@ def read_file(path: FilePath) -> tuple[list[Entry], list[str]]:
     source = repr(os.fspath(path))
     try:
         with open(path, "rb") as file:
-            return _Reader(file if file.seekable() else io.BytesIO(file.read()), source).collection()
+            if not file.seekable():
+                return _Reader(io.BytesIO(file.read()), source).collection()
+            postponed: list[bulk.Run] = []
+            contents = _Reader(file, source, postponed if bulk.AVAILABLE else None).collection()
+            bulk.fill(file.fileno(), postponed)
+            return contents
     except OSError as error:
         raise MXNetError(f"Cannot load {source}: {error.strerror}.") from error
 
@@ -134,19 +141,22 @@ def _bytes_of(array: np.ndarray) -> memoryview:
     return array.reshape(-1).view(np.uint8).data
 
 
-def _aligned(allocate: Callable[..., np.ndarray], shape: tuple[int, ...], dtype: np.dtype[Any]) -> np.ndarray:
+def _aligned(allocate: Callable[[int], np.ndarray], shape: tuple[int, ...], dtype: np.dtype[Any]) -> np.ndarray:
     """An array that vector kernels can use as it is."""
     size = math.prod(shape) * dtype.itemsize
-    memory = allocate(size + _ALIGNMENT, np.uint8)
+    memory = allocate(size + _ALIGNMENT)
     start = -memory.ctypes.data % _ALIGNMENT
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
 class _Reader:
-    """Reads a stream, checking every size that it claims against what is left before allocating anything."""
+    """Reads a stream, checking every size that it claims against what is left before allocating anything.
 
-    def __init__(self, stream: IO[bytes], source: str) -> None:
-        self._stream, self._source = stream, source
+    With ``postponed``, large dense arrays are left for the caller to fill, and are listed there.
+    """
+
+    def __init__(self, stream: IO[bytes], source: str, postponed: list[bulk.Run] | None = None) -> None:
+        self._stream, self._source, self._postponed = stream, source, postponed
         self._size = stream.seek(0, os.SEEK_END)
         self._part = "the header"
         stream.seek(0)
@@ -175,7 +185,7 @@ class _Reader:
         if not shape and mark not in (_V2, _V3):
             raise self._corrupt("no shape")
         device = self._device()
-        return Entry(self._values(shape, self._dtype()), *device)
+        return Entry(self._values(shape, self._dtype(), may_wait=True), *device)
 
     def _sparse_entry(self, storage: int) -> Entry:
         if storage not in _SPARSE_TYPES:
@@ -224,10 +234,14 @@ class _Reader:
             raise self._corrupt(f"the unknown data type {code}")
         return _DTYPES[code]
 
-    def _values(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> np.ndarray:
+    def _values(self, shape: tuple[int, ...], dtype: np.dtype[Any], may_wait: bool = False) -> np.ndarray:
         self._require(math.prod(shape) * dtype.itemsize)
         self._check_addressable(shape, dtype)
-        values = _aligned(np.empty, shape, dtype)
+        values = _aligned(bulk.allocate, shape, dtype)
+        if may_wait and self._postponed is not None and dtype.kind != "b" and values.nbytes >= bulk.SMALLEST_BYTES:
+            self._postponed.append((self._stream.tell(), _bytes_of(values)))
+            self._stream.seek(values.nbytes, os.SEEK_CUR)
+            return values
         if self._stream.readinto(_bytes_of(values)) != values.nbytes:  # type: ignore[attr-defined]
             raise self._error("it was cut short while it was being read.")
         if dtype.kind == "b":  # kernels rely on true being exactly 1
