@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 import mxnet as mx
-from mxnet.gluon import nn
+from mxnet.gluon import nn, rnn
 
 OFF = 1.002
 
@@ -100,6 +100,53 @@ class Tangle(nn.HybridBlock):
     def hybrid_forward(self, F, x, ids):
         y = self.norm(self.shared(self.embed(ids))) + self.norm(self.shared(x)) * self.shared(x)
         return self.last(y + self.drop(F.relu(y))), F.max(y, axis=1)
+
+
+class OldBeta(nn.BatchNorm):
+    """MXNet's GPU added to beta's gradient when ``scale`` was off. float32 stands for the GPU here."""
+
+    def __init__(self):
+        super().__init__(scale=False, momentum=0.0, in_channels=3)
+        self.total = 0
+
+    def hybrid_forward(self, F, x, beta, **others):
+        return super().hybrid_forward(F, x, beta=Pile(self)(beta), **others)
+
+
+class Reader(nn.HybridBlock):
+    """Indices and lengths held as floats, tied weights, a frozen layer, and dropout whose masks are hidden."""
+
+    def __init__(self):
+        super().__init__()
+        self.embed, self.frozen = nn.Embedding(3000, 4), nn.Dense(4, flatten=False)
+        self.lstm = rnn.LSTM(4, 2, layout="NTC", dropout=0.5)
+        self.decode = nn.Dense(3000, flatten=False, in_units=4, params=self.embed.params)
+        self.frozen.collect_params().setattr("grad_req", "null")
+
+    def hybrid_forward(self, F, ids, lengths):
+        hidden = self.lstm(self.frozen(self.embed(ids)))
+        return self.decode(F.SequenceMask(hidden, lengths, use_sequence_length=True, axis=1))
+
+
+class Bucketed(nn.HybridBlock):
+    """Its indices come from an input that has a gradient."""
+
+    def __init__(self):
+        super().__init__()
+        self.embed = nn.Embedding(2, 3)
+
+    def hybrid_forward(self, F, x):
+        return F.broadcast_mul(self.embed(x > 0), x.expand_dims(-1))
+
+
+def inline_dropout():
+    return around(nn.HybridLambda(lambda F, x: F.Dropout(x, 0.5)))
+
+
+def frozen_table():
+    net = nn.Embedding(2, 3)
+    net.weight.grad_req = "null"
+    return net
 
 
 def clean():

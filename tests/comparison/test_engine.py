@@ -1,37 +1,16 @@
 """Planted faults are found where they were planted, and sound models raise no alarm."""
 
-import json
-import os
 import runpy
-import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mxnet as mx
 from mxnet.gluon import nn
-from regluon.comparison.engine import record_side, run_comparison
+from regluon.comparison.engine import run_comparison
 from regluon.comparison.inputs import draw_inputs
 from regluon.comparison.results import ComparisonError
-
-PLANTED = str(Path(__file__).with_name("planted.py"))
-REAL = f"python={os.environ.get('REGLUON_ORACLE_PYTHON')}"
-needs_wheel = pytest.mark.skipif(REAL == "python=None", reason="REGLUON_ORACLE_PYTHON names no real MXNet")
-TANGLED = [*draw_inputs(["4,5,6"]), np.arange(20, dtype="int32").reshape(4, 5) % 7]
-
-
-def compare(name, a, b, shape="4,3,8,8", **options):
-    return run_comparison(f"{PLANTED}:{name}", draw_inputs([shape]), a, b, **options)
-
-
-def where(result):
-    first = result.first
-    return first and (first.layer, first.tensor, first.phase, first.step)
-
-
-def causes(result):
-    return [cause.name for cause in result.causes]
+from tests.comparison.helpers import PLANTED, REAL, TANGLED, WORDS, causes, compare, needs_wheel, where
 
 
 @pytest.mark.parametrize(
@@ -94,46 +73,40 @@ def test_a_zoo_model_raises_no_alarm(model, a, b, forward_only):
     assert (result.verdict, result.unpaired) == ("rounding", [])
 
 
+def test_a_model_that_magnifies_rounding_is_not_faulty_and_the_report_says_why():
+    net = nn.HybridSequential()
+    net.add(*(nn.HybridLambda(lambda F, x: F.sin(x * 4)) for _ in range(40)))  # chaotic: each layer doubles an error
+    result = run_comparison(net, draw_inputs(["50"]), "cpu", "reference", steps=1, forward_only=True)
+    assert result.verdict == "rounding"
+    assert max(row.difference for row in result.rows) > 0.5
+    assert any("magnifies rounding" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("other", ["reference", "hybrid", "float16", pytest.param(REAL, marks=needs_wheel)])
+def test_a_language_model_is_judged_whole_and_raises_no_alarm(other):
+    result = run_comparison(f"{PLANTED}:Reader", WORDS, "cpu", other)
+    assert (where(result), "Not judged" in result.summary) == (None, False)
+    rows = [row for row in result.rows if (row.tensor, row.step) == ("output", 0)]
+    outputs = {layer: row.difference for row in rows for layer in (row.layer, *row.covers)}
+    assert {"embed", "frozen", "lstm", "decode"} <= set(outputs)
+    assert outputs["embed"] <= 2.0**-11  # one rounding in float16, so both sides looked up the same rows
+
+
+@needs_wheel
+def test_a_real_mxnet_is_not_asked_for_the_gradient_of_indices():
+    assert where(compare("Bucketed", "cpu", REAL)) is None
+
+
+@needs_wheel
+def test_random_numbers_of_another_stream_are_listed_and_not_blamed():
+    result = compare("inline_dropout", "batchnorm=mxnet-cpu", REAL)
+    assert (result.verdict, result.summary.endswith("Not judged: 2.0.")) == ("rounding", True)
+
+
 def test_one_side_twice_is_the_same_and_a_stand_in_gpu_is_named():
     result = compare("clean", "cpu", "gpu:0,gpu_as=cpu")
     assert result.verdict == "same"
     assert "really the CPU" in result.summary
-
-
-def test_statistics_that_move_in_backward():
-    ones = np.ones((8, 3, 32, 32), "float32")
-    result = run_comparison(f"{PLANTED}:norm", ones, "batchnorm=mxnet-cpu", "cpu", steps=3, forward_only=True)
-    assert (where(result), causes(result)) == (("0", "running_mean", "forward", 0), ["statistics-in-backward"])
-    variance = next(each for each in result.statistics if each.name == "running_var")
-    assert variance.a == (1, 1, 1, 1)
-    assert variance.b == pytest.approx([1, 0.9, 0.81, 0.729])
-
-
-def test_unbiased_variance_is_told_from_rounding_in_a_large_batch():
-    result = compare("norm", "cpu", "batchnorm=mxnet-cudnn", "8,3,32,32")
-    assert (where(result), causes(result)) == (("0", "running_var", "forward", 0), ["unbiased-variance"])
-
-
-def test_one_value_per_channel():
-    result = compare("tail", "hybrid", "reference", "1,3,8,8")
-    assert (where(result), [(each.name, each.layer) for each in result.causes]) == (
-        None,
-        [("one-value-per-channel", "4")],
-    )
-    result = run_comparison(f"{PLANTED}:norm", draw_inputs(["1,100"]), "cpu", "batchnorm=mxnet-cudnn")
-    assert where(result) == ("0", "running_var", "forward", 0)
-    assert set(causes(result)) == {"one-value-per-channel", "unbiased-variance", "not-finite"}
-
-
-def test_training_against_predict_mode():
-    result = compare("norm", "predict", "cpu", "1,100")
-    assert where(result) == ("0", "output", "forward", 0)
-    assert set(causes(result)) == {"train-against-predict", "one-value-per-channel"}
-
-
-def test_the_first_overflow():
-    result = compare("overflowing", "cpu", "float16")
-    assert (where(result), causes(result)[0]) == (("2.0", "output", "forward", 0), "not-finite")
 
 
 def test_the_layers_of_a_checkpoint_are_its_nodes(tmp_path):
@@ -166,48 +139,6 @@ def test_the_callers_net_and_random_streams_are_untouched():
     assert all(param._trainer is trainer for param in net.collect_params().values())
 
 
-@pytest.fixture
-def recording(tmp_path):
-    record_side(f"{PLANTED}:by_dtype", draw_inputs(["4,3,8,8"]), "cpu", tmp_path / "side.rec")
-    return tmp_path / "side.rec"
-
-
-def test_a_recording_is_a_side(recording):
-    model = f"{PLANTED}:by_dtype"
-    assert run_comparison(model, None, recording, "cpu").verdict == "same"
-    assert where(run_comparison(model, None, "reference", recording)) == ("2.0", "output", "forward", 0)
-    with pytest.raises(ComparisonError, match="other inputs"):
-        compare("by_dtype", recording, "cpu", "2,3,8,8")
-    with pytest.raises(ComparisonError, match="do not match"):
-        run_comparison(f"{PLANTED}:norm", None, recording, "cpu")
-
-
-@needs_wheel
-def test_a_real_mxnet_can_be_recorded(tmp_path):
-    record_side(f"{PLANTED}:tangle", TANGLED, f"predict,{REAL}", tmp_path / "real.rec")
-    result = run_comparison(f"{PLANTED}:tangle", None, tmp_path / "real.rec", "predict")
-    assert (result.verdict, "regluon" in result.a.versions) == ("rounding", False)
-
-
-def test_a_damaged_or_newer_recording_is_refused(recording):
-    with zipfile.ZipFile(recording) as archive:
-        start = json.loads(archive.read("start.json"))
-    recording.write_bytes(recording.read_bytes()[:-100])
-    with pytest.raises(ComparisonError, match="damaged"):
-        compare("by_dtype", recording, "cpu")
-    with zipfile.ZipFile(recording, "w") as archive:
-        archive.writestr("start.json", json.dumps({**start, "version": 99}))
-    with pytest.raises(ComparisonError, match="version 99"):
-        compare("by_dtype", recording, "cpu")
-
-
-def test_a_failed_recording_leaves_the_earlier_file(recording):
-    earlier = recording.read_bytes()
-    with pytest.raises(ComparisonError, match="ZeroDivisionError"):
-        record_side(f"{PLANTED}:raising", draw_inputs(["4,3,8,8"]), "cpu", recording)
-    assert (recording.read_bytes(), list(recording.parent.iterdir())) == (earlier, [recording])
-
-
 @pytest.mark.parametrize(
     ("name", "side", "message"),
     [
@@ -215,6 +146,7 @@ def test_a_failed_recording_leaves_the_earlier_file(recording):
         ("clean", "reference,float16", "contradicts"),
         ("clean", "batchnorm=old", "must be one of"),
         ("clean", "python=/no/such/python", "no Python interpreter"),
+        ("clean", "runs/old.rec", "no recording 'runs/old.rec'"),
         ("absent", "cpu", "no function 'absent'"),
         ("raising", "cpu", "ZeroDivisionError"),
     ],
@@ -223,3 +155,19 @@ def test_errors_take_one_line(name, side, message):
     with pytest.raises(ComparisonError, match=message) as caught:
         compare(name, "cpu", side)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("model", "loss", "message"),
+    [
+        ("saved/net-symbol.json", None, "prefix, saved/net"),
+        ("saved/net-0003.params", None, "prefix, saved/net"),
+        (PLANTED, None, "its function too"),
+        (f"{PLANTED}:frozen_table", None, "--forward-only"),
+        (f"{PLANTED}:norm", mx.gluon.loss.L2Loss(), "The loss failed.*lambda"),
+        (f"{PLANTED}:norm", lambda output: 3.0, "must return an NDArray, got float"),
+    ],
+)
+def test_a_mistake_in_the_model_or_the_loss_names_its_remedy(model, loss, message):
+    with pytest.raises(ComparisonError, match=message):
+        run_comparison(model, np.eye(2, dtype="int32" if "frozen" in model else "float32"), "cpu", "cpu", loss=loss)

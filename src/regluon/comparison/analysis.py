@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,8 @@ class Analysis:
         self.unjudged: dict[str, dict[str, None]] = {"random": {}, "no replay": {}}
         self.kinds: dict[str, str] = {}
         self.has_fused = False
+        self._drawing: set[str] = set()  # layers that draw at random in training, and differ in predict mode
+        self._spoilt: tuple[str, str] | None = None  # the layer and tensor of the first NaN or overflow
         self._means: dict[str, tuple[list[float], list[float]]] = {}
 
     def add_step(self, steps: Sequence[Step], earlier: Sequence[Step]) -> None:
@@ -161,6 +164,7 @@ class Analysis:
         for item in items:
             finding = item.finding
             if not all(finding.finite) and "not-finite" not in self.causes:
+                self._spoilt = item.layer, item.tensor
                 where = self._where([not each for each in finding.finite])
                 self._note(causes.not_finite(item.layer, self.number, item.tensor, finding.phase, where))
                 if finding.finite[0] != finding.finite[1]:  # nothing before it can be to blame
@@ -168,6 +172,8 @@ class Analysis:
             if finding.unjudged and not (self.modes_differ and finding.status == "different"):
                 self.unjudged[finding.unjudged][item.layer] = None
                 continue
+            if finding.unjudged == "random":
+                self._drawing.add(item.layer)
             numbers = finding.difference, finding.own_error, finding.allowance
             names = item.layer, item.kind, item.tensor
             row = Row(self.number, finding.phase, *names, *numbers, finding.status, *finding.errors, item.covers)
@@ -199,13 +205,17 @@ class Analysis:
             self._note(causes.train_against_predict(first.layer, first.step, self.labels[side], self.labels[1 - side]))
         if self._means and (layers := self.arbiter.single_value_layers()):
             self._note(causes.one_value_per_channel(layers[0]))
+            if self._spoilt in {(layer, "running_var") for layer in layers}:
+                self.causes["not-finite"] = replace(self.causes["not-finite"], remedy=causes.NO_SECOND_VALUE)
         found = list(self.causes.values())
         return sorted(found, key=lambda cause: not first or (cause.layer, cause.step) != (first.layer, first.step))
 
     def _depends_on_mode(self, row: Row) -> bool:
         """The replay is in training mode, so the predicting side must be the one that departs from it."""
         errors = (row.error_a, row.error_b) if self.sides[0]["training"] else (row.error_b, row.error_a)
-        return errors[0] is None or errors[1] is None or errors[1] > errors[0] or "Dropout" in row.kind or not row.layer
+        if row.layer in self._drawing or "Dropout" in row.kind or not row.layer:
+            return True
+        return errors[0] is None or errors[1] is None or errors[1] > errors[0]
 
 
 def _badness(row: Row) -> tuple[int, float]:

@@ -7,6 +7,8 @@ import numpy as np
 from regluon.comparison.results import Cause
 from regluon.comparison.tolerance import Precision, largest
 
+NO_SECOND_VALUE = "It comes from dividing by n - 1 = 0. Give this BatchNorm more than one value per channel."
+
 
 def _named(layer: str) -> str:
     return layer or "the model"

@@ -44,9 +44,15 @@ def _workspace(what: str) -> Iterator[tuple[Path, ExitStack]]:
         yield Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="regluon-compare-"))), exits
 
 
+def _device(side: Side) -> str:
+    return str(side.words["context"]).partition(":")[0]
+
+
 def _new_start(model: Model, inputs: Any, sides: Sequence[Side], steps: int | None, forward_only: bool) -> Start:
-    dropout = not any(side.is_opaque for side in sides)
-    plan = recorder.new_plan(recorder.STEPS if steps is None else steps, forward_only, dropout)
+    local = len(sides) == 2 and not any(side.python for side in sides)  # a recording may meet any other side
+    one_stream = local and len({_device(side) for side in sides}) == 1
+    dropout = "none" if any(side.is_opaque for side in sides) else "all" if one_stream else "layers"
+    plan = recorder.new_plan(recorder.STEPS if steps is None else steps, forward_only, dropout, local)
     arrays = model.usual_inputs() if inputs is None else as_inputs(inputs)
     with reporting(f"The model {model.name} failed"):
         return Start(plan, arrays, recorder.first_weights(model.build(len(arrays)), arrays))
@@ -74,7 +80,7 @@ def _recorded_start(recorded: Sequence[RecordedSource], inputs: Any, steps: int 
     if forward_only and not start.plan["forward_only"]:
         raise ComparisonError(f"{name} has backward passes. Leave out --forward-only, or record it again with it.")
     available = min(start.plan["steps"], other.plan["steps"])
-    recorder.new_plan(available if steps is None else steps, forward_only, True)
+    recorder.new_plan(available if steps is None else steps, forward_only, "all")
     if steps is not None and steps > available:
         raise ComparisonError(f"{steps} steps were asked for, but only {available} are recorded.")
     return start._replace(plan={**start.plan, "steps": steps or available})
@@ -83,12 +89,19 @@ def _recorded_start(recorded: Sequence[RecordedSource], inputs: Any, steps: int 
 def _tolerant(loss: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """A loss may hold labels of one dtype and context, while the sides have others."""
 
-    def apply(result: Any) -> Any:
+    def attempt(result: Any) -> Any:
         arrays, layout = recorder.split(result)
         try:
             return loss(result)
         except mx.MXNetError:
             return loss(recorder.rebuild(layout, [each.as_in_context(mx.cpu()).astype("float32") for each in arrays]))
+
+    def apply(result: Any) -> Any:
+        with reporting("The loss failed. It gets the model's result alone, as in `lambda out: loss_fn(out, labels)`"):
+            value = attempt(result)
+        if not recorder.split(value)[0]:
+            raise ComparisonError(f"The loss must return an NDArray, got {type(value).__name__}.")
+        return value
 
     return apply
 

@@ -54,7 +54,7 @@ def one_line(error: BaseException) -> str:
 
 
 class Start(NamedTuple):
-    """What both sides begin with. The plan has ``steps``, ``forward_only``, ``dropout``, ``rate`` and ``loss``."""
+    """What both sides begin with. ``new_plan`` makes the plan."""
 
     plan: Json
     inputs: List[np.ndarray]
@@ -147,10 +147,12 @@ class Reader:
     def get_start(self) -> Start:
         content = self.get_json("start")
         with self.checking():
-            if (content["format"], content["version"]) != (FORMAT, VERSION):
+            if content["format"] != FORMAT:
+                raise ValueError("start.json is of another format")
+            if content["version"] != VERSION:
                 message = "{} has version {} of the recording format, and this release reads {}. Upgrade Regluon."
                 raise RecordingError(message.format(self.path, content["version"], VERSION))
-            plan = {key: content["plan"][key] for key in ("steps", "forward_only", "dropout", "rate", "loss")}
+            plan = {key: content["plan"][key] for key in new_plan(1, False, "all")}
             weights = {name: self.get(each) for name, each in content["weights"].items()}
             return Start(plan, [self.get(each) for each in content["inputs"]], weights)
 
@@ -215,6 +217,10 @@ def _build(model: str, input_count: int) -> Any:
         return net
     if os.path.isfile(model + "-symbol.json"):
         return _load_checkpoint(model, input_count)
+    named = re.fullmatch(r"(.+)-(symbol\.json|\d+\.params)", model)
+    if named or model.endswith(".py"):
+        wanted = "the checkpoint's prefix, " + named.group(1) if named else "its function too, as in file.py:build"
+        raise RecordingError("The model {!r} is a file's name. Give {}.".format(model, wanted))
     try:
         return mx.gluon.model_zoo.vision.get_model(model)
     except ValueError:
@@ -259,7 +265,7 @@ class _Operator(mx.gluon.HybridBlock):
     """One node of a graph. ``operands`` has a parameter's name for each input that is one, and else None."""
 
     def __init__(self, node: Json, operands: List[Optional[str]], params: Dict[str, Any]) -> None:
-        super().__init__(prefix="")
+        super().__init__(prefix=node["name"] + "_")
         self.operator, self.operands = node["op"], operands
         attrs = node.get("attrs", {})
         self.attributes = {key: value for key, value in attrs.items() if not key.startswith("__")}
@@ -375,16 +381,39 @@ def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[
             if isinstance(held, mx.nd.NDArray):  # a constant that is no parameter, which cast() does not reach
                 values = held.asnumpy()
                 vars(block)[key] = to_array(values, dtype if dtype != "float32" else values.dtype, ctx)
-        if not start.plan["dropout"] and isinstance(block, mx.gluon.nn.Dropout):
-            block._rate = 0
-        if not start.plan["dropout"] and getattr(block, "operator", None) == "Dropout":
-            block.attributes["p"] = 0
+        kind, settings, rates = dropout_of(block)
+        if start.plan["dropout"] not in ("all", kind):
+            settings.update(dict.fromkeys(rates, 0))
     net.hybridize(hybrid)
     return {name: each for name, each in params.items() if name in start.weights}
 
 
+def dropout_of(block: Any) -> Tuple[str, Json, List[str]]:
+    """Where a block keeps its dropout rates. A recording shows the masks of "layers", but not "recurrent" ones."""
+    operator = getattr(block, "operator", None)
+    if operator in ("Dropout", "RNN"):
+        block.attributes.setdefault("p", 0.5 if operator == "Dropout" else 0)
+        return "layers" if operator == "Dropout" else "recurrent", block.attributes, ["p"]
+    if isinstance(block, mx.gluon.nn.Dropout):
+        return "layers", vars(block), ["_rate"]
+    rnn = mx.gluon.rnn
+    if not isinstance(block, (rnn.RecurrentCell, rnn.RNN, rnn.LSTM, rnn.GRU)):
+        return "", {}, []
+    names = "_dropout", "_rate", "zoneout_outputs", "zoneout_states", "drop_inputs", "drop_states", "drop_outputs"
+    return "recurrent", vars(block), [name for name in names if isinstance(vars(block).get(name), float)]
+
+
+def is_whole(values: np.ndarray) -> bool:
+    """Gluon programs commonly hold indices, lengths and labels as floats."""
+    return all(np.array_equal(each, np.trunc(each)) for each in (values.flat[:64], values))
+
+
 def to_array(values: np.ndarray, dtype: Any, ctx: Any) -> Any:
-    return mx.nd.array(values, ctx=ctx, dtype=dtype if values.dtype.kind == "f" else values.dtype)
+    if values.dtype.kind != "f":
+        dtype = values.dtype
+    elif dtype == "float16" and is_whole(values) and not identical(values.astype(dtype), values):
+        dtype = "float32"  # float16 would turn an index above 2048 into its neighbour
+    return mx.nd.array(values, ctx=ctx, dtype=dtype)
 
 
 # Watching
@@ -504,6 +533,8 @@ class Watcher:
         in_chain = bool(self.stack) and self.stack[-1]["chain"]
         with self.calling(path, block) as call:
             (args, kwargs), call["inputs"], call["arguments"] = self.tap((args, kwargs), in_chain)
+            if call["kind"] == "Embedding" and args and not ON_REGLUON:  # MXNet refuses a gradient for indices
+                args = (args[0].detach(), *args[1:])
             result, call["outputs"], call["result"] = self.tap(method(*args, **kwargs), call["chain"])
         return result
 
@@ -575,6 +606,8 @@ class Run:
         self.ctx, self.inputs = mx.Context(kind, int(number)), start.inputs
         self.params = prepare(net, start, side["dtype"], self.ctx, side["hybrid"])
         self.backward = not self.plan["forward_only"]
+        floats = [at for at, each in enumerate(self.inputs) if each.dtype.kind == "f"]
+        self.tracked = [at for at in floats if self.plan["whole_gradients"] or not is_whole(self.inputs[at])]
         self.watcher = watcher and watcher(net, self.params, self.backward)
         self.trainer: Any = None
 
@@ -591,9 +624,8 @@ class Run:
         """The model's outputs, and the arrays that backward starts from."""
         seed_all(step + 1)
         self.arrays = [to_array(each, self.side["dtype"], self.ctx) for each in self.inputs]
-        for array in self.arrays:
-            if self.backward and np.dtype(array.dtype).kind == "f":
-                array.attach_grad()
+        for position in self.tracked if self.backward else ():
+            self.arrays[position].attach_grad()
         training = self.side["training"]
         with mx.autograd.record(training) if training or self.backward else mx.autograd.pause():
             result = self.net(*self.arrays)
@@ -607,6 +639,8 @@ class Run:
         heads = [each for each in heads if np.dtype(each.dtype).kind == "f"]
         if not heads:
             raise RecordingError("The model has no floating-point output to differentiate. Use --forward-only.")
+        if not self.tracked and all(each.grad_req == "null" for each in self.params.values()):
+            raise RecordingError("The model is frozen and its inputs are whole numbers. Use --forward-only.")
         grads = [mx.nd.array(draw(each.shape).astype("float32"), each.context, each.dtype) for each in heads]
         mx.autograd.backward(heads, None if self.loss else grads, train_mode=self.side["training"])
         mx.nd.waitall()
@@ -662,10 +696,15 @@ def load_inputs(path: str) -> List[np.ndarray]:
         raise RecordingError("Cannot read inputs from {}: {}.".format(path, reason)) from None
 
 
-def new_plan(steps: int, forward_only: bool, dropout: bool) -> Json:
+def new_plan(steps: int, forward_only: bool, dropout: str, whole_gradients: bool = False) -> Json:
+    """``dropout`` says which stays on: "all", "layers" or "none".
+
+    ``whole_gradients`` asks for the gradients of whole-numbered inputs too, which MXNet may refuse or leave unwritten.
+    """
     if isinstance(steps, bool) or not isinstance(steps, int) or steps < 1:
         raise RecordingError("The number of steps must be 1 or more, got {!r}.".format(steps))
-    return {"steps": steps, "forward_only": forward_only, "dropout": dropout, "rate": RATE, "loss": False}
+    plan = {"steps": steps, "forward_only": forward_only, "rate": RATE, "loss": False}
+    return dict(plan, dropout=dropout, whole_gradients=whole_gradients)
 
 
 def _record(options: Any, answers: Any) -> None:
@@ -674,7 +713,8 @@ def _record(options: Any, answers: Any) -> None:
         start = Reader(options.like).get_start()
     else:
         inputs = load_inputs(options.input) if options.input else draw_inputs(options.shape)
-        plan = new_plan(STEPS if options.steps is None else options.steps, options.forward_only, not side["hybrid"])
+        steps = STEPS if options.steps is None else options.steps
+        plan = new_plan(steps, options.forward_only, "none" if side["hybrid"] else "layers")
         start = Start(plan, inputs, first_weights(load_model(options.model, len(inputs)), inputs))
     run = Run(load_model(options.model, len(start.inputs)), side, start)
     if answers:

@@ -26,9 +26,11 @@ def _is_float(array: Any) -> bool:
 
 
 def _dropout_rate(block: Any) -> float:
-    if type(block) is mx.gluon.nn.Dropout:
-        return block._rate
-    return float(block.attributes.get("p", 0.5)) if getattr(block, "operator", None) == "Dropout" else 0
+    """Of a block that is nothing but dropout."""
+    if type(block) is not mx.gluon.nn.Dropout and getattr(block, "operator", None) != "Dropout":
+        return 0
+    _, settings, (rate,) = recorder.dropout_of(block)
+    return float(settings[rate])
 
 
 def _next_draws() -> tuple[float, float, float]:
@@ -177,6 +179,16 @@ class Arbiter:
                 except Exception:
                     continue
         return {}
+
+    def dropout_kinds(self) -> set[str]:
+        """Which of "layers" and "recurrent" dropout the model has."""
+        try:
+            net = self._build()
+            recorder.expand_graphs(net)
+        except Exception:
+            return set()
+        found = (recorder.dropout_of(block) for _, block in recorder.blocks_of(net))
+        return {kind for kind, settings, rates in found if any(float(settings[rate]) for rate in rates)}
 
     def drew_at_random(self, seed: int) -> bool:
         """Whether the replay just made, with this seed, drew from MXNet's, NumPy's or Python's generator."""

@@ -16,7 +16,7 @@ import numpy as np
 
 import mxnet
 from mxnet._core.settings import Change
-from regluon.comparison import recorder
+from regluon.comparison import recorder, validation
 from regluon.comparison.compiled import GraphWatcher
 from regluon.comparison.inputs import reporting
 from regluon.comparison.recorder import Json, Reader, Start, Writer
@@ -201,11 +201,11 @@ class RecordedSource:
         self.reader = Reader(str(side.recording))
         exits.callback(self.reader.archive.close)
         self.start = self.reader.get_start()
-        saved = self.reader.get_json("side")
         with self.reader.checking():
-            keys = "versions", "context", "dtype", "hybrid", "training", "gpu_is_cpu", "opaque"
-            self.description: Json = {key: saved[key] for key in keys}
-            self.description["label"] = side.label
+            validation.check_start(self.start)
+            self.description = {**validation.checked_side(self.reader.get_json("side")), "label": side.label}
 
     def step(self, number: int) -> Step:
+        with self.reader.checking():
+            validation.check_step(f"step-{number}", self.reader.get_json(f"step-{number}"), self.start)
         return Step(self.reader, number)

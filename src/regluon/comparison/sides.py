@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from dataclasses import dataclass, field
 from typing import Any
@@ -53,6 +54,8 @@ def parse_side(text: str | os.PathLike[str]) -> Side:
     except recorder.RecordingError as error:
         if os.path.isfile(label):
             return Side(label, recording=label)
+        if re.fullmatch(r"[^,=]*[./\\][^,=]*", label):
+            raise ComparisonError(f"There is no recording {label!r}. Make one with `regluon record`.") from None
         raise ComparisonError(str(error)) from None
     settings = {name: words.pop(name) for name in SETTINGS if name in words}
     python = words.pop("python", None)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regluon.comparison.recorder import is_whole
+
 
 class Precision(NamedTuple):
     unit: float  # the relative error of one rounding
@@ -39,7 +41,7 @@ def shaken(values: np.ndarray, precision: Precision, sign: int, generator: np.ra
     """Float64 ``values`` with an error in each, and a slight common one, as the terms of a long sum have."""
     signs = generator.integers(0, 2, values.shape, np.int8) * 2 - 1
     # Whole numbers may be indices, which must not drop to the one below.
-    if all(np.array_equal(each, np.trunc(each)) for each in (values.flat[:64], values)):
+    if is_whole(values):
         return values + np.clip(values * precision.noise, -0.25, 0.25) * (signs == sign)
     result = np.copysign(sign * min(precision.unit, 2.0**-24), values * sign)
     result += signs * (sign * precision.noise)

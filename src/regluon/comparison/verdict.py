@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 
 from regluon.comparison import tolerance
@@ -9,10 +10,36 @@ from regluon.comparison.analysis import Analysis
 from regluon.comparison.recorder import Json
 from regluon.comparison.results import ComparisonError, Result, SideSummary, Verdict
 
+_FAR_APART = 0.05
+
 
 def _listed(layers: Iterable[str]) -> str:
     names = [layer or "the model" for layer in layers]
     return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
+def _randomness(kinds: set[str], kept: str) -> str:
+    if kinds and kept == "none":
+        return "Dropout is off on both sides, since a hybridized real MXNet hides its masks."
+    text = "both sides get the same seed at each step."
+    if "layers" in kinds:
+        text += " Each Dropout layer is judged by the mask that it drew."
+    if "recurrent" in kinds and kept != "all":
+        text += " Dropout inside recurrent layers and cells is off on both sides, since its masks are hidden."
+    return text
+
+
+def _magnified(analysis: Analysis) -> Iterator[str]:
+    """Explains why sides that are far apart are not called different."""
+    if analysis.first() or any(analysis.unjudged.values()):
+        return
+    outputs = [row for row in analysis.rows if row.tensor == "output" and math.isfinite(row.difference)]
+    widest = max(outputs, key=lambda row: row.difference)
+    if widest.difference > _FAR_APART:
+        yield (
+            f"This model magnifies rounding: in step {widest.step}, the outputs of {_listed([widest.layer])} are "
+            f"{widest.difference:.0%} apart although no layer is at fault. Deep BatchNorm networks at a small batch do."
+        )
 
 
 def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
@@ -21,12 +48,7 @@ def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
     else:
         origin = "the given loss" if plan["loss"] else "a seeded random head gradient"
         yield f"Backward starts from {origin}. Steps are SGD at rate {plan['rate']:g}, over the batch size."
-    if "Dropout" in analysis.kinds.values() and not plan["dropout"]:
-        yield "Randomness: Dropout layers are off on both sides, since a hybridized real MXNet hides its masks."
-    elif "Dropout" in analysis.kinds.values():
-        yield "Randomness: both sides get the same seed, and each Dropout layer is judged by the mask that it drew."
-    else:
-        yield "Randomness: both sides get the same seed at each step."
+    yield f"Randomness: {_randomness(analysis.arbiter.dropout_kinds(), plan['dropout'])}"
     if layers := analysis.unjudged["random"]:
         yield (
             f"Not judged, because the sides drew different random numbers there: {_listed(layers)}. "
@@ -34,6 +56,7 @@ def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
         )
     if layers := analysis.unjudged["no replay"]:
         yield f"Not judged, because their inputs differed and they could not be replayed here: {_listed(layers)}."
+    yield from _magnified(analysis)
     if analysis.has_fused:
         yield "A hybridized side ran its fused graph, so layers that were fused are compared together."
     for side in analysis.sides:
@@ -67,6 +90,8 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
         verdict, summary = "rounding", "No layer differs by more than rounding explains."
     if unjudged:
         summary += f" Not judged: {_listed(unjudged)}."
+    if not first and (spoilt := analysis.causes.get("not-finite")):
+        summary += f" But both sides have NaN or overflow from {_listed([spoilt.layer])} on, which can hide a fault."
     for side in analysis.sides:
         if side["gpu_is_cpu"]:
             summary += f" The gpu of '{side['label']}' is really the CPU, so this says nothing about a GPU."

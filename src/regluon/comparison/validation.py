@@ -1,0 +1,104 @@
+"""Checks a recording's JSON before it is trusted. The zip's checksums catch only damage in transit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from regluon.comparison.recorder import DTYPES, Json, Start
+
+Check = Callable[[Any], bool]
+
+
+def _of(*types: type) -> Check:
+    return lambda value: type(value) in types
+
+
+def _list(check: Check) -> Check:
+    return lambda value: isinstance(value, list) and all(map(check, value))
+
+
+def _table(check: Check) -> Check:
+    return lambda value: isinstance(value, dict) and all(map(check, value.values()))
+
+
+def _record(fields: dict[str, Check]) -> Check:
+    return lambda value: isinstance(value, dict) and not _first_fault(value, fields)
+
+
+def _first_fault(content: Json, fields: dict[str, Check]) -> str | None:
+    return next((key for key, check in fields.items() if key not in content or not check(content[key])), None)
+
+
+def _require(member: str, content: Json, fields: dict[str, Check]) -> None:
+    if key := _first_fault(content, fields):
+        raise ValueError(f"{key!r} in {member}.json is missing or wrong")
+
+
+def _is_layout(value: Any) -> bool:
+    match value:
+        case ["list" | "tuple", items]:
+            return _list(_is_layout)(items)
+        case ["dict", items]:
+            return _table(_is_layout)(items)
+        case ["array", int()] | ["value", None | int() | float() | str()] | ["object", None]:
+            return True
+    return False
+
+
+_TEXT, _FLAG, _NUMBER, _TEXT_OR_NONE = _of(str), _of(bool), _of(int, float), _of(str, type(None))
+_PLAN: dict[str, Check] = {
+    "steps": lambda value: type(value) is int and value > 0,
+    "rate": _NUMBER,
+    "dropout": lambda value: value in ("all", "layers", "none"),
+    **dict.fromkeys(("forward_only", "loss", "whole_gradients"), _FLAG),
+}
+_SIDE: dict[str, Check] = {
+    "versions": lambda value: _table(_TEXT)(value) and {"python", "mxnet", "numpy"} <= set(value),
+    "context": _TEXT,
+    "dtype": lambda value: value in DTYPES,
+    **dict.fromkeys(("hybrid", "training", "gpu_is_cpu", "opaque"), _FLAG),
+}
+_CALL = {
+    **dict.fromkeys(("id", "layer", "kind"), _TEXT),
+    **dict.fromkeys(("enter", "exit"), _NUMBER),
+    "parent": _TEXT_OR_NONE,
+    "chain": _FLAG,
+}
+_PORTS = _list(_record({"value": _TEXT, "grad": _TEXT_OR_NONE}))
+_EDGES = {"inputs": _PORTS, "outputs": _PORTS, "arguments": _is_layout, "result": _is_layout}
+
+
+def check_start(start: Start) -> None:
+    _require("start", {**start.plan, "inputs": start.inputs}, {**_PLAN, "inputs": bool})
+
+
+def checked_side(content: Json) -> Json:
+    _require("side", content, _SIDE)
+    return {key: content[key] for key in _SIDE}
+
+
+def check_step(member: str, content: Json, start: Start) -> None:
+    def is_state(value: Any) -> bool:
+        return _table(_TEXT)(value) and set(value) == set(start.weights)
+
+    is_backward = not start.plan["forward_only"]
+    names = _list(lambda name: _TEXT(name) and name in start.weights)
+    fields = dict.fromkeys(("before", "forward", *("backward", "update") * is_backward), is_state)
+    others: dict[str, Check] = {
+        "grads": lambda value: _table(_TEXT)(value) and names(list(value)),
+        "adding": names,
+        "lr_mult": lambda value: _table(_NUMBER)(value) and set(value) >= set(start.weights if is_backward else ()),
+        "calls": lambda value: _list(_record({**_CALL, "params": names}))(value) and bool(value),
+    }
+    _require(member, content, {**fields, **others})
+    callers: set[str | None] = {None}
+    for position, call in enumerate(content["calls"]):
+        is_fused = position and not _EDGES.keys() & call.keys()
+        order: dict[str, Check] = {
+            "id": lambda name: name not in callers and (None in callers) == (name == ""),
+            "parent": callers.__contains__,
+        }
+        _require(member, call, order if is_fused else {**order, **_EDGES})
+        callers.discard(None)
+        callers.add(call["id"])
