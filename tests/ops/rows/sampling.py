@@ -48,7 +48,7 @@ def on_ramps(regions, _, matches, classes, shift=0.0):
     left, top, right, bottom = np.moveaxis(regions - shift, -1, 0)[..., None, None, None]
     x = left + (right - left) * (np.arange(3) + 0.5) / 3
     y = top + (bottom - top) * (np.arange(2)[:, None] + 0.5) / 2
-    chosen = (matches + [[0], [2]])[..., None, None, None]
+    chosen = (matches + np.array([[0], [2]]))[..., None, None, None]
     masks = (chosen + x + 10 * y) * (matches >= 0)[..., None, None, None]
     return [each * np.ones((2, 2, 3, 2, 3)) for each in (masks, (classes[..., None] == np.arange(3))[..., None, None])]
 
