@@ -13,9 +13,9 @@ from tests.oracle.topics import all_topics, cases_of
 
 TOPICS = [topic for topic in all_topics() if topic.startswith("clients/gluoncv_")]
 CASES = {case.name: case for topic in TOPICS for case in cases_of(topic)}
-QUICK = ("prediction(cifar_resnet20_v1)", "prediction(yolo3_mobilenet0.25_voc)", "ssd(hybridized)")
+QUICK = ("prediction(cifar_resnet20_v1)", "prediction(yolo3_mobilenet0.25_voc)", "ssd(hybridized)", "image_transforms")
 # These use names that NumPy has removed.
-OLD_NUMPY = [name for name in CASES if "rcnn" in name]
+OLD_NUMPY = [name for name in CASES if "rcnn" in name or name == "architecture(hrnet_w18_small_v1_s)"]
 
 
 def check(name):

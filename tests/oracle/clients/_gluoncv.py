@@ -9,6 +9,7 @@ import numpy as np
 import mxnet as mx
 
 SPREADS = {"gamma": (0.8, 1.2), "var": (0.8, 1.2), "beta": (-0.1, 0.1), "mean": (-0.1, 0.1), "bias": (-0.1, 0.1)}
+IS_REGLUON = hasattr(mx, "_core")
 NO_BASE = {"pretrained_base": False}
 
 
@@ -76,7 +77,7 @@ def ignored_regions_are_zero():
         return roi_align
 
     with contextlib.ExitStack() as patches:
-        for module in () if hasattr(mx, "_core") else (mx.nd, mx.sym):
+        for module in () if IS_REGLUON else (mx.nd, mx.sym):
             patches.enter_context(
                 mock.patch.object(module.contrib, "ROIAlign", mended(module, module.contrib.ROIAlign))
             )
