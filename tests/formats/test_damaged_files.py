@@ -50,6 +50,7 @@ READERS = {
     "list": ("a.lst", lambda: mx.image.ImageIter(path_imglist=Path("a.lst"), path_root=Path(), **IMAGES)),
     "CSV": ("a.csv", lambda: list(mx.io.CSVIter(data_csv=Path("a.csv"), data_shape=(2,), batch_size=2))),
     "CSV of integers": ("a.csv", lambda: mx.io.CSVIter(data_csv="a.csv", data_shape=2, batch_size=2, dtype="int32")),
+    "LibSVM": ("a.svm", lambda: list(mx.io.LibSVMIter(data_libsvm=Path("a.svm"), data_shape=3, batch_size=2))),
     "MNIST": ("images", iterate_mnist),
     "JPEG": ("a.jpg", lambda: mx.image.imread(Path("a.jpg"))),
     "arrays": ("a-model.params", lambda: mx.nd.load(Path("a-model.params"))),
@@ -69,6 +70,7 @@ def reader(request, tmp_path, monkeypatch):
     Path("a.jpg").write_bytes(mx.recordio.unpack(mx.recordio.pack_img((0, 0, 0, 0), picture()))[1])
     Path("a.lst").write_text("0\t1.5\ta.jpg\n1\t2\ta.jpg\n")
     Path("a.csv").write_text("1,2e3\n-3.5,4\n5,6\n")
+    Path("a.svm").write_text("1 0:2.5 2:1\n0\n-1 1:3\n")
     Path("images").write_bytes(struct.pack(">4i", 2051, 2, 2, 3) + bytes(12))
     Path("labels").write_bytes(struct.pack(">2i", 2049, 2) + bytes(2))
     (net := layer()).save("a")
@@ -98,7 +100,7 @@ EDITS = st.tuples(
 )
 
 
-@pytest.mark.parametrize("reader", list(READERS)[:13], indirect=True)  # the others have such tests of their own
+@pytest.mark.parametrize("reader", list(READERS)[:-4], indirect=True)  # models and states have tests of their own
 def test_mutations(reader):
     path, read = reader
     whole = path.read_bytes()

@@ -1,18 +1,25 @@
 """CSV, .lst and .idx files as people save them give the clean file's result, or a message with the cause."""
 
+import itertools
 import re
 
+import numpy as np
 import pytest
 
 import mxnet as mx
-from mxnet._core.formats import image_list, recordio
+from mxnet._core.formats import image_list, libsvm, recordio
 
 
 def table(path, **options):
     return mx.io.CSVIter(data_csv=path, data_shape=(2,), batch_size=2, **options).next().data[0].asnumpy().tolist()
 
 
+def sparse_table(path):
+    return libsvm.read([path], 2).dense(np.arange(2)).tolist()
+
+
 FORMATS = {
+    "libsvm": ("1 1:2.5 # a comment\n0 0:3\n", sparse_table, [[0, 2.5], [3, 0]]),
     "csv": ("1,-2.5\n3,4\n", table, [[1, -2.5], [3, 4]]),
     "lst": (
         "7\t1.5\tmy été.jpg\n2.0\t0\t3\tb.jpg\n",
@@ -33,8 +40,9 @@ SAVINGS = {
 }
 
 
-@pytest.mark.parametrize("saving", SAVINGS)
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize(
+    ("kind", "saving"), [pair for pair in itertools.product(FORMATS, SAVINGS) if pair != ("libsvm", "quotes")]
+)
 def test_any_saving_gives_the_same(tmp_path, kind, saving):
     text, read, expected = FORMATS[kind]
     (path := tmp_path / "mes données").write_bytes(SAVINGS[saving](text))
@@ -70,6 +78,8 @@ def test_large_integers_stay_exact(tmp_path):
         ("lst", b"0\t1\t\xe9t\xe9.jpg\n", "line 1: it is not UTF-8"),
         ("lst", b"0 1 a.jpg\n", "line 1: .*tabs"),
         ("lst", b"0\t1\ta.jpg\n0\t1\tb.jpg\n", "line 2: the index 0 is on line 1 too"),
+        ("libsvm", b"1 0:1\n1 2:1\n", "line 2: expected a column from 0 to 1"),
+        ("libsvm", b"1 0:1,5\n", "line 1: .*'1,5' is no number"),
         ("idx", b"0\t0\n1\n", "line 2: expected a key"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,11 +1,9 @@
 """All iterators, under the path that MXNet has for them."""
 
-from typing import Any, NoReturn
-
-from mxnet._core.errors import NotBuiltError
 from mxnet.io.arrays import NDArrayIter
 from mxnet.io.base import DataBatch, DataDesc, DataIter
 from mxnet.io.epochs import MXDataIter
+from mxnet.io.libsvm import LibSVMIter
 from mxnet.io.records import ImageDetRecordIter, ImageRecordInt8Iter, ImageRecordIter, ImageRecordUInt8Iter
 from mxnet.io.tables import CSVIter, MNISTIter
 from mxnet.io.wrappers import PrefetchingIter, ResizeIter
@@ -18,8 +16,3 @@ __all__ = [
 ]  # fmt: skip
 
 ImageRecordIter_v1, ImageRecordUInt8Iter_v1 = ImageRecordIter, ImageRecordUInt8Iter
-
-
-def LibSVMIter(*args: Any, **kwargs: Any) -> NoReturn:
-    """Not built in Regluon: its batches are sparse."""
-    raise NotBuiltError("mxnet.io.LibSVMIter", "Its batches are sparse. Give dense arrays to NDArrayIter instead.")

@@ -44,6 +44,10 @@ class Part:
             f"part_index must be from 0 to num_parts - 1, got {self.part_index} with num_parts={self.num_parts}.",
         )
 
+    def share_of(self, count: int) -> np.ndarray:
+        """The numbers of this part's examples."""
+        return np.arange(count * self.part_index // self.num_parts, count * (self.part_index + 1) // self.num_parts)
+
 
 def require(condition: object, complaint: str) -> None:
     if not condition:

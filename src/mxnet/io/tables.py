@@ -127,7 +127,7 @@ class MNISTIter(_TableIter):
             f"{files.image!r} has {count} images, but {files.label!r} has {len(self._labels)} labels.",
         )
         self._data = images.reshape(count, -1) if files.flat else images[:, None]
-        order = np.arange(count * part.part_index // part.num_parts, count * (part.part_index + 1) // part.num_parts)
+        order = part.share_of(count)
         require(len(order) >= batching.batch_size, f"batch_size is larger than the {len(order)} images to read.")
         if files.shuffle:
             np.random.default_rng(files.seed % 2**64).shuffle(order)

@@ -56,6 +56,16 @@ def csv(case):
 
 
 @scratch_folder()
+def libsvm():
+    Path("data").write_text("1 0:0.5 2:1.25\n-2\n3:7 qid:1 1:2e1\n4 2:-1\n")
+    Path("labels").write_text("1\n0 0:0.125\n0 1:3\n0 0:1 1:2\n")
+    common = {"data_libsvm": "data", "data_shape": (3,), "batch_size": 3}
+    variants = {}, {"label_libsvm": "labels", "label_shape": (2,)}
+    _KEPT.extend(iterators := [mx.io.LibSVMIter(**common, **each) for each in variants])
+    return [epochs(each, 3, True) for each in iterators]
+
+
+@scratch_folder()
 def mnist():
     Path("images").write_bytes(struct.pack(">4i", 2051, 7, 2, 3) + bytes(range(214, 256)))
     Path("labels").write_bytes(struct.pack(">2i", 2049, 7) + bytes(range(7)))

@@ -1,0 +1,62 @@
+"""LibSVM's text files: on each line a label, and then ``column:value`` for what is not zero. Columns start at 0."""
+
+from __future__ import annotations
+
+import array
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.text import numbered_lines, unreadable
+
+
+class SparseTable(NamedTuple):
+    width: int
+    labels: np.ndarray
+    starts: np.ndarray  # of each row in the next two, and their end
+    columns: np.ndarray
+    values: np.ndarray
+
+    def dense(self, rows: np.ndarray) -> np.ndarray:
+        result = np.zeros((len(rows), self.width), np.float32)
+        for target, start, end in zip(result, self.starts[rows], self.starts[rows + 1], strict=True):
+            target[self.columns[start:end]] = self.values[start:end]
+        return result
+
+
+def read(paths: Iterable[FilePath], width: int) -> SparseTable:
+    """The lines of all files. Comments after ``#``, a label's ``:weight`` and ``qid:`` are passed over."""
+    labels, starts, columns, values = array.array("f"), array.array("q", [0]), array.array("q"), array.array("f")
+    for path in paths:
+        earlier = len(labels)
+        for number, line in numbered_lines(path):
+            if not (fields := line.partition("#")[0].split()):
+                continue
+            try:
+                labels.append(_number(fields[0].partition(":")[0]))
+                for column, _, value in (each.partition(":") for each in fields[1:] if not each.startswith("qid:")):
+                    if not column.isdecimal() or int(column) >= width:
+                        raise ValueError(
+                            f"expected a column from 0 to {width - 1}, as the shape says, got {column[:30]!r}."
+                        )
+                    columns.append(int(column))
+                    values.append(_number(value))
+            except ValueError as error:
+                raise unreadable(path, error, number) from None
+            starts.append(len(values))
+        if len(labels) == earlier:
+            raise unreadable(path, "it has no line of numbers.")
+    return SparseTable(width, *map(np.asarray, (labels, starts, columns, values)))
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        raise ValueError(f"expected a line such as '1 0:0.5 7:2', but {text[:30]!r} is no number.") from None
+    if abs(value) > float(np.finfo(np.float32).max) and not math.isinf(value):
+        raise ValueError(f"float32 cannot hold {text[:30]!r}.")
+    return value
