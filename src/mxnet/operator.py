@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 import numpy as np
 
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.ops.custom import REGISTERED
-from mxnet._core.ops.registry import OPERATORS
+from mxnet._core.ops.registry import OPERATORS, REQUIRED, Attribute
 from mxnet.context import Context
 from mxnet.ndarray import NDArray
 
@@ -104,6 +104,17 @@ def get_all_registered_operators() -> list[str]:
     return sorted(name for name, operator in OPERATORS.items() if not operator.internal)
 
 
+def _describe(attribute: Attribute) -> str:
+    kind, default = attribute.annotation, attribute.default
+    if get_origin(kind) is Literal:
+        accepted = f"{{{', '.join(map(repr, sorted(map(str, get_args(kind)))))}}}"
+    else:
+        accepted = {bool: "boolean", int: "int", float: "float", str: "string"}.get(kind, attribute.parser.expected)
+    if default is REQUIRED:
+        return f"{accepted}, required"
+    return f"{accepted}, optional, default={int(default) if isinstance(default, bool) else default!r}"
+
+
 def get_operator_arguments(op_name: str) -> OperatorArguments:
     """A built-in operator's inputs and attributes, with what each takes."""
     if op_name not in OPERATORS:
@@ -112,7 +123,7 @@ def get_operator_arguments(op_name: str) -> OperatorArguments:
     described = dict.fromkeys(declared.inputs, "NDArray-or-Symbol")
     if declared.variadic:
         described[declared.variadic] = "NDArray-or-Symbol[]"
-    described |= {name: attribute.parser.expected for name, attribute in declared.attributes.items()}
+    described |= {name: _describe(attribute) for name, attribute in declared.attributes.items()}
     return OperatorArguments(len(described), list(described), list(described.values()))
 
 

@@ -202,6 +202,7 @@ class BaseModule:
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
         eval_metric = metric.create(eval_metric)
         for epoch in range(begin_epoch, num_epoch):
+            self._begin_epoch(epoch, train_data)
             started, batches = time.time(), iter(train_data)
             eval_metric.reset()
             nbatch, upcoming, results = 0, next(batches, None), []
@@ -229,6 +230,9 @@ class BaseModule:
             train_data.reset()
 
     # What has a default
+
+    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+        """What ``fit`` does before an epoch's first batch."""
 
     @property
     def symbol(self) -> Any:

@@ -11,5 +11,7 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.op import *
 from mxnet.ndarray.utils import load, load_frombuffer, save
 
+_lazy.alias_generated(__name__)
+
 # These stay out of the globals, where `import *` would hide the caller's own `np`.
 __getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")

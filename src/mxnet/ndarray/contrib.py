@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from mxnet import _later_operators, _unbuilt
 from mxnet._namespaces import fill
 from mxnet.ndarray import _update_functions, control_flow, random
 from mxnet.ndarray._update_functions import *  # noqa: F403
@@ -9,6 +10,7 @@ from mxnet.ndarray.control_flow import *  # noqa: F403
 from mxnet.ndarray.ndarray import make_function
 
 rand_zipfian = random._samplers.rand_zipfian
+_unbuilt.declare(globals(), functions=_later_operators.NAMES)
 
 if TYPE_CHECKING:
     from mxnet.ndarray._stubs.contrib import *  # noqa: F403

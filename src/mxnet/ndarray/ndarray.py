@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mxnet import _namespaces
+from mxnet import _lazy, _namespaces
 from mxnet._core import array as _array
 from mxnet._core import backward as _backward
 from mxnet._core import devices, dtypes, indexing, sharing
@@ -217,6 +217,12 @@ class NDArray(_array.Array, OperatorMethods):
 
     to_dlpack_for_write = to_dlpack_for_read
 
+    def __dlpack__(self, **options: Any) -> Any:
+        return sharing.mark_foreign(self._t).__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._t.__dlpack_device__()
+
     def as_nd_ndarray(self) -> NDArray:
         return self
 
@@ -336,3 +342,11 @@ def _resulting_shape(name: str, shape: tuple[int, ...], given: tuple[tuple[str, 
 
 for _name, _operator in _namespaces.methods():
     setattr(OperatorMethods, _name, make_function(_name, _operator))
+
+globals()["__getattr__"] = _lazy.from_package(
+    __name__,
+    """add arange array concatenate divide empty equal eye from_dlpack from_numpy full greater greater_equal histogram
+    imdecode lesser lesser_equal linspace logical_and logical_or logical_xor maximum minimum modulo moveaxis multiply
+    not_equal onehot_encode ones power split_v2 subtract to_dlpack_for_read to_dlpack_for_write true_divide waitall
+    zeros""",
+)

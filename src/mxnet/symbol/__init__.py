@@ -7,5 +7,7 @@ from mxnet.symbol.creation import *
 from mxnet.symbol.op import *
 from mxnet.symbol.symbol import Group, Symbol, Variable, load, load_json, var
 
+_lazy.alias_generated(__name__)
+
 # These stay out of the globals, where `import *` would hide the caller's own `np`.
 __getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")

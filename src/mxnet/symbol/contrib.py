@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from mxnet import _later_operators, _unbuilt
 from mxnet._namespaces import fill
 from mxnet.symbol import _internal, random
 from mxnet.symbol.control_flow import cond as cond
@@ -10,6 +11,7 @@ from mxnet.symbol.control_flow import while_loop as while_loop
 from mxnet.symbol.symbol import Symbol, make_function
 
 rand_zipfian = random._samplers.rand_zipfian
+_unbuilt.declare(globals(), functions=_later_operators.NAMES)
 
 
 def _scale(rescale_grad: Symbol | float) -> Symbol:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
-from mxnet import _namespaces
+from mxnet import _lazy, _namespaces
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.formats.atomic import atomic_write
@@ -373,3 +373,8 @@ def load_json(json_str: str) -> Symbol:
 def load(fname: str | os.PathLike[str]) -> Symbol:
     """A graph from a ``-symbol.json`` file."""
     return Symbol(storage.from_file(os.fspath(fname)))
+
+
+globals()["__getattr__"] = _lazy.from_package(
+    __name__, "arange eye full histogram hypot linspace maximum minimum ones pow power split_v2 zeros"
+)

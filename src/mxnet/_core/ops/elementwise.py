@@ -12,6 +12,7 @@ from torch import Tensor
 from mxnet._core.dtypes import scalar_as
 from mxnet._core.ops.attributes import DType, Scalar
 from mxnet._core.ops.gradients import carrier, widest_float, with_carrier
+from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import declared_type, float_type, same_shape
 
@@ -164,7 +165,7 @@ def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     return clipped if low <= high else clipped.masked_fill(data <= high, low)  # MXNet tries the upper bound first
 
 
-@op("_copy", "identity", shape=same_shape, may_alias=True)
+@op("_copy", "identity", "_copyto", shape=same_shape, may_alias=True)
 def identity(data: Tensor) -> Tensor:
     """A copy of the array."""
     return data
@@ -200,3 +201,26 @@ def _scaled_gradient(grads: Sequence[Tensor], inputs: Any, outputs: Any, *, scal
 def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
     """A copy of the array, whose gradient is multiplied by ``scalar``."""
     return data.clone()
+
+
+@op("_contrib_quadratic", shape=same_shape)
+def quadratic(data: Tensor, *, a: float = 0.0, b: float = 0.0, c: float = 0.0) -> Tensor:
+    """``a * x² + b * x + c``."""
+    x = widened(data)
+    return ((a * x + b) * x + c).to(data.dtype)
+
+
+def _straight_through(grads: Sequence[Tensor], inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Sequence[Tensor]:
+    return grads
+
+
+@op("_contrib_round_ste", shape=same_shape, backward=_straight_through)
+def round_ste(data: Tensor) -> Tensor:
+    """``round``, with the gradient of the identity."""
+    return _round_away(data) if data.is_floating_point() else data.clone()
+
+
+@op("_contrib_sign_ste", shape=same_shape, backward=_straight_through)
+def sign_ste(data: Tensor) -> Tensor:
+    """``sign``, with the gradient of the identity."""
+    return data.sign()

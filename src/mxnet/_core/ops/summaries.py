@@ -10,6 +10,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.ops.attributes import Attrs, Double
 from mxnet._core.ops.gradients import widest_float
+from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import numbered, op, require_plausible
 from mxnet._core.ops.rules import Shapes, Types, known, require, show
 
@@ -112,3 +113,19 @@ def multi_all_finite(*data: Tensor, num_arrays: int = 1, init_output: bool = Tru
 def multi_sum_sq(*data: Tensor, num_arrays: int) -> Tensor:
     """The sum of the squares of each array, as a float32 vector."""
     return torch.stack([array.to(dtypes.accumulator(array.dtype)).square().sum().float() for array in data])
+
+
+def _verdict_shape(shapes: Shapes, attrs: Attrs) -> None:
+    shapes.unify([0, 1], [])
+    shapes.output(0, ())
+
+
+def _verdict_type(types: Types, attrs: Attrs) -> None:
+    types.unify([0, 1], [])
+    types.output(0, torch.int32)
+
+
+@op("_contrib_allclose", shape=_verdict_shape, dtype=_verdict_type)
+def allclose(a: Tensor, b: Tensor, *, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = True) -> Tensor:
+    """1 if ``|a - b| <= atol + rtol * |b|`` everywhere, and else 0."""
+    return torch.isclose(widened(a), widened(b), rtol, atol, equal_nan).all().int()
