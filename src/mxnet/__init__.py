@@ -7,7 +7,7 @@ import pkgutil
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from mxnet import _clash, _gluoncv, autograd, base, context, ndarray
+from mxnet import _clash, _gluoncv, _unbuilt, autograd, base, context, ndarray
 from mxnet import ndarray as nd
 from mxnet._core.distributed.rendezvous import end_unless_worker as _end_unless_worker
 from mxnet.attribute import AttrScope
@@ -48,6 +48,10 @@ if TYPE_CHECKING:  # for editors; at run time these load on first use
 __version__ = "1.9.1"
 
 _end_unless_worker()
+
+# Parts of MXNet's build, with nothing for programs to call. They are importable, but stay out of `import *`.
+for _name in "api", "cython", "ndarray_doc", "space", "torch", "tvmop":
+    _unbuilt.declare_submodule({"__name__": __name__}, _name)
 
 _SHORT_NAMES = {
     "img": "image",

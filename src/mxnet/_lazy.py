@@ -20,7 +20,7 @@ def submodules(package: str, **by_short_name: str) -> Callable[[str], Any]:
 
 
 def alias_generated(package: str) -> None:
-    """Make ``gen_op`` and the like importable. Editors complete imports to them, since MXNet's stubs were there."""
+    """Make ``gen_op`` and the like importable. In MXNet they hold stubs, to which editors complete imports."""
     parent = sys.modules[package]
     for name in "_internal", "contrib", "image", "linalg", "op", "random", "sparse":
         vars(parent)[f"gen_{name}"] = sys.modules[f"{package}.gen_{name}"] = getattr(parent, name)

@@ -19,9 +19,10 @@ mx_real_t = np.float32
 mx_int, mx_uint, mx_int64, mx_float = ctypes.c_int, ctypes.c_uint, ctypes.c_int64, ctypes.c_float
 NDArrayHandle = SymbolHandle = ExecutorHandle = CachedOpHandle = OpHandle = ctypes.c_void_p
 
-# These serve calls into MXNet's C library.
+# These serve MXNet's own implementation, mostly its calls into C.
 declare(globals(), functions="c_array c_array_buf c_handle_array c_str c_str_array check_call get_last_ffi_error")
 declare(globals(), functions="c2pyerror ctypes2buffer ctypes2numpy_shared", classes="MXCallbackList")
+declare(globals(), functions="add_fileline_to_docstring build_param_doc classproperty with_metaclass")
 
 error_types: dict[str, Any] = {
     kind.__name__: kind for kind in (ValueError, TypeError, AttributeError, IndexError, NotImplementedError)

@@ -48,9 +48,16 @@ class DataParallelExecutorGroup(executor_group.DataParallelExecutorGroup):
         for executor in self.execs:
             executor.forward(is_train)
 
+    def update_metric(self, metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+        super().update_metric(metric, labels, pre_sliced)
+
 
 class DataParallelExecutorManager:
     """Executor groups that share their parameters: one, or with ``sym_gen`` one per bucket."""
+
+    param_arrays: Any
+    grad_arrays: Any
+    aux_arrays: Any
 
     def __init__(
         self,

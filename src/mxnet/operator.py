@@ -71,8 +71,16 @@ class CustomOpProp:
         """Never asked, since all arrays are dense."""
         return in_stype, ["default"] * len(self.list_outputs()), ["default"] * len(self.list_auxiliary_states())
 
-    def infer_storage_type_backward(self, *stypes: list[str]) -> Described:
+    def infer_storage_type_backward(
+        self,
+        ograd_stype: list[str],
+        in_stype: list[str],
+        out_stype: list[str],
+        igrad_stype: list[str],
+        aux_stype: list[str],
+    ) -> Described:
         """Never asked, since all arrays are dense."""
+        stypes = ograd_stype, in_stype, out_stype, igrad_stype, aux_stype
         return tuple(["default"] * len(group) for group in stypes)
 
     def declare_backward_dependency(self, out_grad: list[int], in_data: list[int], out_data: list[int]) -> list[int]:

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._unbuilt import declare
 from mxnet.symbol import Symbol
+
+declare(
+    globals(), classes="ActivationDoc BroadcastPlusDoc ConcatDoc DropoutDoc EmbeddingDoc FlattenDoc FullyConnectedDoc"
+)
 
 
 class SymbolDoc:

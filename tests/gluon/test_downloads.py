@@ -293,3 +293,11 @@ def test_words_come_from_a_zip_archive(server):
     ]
     with pytest.raises(mx.MXNetError, match=r"all\.zip' lacks other"):
         expecting(text.WikiText2, _archive_file=archive, _data_file={"train": ("other", "0")})()
+
+
+def test_word_vectors_are_fetched_once(server):
+    server.answers = [zipped({"glove.6B.50d.txt": "a 1 2\n"})]
+    for _ in range(2):
+        embedding = mx.contrib.text.embedding.create("GloVe", pretrained_file_name="glove.6B.50d.txt")
+        assert embedding.get_vecs_by_tokens("a").asnumpy().tolist() == [1, 2]
+    assert server.requests == ["/gluon/embeddings/glove/glove.6B.zip"]

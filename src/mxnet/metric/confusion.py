@@ -152,6 +152,8 @@ class PCC(EvalMetric):
 
     lcm: np.ndarray
     gcm: np.ndarray
+    sum_metric: float
+    global_sum_metric: float
 
     def __init__(
         self, name: str = "pcc", output_names: Names = None, label_names: Names = None, has_global_stats: bool = True

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._unbuilt import refusal
 from mxnet.metric.base import EvalMetric, Names, alias, as_list, check_label_shapes, numpy_pairs, register
 from mxnet.metric.confusion import checked_average
 
@@ -88,6 +89,10 @@ class PearsonCorrelation(EvalMetric):
 
     _local: _Moments
     _global: _Moments
+
+    reset_micro, update_cov, update_variance = (
+        refusal("PearsonCorrelation", name) for name in ("reset_micro", "update_cov", "update_variance")
+    )
 
     def __init__(
         self, name: str = "pearsonr", output_names: Names = None, label_names: Names = None, average: str = "macro"

@@ -348,5 +348,6 @@ globals()["__getattr__"] = _lazy.from_package(
     """add arange array concatenate divide empty equal eye from_dlpack from_numpy full greater greater_equal histogram
     imdecode lesser lesser_equal linspace logical_and logical_or logical_xor maximum minimum modulo moveaxis multiply
     not_equal onehot_encode ones power split_v2 subtract to_dlpack_for_read to_dlpack_for_write true_divide waitall
-    zeros""",
+    zeros check_boolean_array_dimension get_indexing_dispatch_code get_oshape_of_gather_nd_op
+    indexing_key_expand_implicit_axes""",
 )

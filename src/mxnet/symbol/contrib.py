@@ -26,10 +26,20 @@ def adamw_update(
     rescale_grad: Symbol | float,
     lr: float,
     eta: float,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    epsilon: float = 1e-8,
+    wd: float = 0,
+    clip_gradient: float = -1,
+    out: Any = None,
+    name: str | None = None,
     **kwargs: Any,
 ) -> Symbol:
-    """Adam with the weight decay outside its running means. The keywords are those of the function on arrays."""
-    return _internal._adamw_update(weight, grad, mean, var, _scale(rescale_grad), lr=lr, eta=eta, **kwargs)
+    """Adam with the weight decay outside its running means."""
+    rule = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, "wd": wd, "clip_gradient": clip_gradient, **kwargs}
+    return _internal._adamw_update(
+        weight, grad, mean, var, _scale(rescale_grad), lr=lr, eta=eta, out=out, name=name, **rule
+    )
 
 
 def mp_adamw_update(
@@ -41,10 +51,20 @@ def mp_adamw_update(
     rescale_grad: Symbol | float,
     lr: float,
     eta: float,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    epsilon: float = 1e-8,
+    wd: float = 0,
+    clip_gradient: float = -1,
+    out: Any = None,
+    name: str | None = None,
     **kwargs: Any,
 ) -> Symbol:
     """``adamw_update`` on the float32 copy of a weight."""
-    return _internal._mp_adamw_update(weight, grad, mean, var, weight32, _scale(rescale_grad), lr=lr, eta=eta, **kwargs)
+    rule = {"beta1": beta1, "beta2": beta2, "epsilon": epsilon, "wd": wd, "clip_gradient": clip_gradient, **kwargs}
+    return _internal._mp_adamw_update(
+        weight, grad, mean, var, weight32, _scale(rescale_grad), lr=lr, eta=eta, out=out, name=name, **rule
+    )
 
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ def check_consistency(
     ctx_list: Sequence[Mapping[str, Any]],
     scale: float = 1.0,
     grad_req: Any = "write",
-    arg_params: Mapping[str, Any] | None = None,
+    arg_params: dict[str, Any] | None = None,
     aux_params: Mapping[str, Any] | None = None,
     rtol: Tolerance = None,
     atol: Tolerance = None,
@@ -48,11 +48,11 @@ def check_consistency(
 ) -> Mapping[str, Any]:
     """Check a prediction and a training pass across settings, each a dict of keywords for ``simple_bind``.
 
-    Arguments that ``arg_params`` lacks are random, and states that ``aux_params`` lacks are 0. The reference, which is
+    ``arg_params`` is completed with random values, and states that ``aux_params`` lacks are 0. The reference, which is
     returned, is ``ground_truth`` or the outputs and gradients of the first setting with the widest output.
     """
     executors = _bind_each(sym, ctx_list, grad_req)
-    values = dict(arg_params or {})
+    values = {} if arg_params is None else arg_params
     for name, argument in executors[0].arg_dict.items():
         if name not in values:
             bound, shape = _UNIFORM_BOUND * scale, argument.shape

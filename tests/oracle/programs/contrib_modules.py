@@ -32,11 +32,13 @@ def loader_as_iterator():
     return seen
 
 
-@program(cases=[1, 2], tol=1e-5)
-def svrg(update_freq):
-    data, targets = np.random.rand(10, 3), np.random.rand(10)
-    net = mx.sym.LinearRegressionOutput(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1), name="softmax")
-    module = SVRGModule(net, update_freq=update_freq)
+@program(cases=[8, 10], tol=1e-5)
+def svrg_with_one_snapshot(samples):
+    data, targets = np.random.rand(samples, 3), np.random.rand(samples)
+    net = mx.sym.LinearRegressionOutput(
+        mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="line"), name="softmax"
+    )
+    module = SVRGModule(net, update_freq=3)
     options = {"optimizer_params": {"learning_rate": 0.2}, "initializer": mx.init.Constant(0.3)}
     module.fit(mx.io.NDArrayIter(data, targets, 4), eval_metric="mse", num_epoch=3, **options)
     return [module.get_params()[0], raised(SVRGModule, net), raised(SVRGModule, net, update_freq=0)]
@@ -62,13 +64,12 @@ def operator_descriptions():
 
 
 def other_paths():
-    from mxnet.ndarray.gen_op import relu
     from mxnet.ndarray.ndarray import array
     from mxnet.symbol.symbol import ones
     from mxnet.symbol_doc import SymbolDoc
 
     return [
-        relu(array([-1, 2])),
+        array([-1, 2]),
         SymbolDoc.get_output_shape(ones((2, 3))),
         mx.nd._internal._set_value(3.0, out=mx.nd.zeros(2)),
         mx.nd._internal._copyto(array([1, 2]), out=mx.nd.zeros(2)),

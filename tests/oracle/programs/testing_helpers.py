@@ -121,6 +121,15 @@ def consistency():
     ]
 
 
+def consistency_with_an_earlier_run():
+    net, settings, drawn = mx.sym.var("data") * 2, [{"ctx": mx.cpu(), "data": (2,)}] * 2, {}
+    earlier = tu.check_consistency(net, settings, arg_params=drawn)
+    return [
+        drawn,
+        *(raised(tu.check_consistency, net, settings, arg_params=p, ground_truth=earlier) for p in (drawn, {})),
+    ]
+
+
 def generators():
     buckets, probs = tu.gen_buckets_probs_with_ppf(lambda p: p, 4)
     uniform, skewed = (lambda n: np.random.rand(n)), (lambda n: np.random.rand(n) ** 2)

@@ -122,10 +122,10 @@ def _verdict_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 def _verdict_type(types: Types, attrs: Attrs) -> None:
     types.unify([0, 1], [])
-    types.output(0, torch.int32)
+    types.output(0, torch.uint8)
 
 
 @op("_contrib_allclose", shape=_verdict_shape, dtype=_verdict_type)
 def allclose(a: Tensor, b: Tensor, *, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = True) -> Tensor:
     """1 if ``|a - b| <= atol + rtol * |b|`` everywhere, and else 0."""
-    return torch.isclose(widened(a), widened(b), rtol, atol, equal_nan).all().int()
+    return torch.isclose(widened(a), widened(b), rtol, atol, equal_nan).all().byte()

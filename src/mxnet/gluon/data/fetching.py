@@ -33,15 +33,20 @@ def unpacked(
     """The paths of the ``needed`` files in ``root``. If one is missing or damaged, they and the others are unpacked."""
     checksums = {os.path.join(root, name): checksum for name, checksum in needed}
     if not all(os.path.exists(path) and check_sha1(path, checksum) for path, checksum in checksums.items()):
-        source, names = fetch(namespace, archive, root), {name for name, _ in (*needed, *others)}
-        for name, content in _members(source):
-            if name in names:  # and no other, so that an archive cannot write elsewhere
-                with atomic_write(os.path.join(root, name)) as target:
-                    shutil.copyfileobj(content, target)
-                names.remove(name)
-        if names:
-            raise MXNetError(f"The archive {source!r} lacks {', '.join(sorted(names))}.")
+        extract(fetch(namespace, archive, root), [name for name, _ in (*needed, *others)], root)
     return list(checksums)
+
+
+def extract(source: str, wanted: Iterable[str], root: str) -> None:
+    """Write these files of an archive into ``root``, and no other, so that an archive cannot write elsewhere."""
+    names = set(wanted)
+    for name, content in _members(source):
+        if name in names:
+            with atomic_write(os.path.join(root, name)) as target:
+                shutil.copyfileobj(content, target)
+            names.remove(name)
+    if names:
+        raise MXNetError(f"The archive {source!r} lacks {', '.join(sorted(names))}.")
 
 
 def _members(path: str) -> Iterator[tuple[str, IO[bytes]]]:

@@ -93,6 +93,9 @@ class _Stack(_Composite):
 class SequentialRNNCell(_Stack):
     """A stack of cells: each one's output is the input of the next."""
 
+    def hybrid_forward(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("A SequentialRNNCell cannot be traced. Use HybridSequentialRNNCell.")
+
 
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
     """A stack of cells that can be compiled, and can be part of a HybridBlock."""

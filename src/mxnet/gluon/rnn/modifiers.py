@@ -99,6 +99,9 @@ class ModifierCell(HybridRecurrentCell):
         self._check_not_wrapped()
         return self._unwrapped(self.base_cell.begin_state, func=func, **kwargs)
 
+    def hybrid_forward(self, F: Operators, inputs: Tensor, states: States) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward(F, inputs, states).")
+
 
 def is_usable(remembered: Tensor, current: Tensor) -> bool:
     """Whether something from an earlier step is still good. Inferring shapes leaves symbols behind in an eager run."""

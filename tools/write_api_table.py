@@ -1,0 +1,88 @@
+"""Writes the table of MXNet's public names into docs/compatibility.md: python tools/write_api_table.py"""
+
+from __future__ import annotations
+
+import dis
+import functools
+import importlib
+import inspect
+import sys
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.append(str(ROOT))
+
+from mxnet._core.formats.atomic import atomic_write  # noqa: E402
+from mxnet._unbuilt import is_placeholder  # noqa: E402
+from tests.oracle.public_names import recorded  # noqa: E402
+
+PAGE = ROOT / "docs" / "compatibility.md"
+START, END = "<!-- Written by tools/write_api_table.py -->\n", "<!-- End of the written part -->\n"
+BUILT, NOT_BUILT = "Built", "Not built"
+_SHOWN = 12  # longer lists are folded
+
+
+def find(module: str, name: str) -> Any:
+    """Our object at one of MXNet's paths, or None."""
+    try:
+        return functools.reduce(getattr, name.split("."), importlib.import_module(module))
+    except (ImportError, AttributeError):
+        return None
+
+
+def _only_refuses(value: Any) -> bool:
+    function = value.__init__ if inspect.isclass(value) else value.fget if isinstance(value, property) else value
+    if not inspect.isfunction(function) or "NotBuiltError" not in function.__code__.co_names:
+        return False
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(function))
+
+
+def state(module: str, name: str) -> str:
+    if (value := find(module, name)) is None:
+        owner, _, member = name.rpartition(".")
+        if member not in getattr(find(module, owner), "__annotations__", ()):  # instances have it
+            raise LookupError(f"MXNet has {module}.{name}. Build it, or declare it with mxnet._unbuilt.declare.")
+    return NOT_BUILT if is_placeholder(value) or _only_refuses(value) else BUILT
+
+
+def states(module: str, names: list[str]) -> dict[str, str]:
+    """The state of each name. The members of a class that is not built are left out."""
+    return {
+        name: state(module, name) for name in names if "." not in name or state(module, name.split(".")[0]) == BUILT
+    }
+
+
+def _cell(names: list[str]) -> str:
+    listed = " ".join(f"`{name}`" for name in names)
+    return listed if len(names) <= _SHOWN else f"<details><summary>{len(names)} names</summary>{listed}</details>"
+
+
+def table() -> str:
+    columns = BUILT, NOT_BUILT
+    rows, totals = [], dict.fromkeys(columns, 0)
+    for entry in recorded():
+        cells: dict[str, list[str]] = {column: [] for column in columns}
+        for name, found in states(entry["module"], list(entry["names"])).items():
+            totals[found] += 1
+            if "." not in name or found != BUILT:
+                cells[found].append(name)
+        if entry["names"]:
+            rows.append(
+                f"| `{entry['module'].replace('mxnet', 'mx', 1)}` | {' | '.join(map(_cell, cells.values()))} |\n"
+            )
+    summary = "Of {:,} names, with methods and properties, {:,} are built and {:,} are not."
+    head = f"| Module | {' | '.join(columns)} |\n|---|---|---|\n"
+    return f"\n{summary.format(sum(totals.values()), *totals.values())}\n\n{head}{''.join(rows)}\n"
+
+
+def page() -> str:
+    """The page with a current table."""
+    before, rest = PAGE.read_text(encoding="utf-8").split(START)
+    return f"{before}{START}{table()}{END}{rest.split(END)[1]}"
+
+
+if __name__ == "__main__":
+    content = page()
+    with atomic_write(PAGE) as file:
+        file.write(content.encode())
