@@ -28,7 +28,7 @@ def input_names(case):
 def symbol(case):
     """The case as a graph that has been through JSON, where every attribute is text."""
     built = find(mx.sym, case.row.op)(*map(mx.sym.var, input_names(case)), **case.row.attrs)
-    return mx.sym.load_json(built.tojson())
+    return mx.sym.load_json(built.tojson(remove_amp_cast=False))
 
 
 def call_eager(case, arrays):

@@ -6,34 +6,47 @@ import math
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 from torch.nn.grad import conv2d_input, conv2d_weight
 
 from mxnet._core import gradient_buffers, settings
 from mxnet._core.dtypes import HALF
 from mxnet._core.kernels import buffers, depthwise, native
+from mxnet._core.kernels.casting import convert
 from mxnet._core.kernels.layout import channels_last, empty_images
+from mxnet._core.ops.precision import lacks_products, needs_wider_products
 
 Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
 _FEW_CHANNELS = 16
+_LONGEST_BFLOAT16_SUM = 8192  # beyond this many terms, a band of weights outgrows the cache
 
 
-def is_native(weight: Tensor, groups: int) -> bool:
-    """Whether a native kernel takes this row-major weight: one without groups, or with one filter per channel."""
+def is_native(weight: Tensor, groups: int, dtype: torch.dtype) -> bool:
+    """Whether a native kernel takes this row-major weight, for data of type ``dtype``."""
     # Without wide vectors and fused multiply-adds, PyTorch's hand-tuned kernels are the faster ones.
-    return (
-        (groups == 1 or weight.shape[:2] == (groups, 1))
-        and weight.dtype is torch.float32
-        and weight.is_cpu
-        and settings.current.kernels == "native"
-        and native.instruction_set() in ("avx512", "avx2")
-    )
+    if not (weight.is_cpu and settings.current.kernels == "native" and native.instruction_set() in ("avx512", "avx2")):
+        return False
+    if dtype is not torch.bfloat16:
+        return dtype is torch.float32 and (groups == 1 or weight.shape[:2] == (groups, 1))
+    filters, channels, height, width = weight.shape
+    fits = groups == 1 and filters % 2 == 0 and max(filters, channels) * height * width <= _LONGEST_BFLOAT16_SUM
+    # On Intel's processors, PyTorch's library can use the matrix unit.
+    return fits and native.module.multiplies_bfloat16() and not native.module.is_intel()
 
 
-def pack(weight: Tensor, groups: int) -> Tensor:
-    """The weight in the form that ``convolve`` reads fastest, for calls without a gradient."""
-    if not is_native(weight, groups):
-        return _in_torch_layout(weight)
+def _with_even_channels(tensor: Tensor) -> Tensor:
+    """The bfloat16 kernel multiplies channels in pairs."""
+    return F.pad(tensor, (0, 0, 0, 0, 0, 1)) if tensor.shape[1] % 2 else tensor
+
+
+def pack(weight: Tensor, groups: int, dtype: torch.dtype) -> Tensor:
+    """The weight in the form that ``convolve`` reads fastest with data of ``dtype``, for calls without a gradient."""
+    if lacks_products(weight.device, dtype):
+        dtype = torch.float32
+    if not is_native(weight, groups, dtype):
+        return _in_torch_layout(weight, dtype)
+    weight = _with_even_channels(weight.float()) if dtype is torch.bfloat16 else weight.float()
     if groups > 1:
         return depthwise.pack(weight)
     filters, channels, height, width = weight.shape
@@ -57,22 +70,31 @@ def convolve(
 ) -> Tensor:
     """``clamp(convolution(x, weight) + bias + addend, *bounds)``, in the addend's memory if ``overwrite`` allows.
 
-    Only the plain convolution, with a weight that is not packed, is differentiable.
+    Only the plain convolution, with a weight that is not packed, is differentiable. With 16-bit data, the weight and
+    the bias may be float32.
     """
-    if weight.dim() == 4 and not is_native(weight, groups):
-        y = torch.conv2d(_in_torch_layout(x), weight, bias, geometry[:2], geometry[2:4], geometry[4:], groups)
+    if needs_wider_products(x):
+        bias, addend = (each if each is None else each.float() for each in (bias, addend))
+        return convolve(x.float(), weight.float(), bias, addend, filters, groups, geometry, bounds, True).to(x.dtype)
+    if weight.dim() == 4 and not is_native(weight, groups, x.dtype):
+        weight, bias = _in_torch_layout(weight, x.dtype), bias if bias is None else convert(bias, x.dtype)
+        y = torch.conv2d(_in_torch_layout(x, x.dtype), weight, bias, geometry[:2], geometry[2:4], geometry[4:], groups)
         if addend is not None:
             y += addend
         return y.clamp_(*bounds) if bounds else y
+    if x.dtype is torch.bfloat16:
+        x, bias = _with_even_channels(x), bias if bias is None else bias.float()
+        weight = _with_even_channels(weight.float()) if weight.dim() == 4 else weight
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
         return _Differentiable.apply(x, weight, bias, groups, geometry)
     return _forward(*_arranged(x, geometry), weight, bias, addend, filters, groups, bounds, overwrite)
 
 
-def _in_torch_layout(tensor: Tensor) -> Tensor:
+def _in_torch_layout(tensor: Tensor, dtype: torch.dtype) -> Tensor:
     # cuDNN has fast channels-last kernels only for tensor cores, and oneDNN none for float64.
-    narrow = tensor.dtype in HALF
-    prefers = tensor.dtype is not torch.float64 if tensor.is_cpu else narrow or settings.current.tf32
+    prefers = dtype is not torch.float64 if tensor.is_cpu else dtype in HALF or settings.current.tf32
+    if tensor.dtype is not dtype:
+        return convert(tensor, dtype, torch.channels_last if prefers else torch.preserve_format)
     return tensor.contiguous(memory_format=torch.channels_last) if prefers else tensor
 
 
@@ -129,7 +151,7 @@ class _Differentiable(torch.autograd.Function):
         if torch.is_grad_enabled():  # for create_graph
             steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:], ctx.groups
             return (
-                conv2d_input(x.shape, weight, dy, *steps) if wants_x else None,
+                conv2d_input(x.shape, weight.to(dy.dtype), dy, *steps) if wants_x else None,
                 conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
                 dy.sum((0, 2, 3)) if wants_bias else None,
                 None,

@@ -12,7 +12,7 @@ from mxnet._core.mixed_precision import MIXED, common_type
 from mxnet._core.ops.attributes import Attrs, DType
 from mxnet._core.ops.elementwise import cast
 from mxnet._core.ops.registry import numbered, op, require_plausible
-from mxnet._core.ops.rules import Shapes, Types, require, same_shape
+from mxnet._core.ops.rules import Shapes, Types, no_rule, require, same_shape
 
 
 def _cast_type(types: Types, attrs: Attrs) -> None:
@@ -59,3 +59,9 @@ def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) ->
     """The arrays, with float32, float16 and bfloat16 ones in the widest type among those, or the narrowest."""
     common = common_type([each.dtype for each in data], cast_narrow) or torch.float32
     return [amp_cast(each, dtype=common) for each in data]
+
+
+@op("_kept_cast", internal=True, kept=True, shape=no_rule, dtype=no_rule)
+def kept_cast(weight: Tensor, *, dtype: DType) -> Tensor:
+    """A weight in the type that its layer computes in."""
+    return weight.to(dtype)

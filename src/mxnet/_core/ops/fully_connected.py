@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core.kernels.dense import dense
@@ -59,5 +58,5 @@ def fully_connected(
     if bias is not None and bias.ndim == 2:
         bias = bias.squeeze(1)
     if needs_wider_products(data):
-        return F.linear(data.float(), weight.float(), None if bias is None else bias.float()).to(data.dtype)
+        return dense(data.float(), weight.float(), None if bias is None else bias.float()).to(data.dtype)
     return dense(data, weight, bias)

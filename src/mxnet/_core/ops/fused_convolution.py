@@ -5,7 +5,7 @@ from __future__ import annotations
 from torch import Tensor
 
 from mxnet._core.kernels import convolution
-from mxnet._core.ops.attributes import Double, Floats, Ints
+from mxnet._core.ops.attributes import Double, DType, Floats, Ints
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import no_rule
 
@@ -41,15 +41,19 @@ def folded_weights(
     eps: Double,
     fix_gamma: bool,
     packed_groups: int | None = None,
+    dtype: DType | None = None,
 ) -> tuple[Tensor, Tensor]:
     """The weight and bias of a layer that also does the BatchNorm after it. With ``packed_groups``, packed too."""
     scale = (1 if fix_gamma else gamma) / (variance + eps).sqrt()
     weight = weight * scale.view(-1, *[1] * (weight.dim() - 1))
     bias = (-mean if bias is None else bias.view(-1) - mean) * scale + beta
-    return weight if packed_groups is None else convolution.pack(weight, packed_groups), bias
+    dtype = dtype or weight.dtype
+    if packed_groups is None:
+        return weight.to(dtype), bias.to(dtype)
+    return convolution.pack(weight, packed_groups, dtype), bias
 
 
 @op("_packed_weight", kept=True, **_INTERNAL)
-def packed_weight(weight: Tensor, *, groups: int) -> Tensor:
+def packed_weight(weight: Tensor, *, groups: int, dtype: DType | None = None) -> Tensor:
     """A convolution's weight, in the layout of its kernel."""
-    return convolution.pack(weight, groups)
+    return convolution.pack(weight, groups, dtype or weight.dtype)

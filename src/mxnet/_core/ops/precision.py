@@ -13,6 +13,19 @@ def widened(tensor: Tensor) -> Tensor:
     return tensor.float() if tensor.dtype in HALF else tensor
 
 
-def needs_wider_products(tensor: Tensor) -> bool:
+def _has_bfloat16_instructions() -> bool:
+    if not hasattr(torch.cpu, "get_capabilities"):
+        return True  # older versions do not tell, and choose a kernel themselves
+    return any(present for name, present in torch.cpu.get_capabilities().items() if "bf16" in name)
+
+
+cpu_multiplies_bfloat16 = _has_bfloat16_instructions()
+
+
+def lacks_products(device: torch.device, dtype: torch.dtype) -> bool:
     """Whether PyTorch's matrix products and convolutions could round partial sums to 16 bits, or be very slow."""
-    return tensor.dtype is torch.float16 and tensor.device.type == "cpu"
+    return dtype in HALF and device.type == "cpu" and not (dtype is torch.bfloat16 and cpu_multiplies_bfloat16)
+
+
+def needs_wider_products(tensor: Tensor) -> bool:
+    return tensor.dtype in HALF and lacks_products(tensor.device, tensor.dtype)

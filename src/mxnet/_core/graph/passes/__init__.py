@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from mxnet._core import settings
 from mxnet._core.errors import MXValueError
-from mxnet._core.graph.passes import convolutions
+from mxnet._core.graph.passes import casts, convolutions
 from mxnet._core.graph.passes.batch_norm_fusion import fuse_batch_norm
 from mxnet._core.graph.passes.folding import fold_batch_norm
 from mxnet._core.graph.passes.redundancy import merge_repeats
@@ -14,11 +14,14 @@ from mxnet._core.graph.rewriting import Graph
 
 # Each pass rewrites the graph in place, and returns how many changes it made.
 PASSES: dict[str, Callable[[Graph], int]] = {
+    "drop_idle_casts": casts.drop_idle_casts,
     "merge_repeats": merge_repeats,
     "fold_batch_norm": fold_batch_norm,
     "channels_last": convolutions.channels_last,
     "fuse_convolution": convolutions.fuse_convolution,
     "pack_weights": convolutions.pack_weights,
+    "absorb_weight_casts": casts.absorb_weight_casts,
+    "keep_cast_weights": casts.keep_cast_weights,
     "fuse_batch_norm": fuse_batch_norm,
     "reuse_memory": convolutions.reuse_memory,
 }

@@ -7,9 +7,8 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-import torch
-
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.ops.rules import Shape
 
@@ -26,8 +25,7 @@ def channels_last(graph: Graph) -> int:
         attrs = node.attrs
         if node.op_name not in ("Convolution", "Convolution_v1") or attrs.layout not in (None, "NCHW"):
             return None
-        on_cpu_in_float16 = graph.device.type == "cpu" and graph.types.get(Value(node)) is torch.float16
-        if on_cpu_in_float16 or not graph.ask(has_images, node.inputs[0]):
+        if not graph.ask(has_images, node.inputs[0]):
             return None
         geometry = (*(attrs.stride or (1, 1)), *(attrs.pad or (0, 0)), *(attrs.dilate or (1, 1)))
         sizes = {"filters": attrs.num_filter, "groups": attrs.num_group, "geometry": geometry}
@@ -80,9 +78,10 @@ def pack_weights(graph: Graph) -> int:
         if node.op_name != _FUSED or graph.needs_gradient(Value(node)):
             return None
         data, weight, *rest = node.inputs
+        weight, dtype = stored_form(graph, weight)
         packed: Sequence[Value]
         if weight.node.op is None:
-            packed = graph.add("_packed_weight", [weight], [node], groups=node.attrs.groups).outputs
+            packed = graph.add("_packed_weight", [weight], [node], groups=node.attrs.groups, dtype=dtype).outputs
         elif weight.node.op_name == "_folded_weights":  # in one step, so that only one copy is kept
             packed, rest = _changed(graph, [weight.node], weight.node.inputs, packed_groups=node.attrs.groups), rest[1:]
         else:

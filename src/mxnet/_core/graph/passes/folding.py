@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import torch
 
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.ops.rules import Shape
 from mxnet._core.ops.windows import is_channels_last
@@ -25,10 +26,13 @@ def _fold(graph: Graph, norm: Node) -> Sequence[Value] | None:
         return None  # it writes to its inputs
     data, *parameters = norm.inputs
     layer = graph.absorbable(data, "Convolution", "Convolution_v1", "FullyConnected")
-    # Rounding the folded weights to 16 bits once more would lose precision.
-    if layer is None or graph.types.get(data) not in (torch.float32, torch.float64):
+    if layer is None:
         return None
-    _, weight, *bias = layer.inputs
+    stored = [stored_form(graph, value) for value in layer.inputs[1:]]
+    (weight, *bias), dtype = [value for value, _ in stored], stored[0][1]
+    # Weights that are stored in 16 bits would be rounded once more. Those of mixed precision are folded first.
+    if any(graph.types.get(value) not in (torch.float32, torch.float64) for value in (weight, *bias)):
+        return None
     if any(value.node.op for value in (weight, *bias, *parameters)):
         return None  # computed weights would have to be folded on every call
     channels_axis = -1 if layer.op_name == "FullyConnected" or is_channels_last(layer.attrs.layout) else 1
@@ -40,8 +44,7 @@ def _fold(graph: Graph, norm: Node) -> Sequence[Value] | None:
     if not graph.ask(is_per_output, data, *parameters):
         return None
     covers = [layer, norm]
-    folded = graph.add(
-        "_folded_weights", [weight, *parameters, *bias], covers, eps=norm.attrs.eps, fix_gamma=norm.attrs.fix_gamma
-    )
+    options = {"eps": norm.attrs.eps, "fix_gamma": norm.attrs.fix_gamma, "dtype": dtype}
+    folded = graph.add("_folded_weights", [weight, *parameters, *bias], covers, **options)
     attrs = {**vars(layer.attrs), "no_bias": False}
     return graph.add(layer.op_name, [layer.inputs[0], *folded.outputs], covers, **attrs).outputs

@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
+#ifdef REGLUON_X86
+#include <cpuid.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -49,6 +52,18 @@ InstructionSet best_instruction_set() {
 
 InstructionSet instruction_set() { return selected.load(std::memory_order_relaxed); }
 void select_instruction_set(InstructionSet chosen) { selected = chosen; }
+
+bool multiplies_bfloat16() {
+#ifdef REGLUON_X86
+  static const bool present = [] {  // older compilers have no name for this bit
+    unsigned features = 0, unused;
+    return __get_cpuid_count(7, 1, &features, &unused, &unused, &unused) && (features >> 5 & 1);
+  }();
+  return present && instruction_set() == InstructionSet::avx512;
+#else
+  return false;
+#endif
+}
 
 void adopt_threads_of(const char* path) {
   void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);

@@ -17,6 +17,7 @@ struct ChannelShape { Index outer, channels, inner; };
 enum class InstructionSet { baseline, avx2, avx512 };
 
 InstructionSet best_instruction_set();
+bool multiplies_bfloat16();  // whether the instruction set in use has AVX-512 BF16 too
 InstructionSet instruction_set();
 void select_instruction_set(InstructionSet chosen);
 

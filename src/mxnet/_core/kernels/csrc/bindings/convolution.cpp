@@ -8,7 +8,11 @@ namespace {
 constexpr Buffer::Presence optional = Buffer::optional;
 
 ConvolutionShape checked_shape(const Buffer& x, const Buffer& weight, const Buffer& y, const Geometry& geometry) {
-  expect_channels_last(x), expect_channels_last(y);
+  const bool narrow = x.dtype() == Dtype::bfloat16 && multiplies_bfloat16();
+  for (const Buffer* images : {&x, &y}) {
+    expect_channels_last(*images, narrow ? Dtype::bfloat16 : Dtype::float32);
+    if (narrow && images->extent(1) % 2) images->reject("have an even number of channels");
+  }
   const bool packed = weight.rank() == 5;
   if (weight.rank() != 4 && !packed) weight.reject("have four dimensions, or be packed");
   const Index channels = x.extent(1), filters = y.extent(1);
@@ -45,7 +49,7 @@ void forward(nb::handle x_, nb::handle weight_, nb::handle bias_, nb::handle add
   addend.expect_like(y);
   const KernelScope scope(work_of(shape, y));
   REGLUON_DISPATCH(convolution_forward)
-  ({shape, method, floats(x), floats(weight), weight.rank() == 5, {floats(bias), floats(addend), low, high}, floats(y)});
+  ({shape, method, x.dtype(), x.data(), floats(weight), weight.rank() == 5, {floats(bias), addend.data(), low, high}, y.data()});
 }
 
 void backward(nb::handle x_, nb::handle weight_, nb::handle dy_, nb::handle dx_addend_, nb::handle dx_,
@@ -60,7 +64,7 @@ void backward(nb::handle x_, nb::handle weight_, nb::handle dy_, nb::handle dx_a
   dbias.expect_values(Dtype::float32, shape.filters);
   const KernelScope scope(work_of(shape, dy));
   REGLUON_DISPATCH(convolution_backward)
-  ({shape, method, floats(x), floats(weight), floats(dy), floats(dx_addend), floats(dx), floats(dweight), floats(dbias)});
+  ({shape, method, x.dtype(), x.data(), floats(weight), dy.data(), dx_addend.data(), dx.data(), floats(dweight), floats(dbias)});
 }
 
 }  // namespace

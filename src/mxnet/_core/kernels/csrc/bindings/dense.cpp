@@ -33,7 +33,7 @@ void forward(nb::handle x_, nb::handle weight_, nb::handle bias_, nb::handle y_)
   const Epilogue epilogue{floats(bias), nullptr, -__builtin_inff(), __builtin_inff()};
   const KernelScope scope(work_of(shape));
   REGLUON_DISPATCH(convolution_forward)
-  ({shape, ConvolutionMethod::direct, floats(x), floats(weight), false, epilogue, floats(y)});
+  ({shape, ConvolutionMethod::direct, Dtype::float32, floats(x), floats(weight), false, epilogue, floats(y)});
 }
 
 void backward(nb::handle x_, nb::handle weight_, nb::handle dy_, nb::handle dx_, nb::handle dweight_,
@@ -46,7 +46,7 @@ void backward(nb::handle x_, nb::handle weight_, nb::handle dy_, nb::handle dx_,
   const KernelScope scope(work_of(shape));
   if (dx)
     REGLUON_DISPATCH(convolution_backward)
-  ({shape, ConvolutionMethod::direct, floats(x), floats(weight), floats(dy), nullptr, floats(dx), nullptr, nullptr});
+  ({shape, ConvolutionMethod::direct, Dtype::float32, floats(x), floats(weight), floats(dy), nullptr, floats(dx), nullptr, nullptr});
   REGLUON_DISPATCH(dense_parameter_gradients)
   ({shape.batch, shape.channels, shape.filters, floats(x), floats(dy), floats(dweight), floats(dbias)});
 }

@@ -1,4 +1,4 @@
-// Checks for the kernels that take float32 images of shape (batch, channels, height, width).
+// Checks for the kernels that take images of shape (batch, channels, height, width).
 #pragma once
 
 #include <nanobind/stl/array.h>
@@ -15,8 +15,8 @@ constexpr Index largest_step = 1 << 20;  // keeps the index arithmetic far from 
 
 inline float* floats(const Buffer& buffer) { return static_cast<float*>(buffer.data()); }
 
-inline bool is_channels_last(const Buffer& images) {
-  if (images.dtype() != Dtype::float32 || images.rank() != 4) return false;
+inline bool is_channels_last(const Buffer& images, Dtype dtype = Dtype::float32) {
+  if (images.dtype() != dtype || images.rank() != 4) return false;
   Index step = 1;
   for (const int axis : {1, 3, 2, 0}) {
     if (images.extent(axis) != 1 && images.stride(axis) != step) return false;
@@ -25,9 +25,10 @@ inline bool is_channels_last(const Buffer& images) {
   return true;
 }
 
-inline void expect_channels_last(const Buffer& images) {
-  if (images && !is_channels_last(images))
-    images.reject("be float32 of shape (batch, channels, height, width), with the channels last in memory");
+inline void expect_channels_last(const Buffer& images, Dtype dtype = Dtype::float32) {
+  if (images && !is_channels_last(images, dtype))
+    images.reject(std::string(dtype == Dtype::bfloat16 ? "be bfloat16" : "be float32") +
+                  " of shape (batch, channels, height, width), with the channels last in memory");
 }
 
 inline void expect_row_major(const Buffer& images) {

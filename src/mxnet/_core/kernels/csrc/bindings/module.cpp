@@ -38,6 +38,7 @@ NB_MODULE(_native, module) {
   module.def("instruction_set", [] { return instruction_set_names[int(instruction_set())]; });
   module.def("instruction_sets", runnable_instruction_sets);
   module.def("select_instruction_set", select_by_name, nb::arg("name"));
+  module.def("multiplies_bfloat16", multiplies_bfloat16);
   module.def("shares_threads", shares_threads);
   bind_dense(module);
   bind_updates(module);

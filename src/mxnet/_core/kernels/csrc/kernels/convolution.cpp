@@ -85,6 +85,22 @@ Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, In
   return {room, inputs * band};
 }
 
+Panel paired_panel(const Sweep& sweep, Index first_output, float* room, float* staging) {
+  const Index outputs = least(band, sweep.outputs - first_output), tap_step = sweep.inputs / 2 * band;
+  for (Index first = 0; first < sweep.inputs; first += staged_inputs) {
+    const Index inputs = least(staged_inputs, sweep.inputs - first);
+    const Panel wide = weight_panel(sweep, first_output, first, inputs, staging);
+    for (Index tap = 0; tap < sweep.taps(); ++tap)
+      for (Index input = 0; input < inputs; input += 2) {
+        const float* const source = wide.data + tap * wide.tap_step + input * band;
+        float* const target = room + tap * tap_step + (first + input) / 2 * band;
+        for (Index at = 0; at < outputs; at += width)
+          store(target + at, paired(rounded(load(source + at, Whole{})), rounded(load(source + band + at, Whole{}))), Whole{});
+      }
+  }
+  return {room, tap_step};
+}
+
 void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead) {
   const Index outputs = least(band, sweep.outputs - first_output);
   const Index elements = sweep.vertical.kernel * sweep.horizontal.kernel, step = sweep.inputs * elements;
@@ -110,8 +126,8 @@ void convolution_pack(const float* weight, Index filters, Index channels, Index 
 void convolution_forward(const ConvolutionForward& call) {
   const ConvolutionShape& shape = call.shape;
   const Sweep sweep{shape.batch, shape.channels, shape.filters, forward_axis(shape.vertical),
-                    forward_axis(shape.horizontal), call.x, call.weight, call.packed ? Sweep::packed : Sweep::by_output,
-                    call.epilogue, call.y};
+                    forward_axis(shape.horizontal), call.dtype, call.x, call.weight,
+                    call.packed ? Sweep::packed : Sweep::by_output, call.epilogue, call.y};
   uses_winograd(shape, call.method) ? winograd_sweep(sweep) : direct_sweep(sweep);
 }
 
@@ -122,7 +138,7 @@ void convolution_backward(const ConvolutionBackward& call) {
   for (Index row = 0; row < least(shape.vertical.stride, shape.vertical.input); ++row)
     for (Index column = 0; column < least(shape.horizontal.stride, shape.horizontal.input); ++column) {
       const Sweep sweep{shape.batch, shape.filters, shape.channels, gradient_axis(shape.vertical, row),
-                        gradient_axis(shape.horizontal, column), call.dy, call.weight, Sweep::by_input,
+                        gradient_axis(shape.horizontal, column), call.dtype, call.dy, call.weight, Sweep::by_input,
                         {nullptr, call.dx_addend, -infinity, infinity}, call.dx};
       uses_winograd(shape, call.method) ? winograd_sweep(sweep) : direct_sweep(sweep);
     }

@@ -1,5 +1,7 @@
-// Two-dimensional convolution of float32, channels-last data, without groups, and its two gradients.
+// Two-dimensional convolution of channels-last data, without groups, and its two gradients.
 //
+// Images are float32, or bfloat16 with even numbers of channels where multiplies_bfloat16(). Sums, weights, biases and
+// their gradients are always float32; the direct method rounds the weights to bfloat16 as it reads them.
 // Weights are row-major (filters, channels, height, width), as MXNet stores them, or packed once for many calls.
 #pragma once
 
@@ -23,28 +25,30 @@ enum class ConvolutionMethod { fastest, direct, winograd };
 // What happens to a sum before it is stored: clamp(sum + bias + addend, low, high).
 struct Epilogue {
   const float* bias;    // may be null
-  const float* addend;  // may be null; laid out like the output, and may be the output
+  const void* addend;   // may be null; laid out like the output, and may be the output
   float low, high;
 };
 
 struct ConvolutionForward {
   ConvolutionShape shape;
   ConvolutionMethod method;
-  const float* x;
+  Dtype dtype;
+  const void* x;
   const float* weight;
   bool packed;
   Epilogue epilogue;
-  float* y;
+  void* y;
 };
 
 struct ConvolutionBackward {
   ConvolutionShape shape;
   ConvolutionMethod method;
-  const float* x;
+  Dtype dtype;
+  const void* x;
   const float* weight;
-  const float* dy;
-  const float* dx_addend;  // may be null
-  float* dx;               // each output may be null, but dbias needs dweight
+  const void* dy;
+  const void* dx_addend;  // may be null
+  void* dx;               // each output may be null, but dbias needs dweight
   float* dweight;
   float* dbias;
 };

@@ -10,6 +10,7 @@ constexpr Index group_floats = 96 << 10;       // of weights, when the input mus
 constexpr Index most_panel_floats = 80 << 10;   // beyond this, the input channels are taken in blocks
 constexpr Index cached_input_floats = 104 << 10;
 
+template <class Stored>
 struct Tile {
   const float* const* rows;  // tile_rows pointers per segment
   Index segments, length;
@@ -18,20 +19,20 @@ struct Tile {
   Index segment_step;
   Index first_column;
   Epilogue epilogue;
-  const float* earlier;  // null, or the sums of earlier blocks of channels
-  float* y;
+  const Stored* earlier;  // null, or the sums of earlier blocks of channels
+  Stored* y;
 };
 
 // With a Part, the tile is the one vector of columns that is left after the whole ones.
-template <int Rows, int Vectors, class Span>
-__attribute__((noinline)) void compute_tile(const Tile& tile, Span span, Lookahead& ahead) {
+template <int Rows, int Vectors, class Stored, class Span>
+__attribute__((noinline)) void compute_tile(const Tile<Stored>& tile, Span span, Lookahead& ahead) {
   Floats sums[Rows][Vectors] = {};
   for (Index segment = 0; segment < tile.segments; ++segment)
-    accumulate(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, band, tile.length, ahead);
-  for (const float* addend : {tile.earlier, tile.epilogue.addend})
+    accumulate<Stored>(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, band, tile.length, ahead);
+  for (const Stored* addend : {tile.earlier, static_cast<const Stored*>(tile.epilogue.addend)})
     if (addend) {
       REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
-        const float* const row = addend + tile.offsets[r] + tile.first_column;
+        const Stored* const row = addend + tile.offsets[r] + tile.first_column;
         REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] += load(row + v * width, span);
       }
     }
@@ -42,10 +43,10 @@ __attribute__((noinline)) void compute_tile(const Tile& tile, Span span, Lookahe
     }
   }
   const Floats low = broadcast(tile.epilogue.low), high = broadcast(tile.epilogue.high);
-  float* const y = tile.y + tile.first_column;
+  Stored* const y = tile.y + tile.first_column;
   REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
-    float* const row = y + tile.offsets[r];
-    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) store(row + v * width, clamp(sums[r][v], low, high), span);
+    Stored* const row = y + tile.offsets[r];
+    REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) store_sums(row + v * width, clamp(sums[r][v], low, high), span);
   }
 }
 
@@ -75,20 +76,24 @@ struct Position {
   }
 };
 
+template <class Stored>
 class Direct {
  public:
-  explicit Direct(const Sweep& sweep) : sweep_(sweep) {
+  explicit Direct(const Sweep& sweep)
+      : sweep_(sweep), x_(static_cast<const Stored*>(sweep.x)), y_(static_cast<Stored*>(sweep.y)) {
     const SweepAxis& h = sweep.horizontal;
     const Index taps = greatest(sweep.taps(), 1), bands = divide_up(sweep.outputs, band);
     positions_ = sweep.batch * sweep.vertical.positions * h.positions;
     tiles_ = divide_up(positions_, tile_rows);
-    block_ = divide_up(sweep.inputs, divide_up(sweep.inputs * taps * band, most_panel_floats));
+    // The sums of earlier blocks wait in the output, where bfloat16 would round them.
+    block_ = is_paired<Stored> ? sweep.inputs : divide_up(sweep.inputs, divide_up(sweep.inputs * taps * band, most_panel_floats));
     // Where no tap of a row falls into the padding, they are one run of memory, which matters with few channels.
     merged_ = block_ == sweep.inputs && h.gap == 1 && h.taps > 1 && h.first >= 0 &&
               (h.positions - 1) * h.stride + h.first + h.taps <= h.input;
     segments_ = merged_ ? sweep.vertical.taps : sweep.taps();
-    panel_floats_ = taps * block_ * band;
-    const bool input_is_cached = positions_ * sweep.inputs <= cached_input_floats;
+    panel_floats_ = taps * block_ / per_word<Stored> * band;
+    reads_in_place_ = sweep.weights == Sweep::packed && !is_paired<Stored>;
+    const bool input_is_cached = positions_ * sweep.inputs <= cached_input_floats * per_word<Stored>;
     groups_ = divide_up(bands, greatest((input_is_cached ? group_floats / 6 : group_floats) / panel_floats_, 1));
     group_bands_ = divide_up(bands, groups_);
     groups_ = divide_up(bands, group_bands_);
@@ -96,7 +101,8 @@ class Direct {
 
   void run() const {
     const Index zeros = round_up(block_ * (merged_ ? sweep_.horizontal.taps : 1), line_floats);
-    const Index panels = sweep_.weights == Sweep::packed ? 0 : group_bands_ * panel_floats_;
+    const Index staging = is_paired<Stored> ? sweep_.taps() * staged_inputs * band : 0;
+    const Index panels = reads_in_place_ ? 0 : group_bands_ * panel_floats_ + staging;
     const Index table = segments_ * tile_rows * 2;  // a pointer takes the room of two floats
     // A task is one group for one stripe of tiles.
     const Index workers = thread_count(), least_tiles = block_ < sweep_.inputs ? 64 : 8;  // blocks are packed per task
@@ -128,18 +134,22 @@ class Direct {
     const bool is_last_block = first_input + inputs == sweep_.inputs;
     if (held.first != first || held.first_input != first_input) {
       held.first = first, held.first_input = first_input;
-      for (Index index = divide_up(columns, band) - 1; index >= 0; --index)
-        held.panel = weight_panel(sweep_, first + index * band, first_input, inputs, held.room + index * panel_floats_);
+      for (Index index = divide_up(columns, band) - 1; index >= 0; --index) {
+        float *const room = held.room + index * panel_floats_, *const staging = held.room + group_bands_ * panel_floats_;
+        held.panel = is_paired<Stored> ? paired_panel(sweep_, first + index * band, room, staging)
+                                       : weight_panel(sweep_, first + index * band, first_input, inputs, room);
+      }
     }
     const Panel panel = held.panel;
     const float** const table = held.table;
-    const Index band_step = sweep_.weights == Sweep::packed ? sweep_.taps() * panel.tap_step : panel_floats_;
+    const Index band_step = reads_in_place_ ? sweep_.taps() * panel.tap_step : panel_floats_;
     const Index run = merged_ ? sweep_.horizontal.taps : 1;
 
     Index offsets[tile_rows];
-    Tile tile{table, segments_, inputs * run, offsets, nullptr, panel.tap_step * run, 0, sweep_.epilogue, nullptr, sweep_.y};
+    const Index length = inputs * run / per_word<Stored>;
+    Tile<Stored> tile{table, segments_, length, offsets, nullptr, panel.tap_step * run, 0, sweep_.epilogue, nullptr, y_};
     // The addend may be the output itself, so it goes with the first block.
-    if (first_input > 0) tile.earlier = sweep_.y, tile.epilogue.addend = tile.epilogue.bias = nullptr;
+    if (first_input > 0) tile.earlier = y_, tile.epilogue.addend = tile.epilogue.bias = nullptr;
     if (!is_last_block) tile.epilogue.high = __builtin_inff(), tile.epilogue.low = -tile.epilogue.high;
 
     const Index pieces = segments_ * pieces_of(tile_rows, columns, tile.length);
@@ -175,21 +185,21 @@ class Direct {
     for (Index i = 0, top = at.row * v.stride + v.first; i < v.taps; ++i, top += v.gap)
       for (Index j = 0, left = at.column * h.stride + h.first; j < (merged_ ? 1 : h.taps); ++j, left += h.gap) {
         const bool inside = top >= 0 && top < v.input && left >= 0 && left < h.input;
-        *entry = inside ? sweep_.x + at.input_offset(sweep_, top, left) + first_input : zeros;
+        *entry = inside ? reinterpret_cast<const float*>(x_ + at.input_offset(sweep_, top, left) + first_input) : zeros;
         entry += tile_rows;
       }
   }
 
   REGLUON_INLINE void look_ahead_to_tile(const Position& next, Index first, Index columns, Lookahead& ahead) const {
     const SweepAxis &v = sweep_.vertical, &h = sweep_.horizontal;
-    if (groups_ == 1 || positions_ * sweep_.inputs > cached_input_floats) {
+    if (groups_ == 1 || positions_ * sweep_.inputs > cached_input_floats * per_word<Stored>) {
       const Index bottom = next.row * v.stride + v.first + (v.taps - 1) * v.gap;  // the rows above were read before
-      ahead.add(sweep_.x, next.input_offset(sweep_, bottom, next.column * h.stride + h.first), sweep_.inputs, tile_rows,
+      ahead.add(x_, next.input_offset(sweep_, bottom, next.column * h.stride + h.first), sweep_.inputs, tile_rows,
                 h.stride * sweep_.inputs);
     }
     const Index offset = next.output_offset(sweep_) + first, step = h.output_stride * sweep_.outputs;
-    ahead.add(sweep_.y, offset, columns, tile_rows, step);
-    if (sweep_.epilogue.addend != sweep_.y) ahead.add(sweep_.epilogue.addend, offset, columns, tile_rows, step);
+    ahead.add(y_, offset, columns, tile_rows, step);
+    if (sweep_.epilogue.addend != sweep_.y) ahead.add(static_cast<const Stored*>(sweep_.epilogue.addend), offset, columns, tile_rows, step);
   }
 
   // One share of the next group's weights.
@@ -210,12 +220,16 @@ class Direct {
   }
 
   const Sweep& sweep_;
+  const Stored* x_;
+  Stored* y_;
   Index positions_, tiles_, block_, segments_, panel_floats_, groups_, group_bands_;
-  bool merged_;
+  bool merged_, reads_in_place_;
 };
 
 }  // namespace
 
-void direct_sweep(const Sweep& sweep) { Direct(sweep).run(); }
+void direct_sweep(const Sweep& sweep) {
+  with_image_type(sweep.dtype, [&](auto element) { Direct<decltype(element)>(sweep).run(); });
+}
 
 }  // namespace regluon::REGLUON_ISA

@@ -20,11 +20,12 @@ struct Sweep {
 
   Index batch, inputs, outputs;  // the last two count channels
   SweepAxis vertical, horizontal;
-  const float* x;
+  Dtype dtype;
+  const void* x;
   const float* weight;
   Weights weights;
   Epilogue epilogue;
-  float* y;
+  void* y;
 
   Index taps() const { return vertical.taps * horizontal.taps; }
 };
@@ -34,6 +35,9 @@ struct Panel { const float* data; Index tap_step; };
 
 // Points into packed weights, and else packs them into `room`.
 Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, float* room);
+// The weights for all input channels, as pairs of bfloat16. They pass through `staging`, some channels at a time.
+constexpr Index staged_inputs = 32;
+Panel paired_panel(const Sweep& sweep, Index first_output, float* room, float* staging);
 void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead);
 
 void direct_sweep(const Sweep& sweep);

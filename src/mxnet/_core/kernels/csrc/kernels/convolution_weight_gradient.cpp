@@ -4,18 +4,22 @@
 namespace regluon::REGLUON_ISA {
 namespace {
 
-constexpr Index most_depth = 100;  // positions per chunk: a tile's columns of them fill the L1 cache
+constexpr Index most_depth = 100;  // rows of words per chunk: a tile's columns of them fill the L1 cache
 constexpr Index block_columns = 256, block_floats = 64 << 10;
 
 // Steps of an odd number of cache lines spread the rows of a matrix over all sets of the cache.
 constexpr Index padded(Index floats) { return (divide_up(floats, line_floats) | 1) * line_floats; }
 
+template <class Stored>
 class WeightGradient {
+  static constexpr Index together = per_word<Stored>;  // positions in a row of words
+
  public:
-  explicit WeightGradient(const ConvolutionBackward& call) : call_(call), shape_(call.shape) {
+  explicit WeightGradient(const ConvolutionBackward& call)
+      : call_(call), shape_(call.shape), x_(static_cast<const Stored*>(call.x)), dy_(static_cast<const Stored*>(call.dy)) {
     taps_ = shape_.vertical.kernel * shape_.horizontal.kernel;
     positions_ = shape_.batch * shape_.vertical.output * shape_.horizontal.output;
-    chunks_ = divide_up(positions_, most_depth);
+    chunks_ = divide_up(positions_, most_depth * together);
     // A block has all taps of some channels, so that it is one run of each filter's weights.
     channel_blocks_ = divide_up(shape_.channels, round_up(divide_up(block_columns, taps_), width));
     channels_ = least(round_up(divide_up(shape_.channels, channel_blocks_), width), shape_.channels);
@@ -56,13 +60,13 @@ class WeightGradient {
     zero_floats(bias_sums, filter_step_);
     for (Index chunk = begin; chunk < end; ++chunk) {
       const Index first = cut(positions_, chunks_, chunk), depth = cut(positions_, chunks_, chunk + 1) - first;
-      for (Index row = 0; row < depth; ++row)
-        copy_floats(call_.dy + (first + row) * shape_.filters + block.first_filter, block.filters, gradients + row * filter_step_);
+      const Index rows = divide_up(depth, together);
+      copy_gradients(block, first, depth, gradients);
       unroll_inputs(block, first, depth, inputs);
       if (call_.dbias && block.first_channel == 0)
         for_each_vector<float>(block.filters, [&](Index at, auto span) {
           Floats total{};
-          for (Index row = 0; row < depth; ++row) total += load(gradients + row * filter_step_ + at, span);
+          for (Index row = 0; row < rows; ++row) total += word_totals<Stored>(load(gradients + row * filter_step_ + at, span));
           store(bias_sums + at, load(bias_sums + at, span) + total, span);
         });
 
@@ -72,8 +76,9 @@ class WeightGradient {
       if (chunk + 1 == end)
         ahead.add(call_.dweight, (block.first_filter * shape_.channels + block.first_channel) * taps_, columns,
                   block.filters, shape_.channels * taps_);
-      ahead.spread_over(pieces_of(block.filters, columns, depth));
-      multiply({block.filters, columns, depth, gradients, 1, filter_step_, inputs, column_step_, sums, column_step_, chunk > begin}, ahead);
+      ahead.spread_over(pieces_of(block.filters, columns, rows));
+      multiply({block.filters, columns, rows, gradients, 1, filter_step_, inputs, column_step_, sums, column_step_,
+                chunk > begin, call_.dtype}, ahead);
     }
   }
 
@@ -81,35 +86,52 @@ class WeightGradient {
     return ((image * shape_.vertical.input + top) * shape_.horizontal.input + left) * shape_.channels;
   }
 
+  // A row of words for each position, or each pair of them.
   void unroll_inputs(const Block& block, Index first, Index depth, float* target) const {
     const ConvolutionAxis &v = shape_.vertical, &h = shape_.horizontal;
     const Index channels = block.channels, columns = channels * taps_;
     const bool adjacent = channels == shape_.channels && h.dilate == 1;
     Index column = first % h.output, row = first / h.output % v.output, image = first / h.output / v.output;
-    for (Index done = 0; done < depth; ++done, target += column_step_) {
-      const Index start = column * h.stride - h.pad;
-      const Index run = adjacent && start >= 0 && start + h.kernel <= h.input ? h.kernel : 1;
-      for (Index i = 0, top = row * v.stride - v.pad; i < v.kernel; ++i, top += v.dilate)
+    for (Index done = 0; done < depth; done += together, target += column_step_) {
+      struct { Index image, top, left; } corners[together];
+      Index run = adjacent ? h.kernel : 1;
+      REGLUON_UNROLL for (auto& corner : corners) {
+        corner = {image, row * v.stride - v.pad, column * h.stride - h.pad};
+        if (corner.left < 0 || corner.left + h.kernel > h.input) run = 1;
+        if (++column < h.output) continue;
+        column = 0;
+        if (++row == v.output) row = 0, ++image;
+      }
+      for (Index i = 0; i < v.kernel; ++i)
         for (Index j = 0; j < h.kernel; j += run) {
-          const Index left = start + j * h.dilate;
-          float* const to = target + (i * h.kernel + j) * channels;
-          if (top < 0 || top >= v.input || left < 0 || left >= h.input) zero_floats(to, run * channels);
-          else copy_floats(call_.x + input_offset(image, top, left) + block.first_channel, run * channels, to);
+          const Stored* sources[together];
+          REGLUON_UNROLL for (Index k = 0; k < together; ++k) {
+            const Index top = corners[k].top + i * v.dilate, left = corners[k].left + j * h.dilate;
+            const bool inside = done + k < depth && top >= 0 && top < v.input && left >= 0 && left < h.input;
+            sources[k] = inside ? x_ + input_offset(corners[k].image, top, left) + block.first_channel : nullptr;
+          }
+          fill_words<Stored>(sources, run * channels, target + (i * h.kernel + j) * channels);
         }
       zero_floats(target + columns, round_up(columns, width) - columns);  // stray denormals would be slow
-      if (++column < h.output) continue;
-      column = 0;
-      if (++row == v.output) row = 0, ++image;
+    }
+  }
+
+  void copy_gradients(const Block& block, Index first, Index depth, float* target) const {
+    for (Index done = 0; done < depth; done += together, target += filter_step_) {
+      const Stored* sources[together];
+      REGLUON_UNROLL for (Index k = 0; k < together; ++k)
+        sources[k] = done + k < depth ? dy_ + (first + done + k) * shape_.filters + block.first_filter : nullptr;
+      fill_words<Stored>(sources, block.filters, target);
     }
   }
 
   void look_ahead(const Block& block, Index first, Index depth, Lookahead& ahead) const {
     const ConvolutionAxis &v = shape_.vertical, &h = shape_.horizontal;
-    ahead.add(call_.dy, first * shape_.filters + block.first_filter, block.filters, depth, shape_.filters);
+    ahead.add(dy_, first * shape_.filters + block.first_filter, block.filters, depth, shape_.filters);
     const Index line = first / h.output, bottom = line % v.output * v.stride + (v.kernel - 1) * v.dilate - v.pad;
     const Index offset = input_offset(line / v.output, bottom, first % h.output * h.stride) + block.first_channel;
     const Index skip = h.kernel == 1 ? h.stride : 1;
-    ahead.add(call_.x, offset, block.channels, depth * v.stride * h.stride / skip, shape_.channels * skip);
+    ahead.add(x_, offset, block.channels, depth * v.stride * h.stride / skip, shape_.channels * skip);
   }
 
   void finish(const Block& block, const float* sums) const {
@@ -128,11 +150,14 @@ class WeightGradient {
 
   const ConvolutionBackward& call_;
   const ConvolutionShape& shape_;
+  const Stored *x_, *dy_;
   Index taps_, positions_, chunks_, channel_blocks_, channels_, column_step_, filter_blocks_, filters_, filter_step_;
 };
 
 }  // namespace
 
-void direct_weight_gradient(const ConvolutionBackward& call) { WeightGradient(call).run(); }
+void direct_weight_gradient(const ConvolutionBackward& call) {
+  with_image_type(call.dtype, [&](auto element) { WeightGradient<decltype(element)>(call).run(); });
+}
 
 }  // namespace regluon::REGLUON_ISA

@@ -1,6 +1,7 @@
 // 3x3 convolution and its weight gradient by Winograd's method, in chunks that stay in the L2 cache.
 //
 // Transformed weights are four times as large, so they are made a block at a time and never go to memory.
+// The transforms amplify rounding, so the products are in float32 for bfloat16 images too.
 #include "kernels/convolution_parts.h"
 #include "kernels/winograd_transforms.h"
 
@@ -30,7 +31,8 @@ struct Patches {
   }
 
   // Some channels of the rows of pixels that a range of tiles is the first to touch.
-  void look_ahead(const float* array, Index begin, Index end, Index first, Index count, Lookahead& ahead) const {
+  template <class Stored>
+  void look_ahead(const Stored* array, Index begin, Index end, Index first, Index count, Lookahead& ahead) const {
     const auto line = [&](Index tile) {
       const Index stripe = divide_up(tile, across);
       return stripe / down * height + least(stripe % down * 4 - (stripe % down ? first_row : 0), height);
@@ -40,8 +42,8 @@ struct Patches {
 };
 
 // Transforms `count` channels of one patch. Channel c goes to place(c), in each of the matrices that are `step` apart.
-template <class Transform, class Place>
-REGLUON_INLINE void transform_patch(const Patches& patches, const float* array, Index tile, Index count, Index step,
+template <class Transform, class Stored, class Place>
+REGLUON_INLINE void transform_patch(const Patches& patches, const Stored* array, Index tile, Index count, Index step,
                                     const Place& place) {
   Index offsets[Transform::from][Transform::from];
   patches.locate(tile, offsets);
@@ -53,9 +55,11 @@ REGLUON_INLINE void transform_patch(const Patches& patches, const float* array, 
   });
 }
 
+template <class Stored>
 class WinogradSweep {
  public:
-  explicit WinogradSweep(const Sweep& sweep) : sweep_(sweep) {
+  explicit WinogradSweep(const Sweep& sweep)
+      : sweep_(sweep), x_(static_cast<const Stored*>(sweep.x)), y_(static_cast<Stored*>(sweep.y)) {
     const SweepAxis &v = sweep.vertical, &h = sweep.horizontal;
     const Index down = divide_up(v.positions, 4), across = divide_up(h.positions, 4), threads = thread_count();
     input_ = {v.input, h.input, sweep.inputs, v.first, h.first, down, across};
@@ -104,7 +108,7 @@ class WinogradSweep {
   void transform_inputs(Index first, Index tiles, float* inputs) const {
     const int shift = __builtin_ctzll(block_);
     for (Index tile = 0; tile < tiles; ++tile)
-      transform_patch<winograd::Input>(input_, sweep_.x, first + tile, sweep_.inputs, input_step_, [&](Index channel) {
+      transform_patch<winograd::Input>(input_, x_, first + tile, sweep_.inputs, input_step_, [&](Index channel) {
         return inputs + (channel >> shift) * points * input_step_ + tile * block_ + (channel & (block_ - 1));
       });
   }
@@ -129,8 +133,8 @@ class WinogradSweep {
     }
     if (!is_last) return;
     const Index outputs = least(band, sweep_.outputs - first_output), lead = keeps_weights_ ? tiles : 0;
-    output_.look_ahead(sweep_.y, first + lead, first + lead + tiles, first_output, outputs, ahead);
-    if (keeps_weights_) input_.look_ahead(sweep_.x, first + tiles, first + 2 * tiles, 0, sweep_.inputs, ahead);
+    output_.look_ahead(y_, first + lead, first + lead + tiles, first_output, outputs, ahead);
+    if (keeps_weights_) input_.look_ahead(x_, first + tiles, first + 2 * tiles, 0, sweep_.inputs, ahead);
   }
 
   void finish_tile(Index tile, Index first_output, Index outputs, const float* sums) const {
@@ -139,7 +143,8 @@ class WinogradSweep {
     const Epilogue epilogue = sweep_.epilogue;
     const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
     const Index step = sum_step_;
-    float* const y = sweep_.y;
+    const Stored* const addend = static_cast<const Stored*>(epilogue.addend);
+    Stored* const y = y_;
     for_each_vector<float>(outputs, [&](Index column, auto span) REGLUON_INLINE_LAMBDA {
       const Floats bias = epilogue.bias ? load(epilogue.bias + first_output + column, span) : Floats{};
       transform<winograd::Output>(
@@ -147,24 +152,24 @@ class WinogradSweep {
           [&](int i, int j, Floats values) REGLUON_INLINE_LAMBDA {
             if (offsets[i][j] < 0) return;
             const Index at = offsets[i][j] + first_output + column;
-            if (epilogue.addend) values += load(epilogue.addend + at, span);
-            store(y + at, clamp(values + bias, low, high), span);
+            if (addend) values += load(addend + at, span);
+            store_sums(y + at, clamp(values + bias, low, high), span);
           });
     });
   }
 
   const Sweep& sweep_;
+  const Stored* x_;
+  Stored* y_;
   Patches input_, output_;
   Index tiles_, bands_, chunks_, block_, input_step_, weight_step_, sum_step_;
   bool keeps_weights_;
 };
 
-}  // namespace
-
-void winograd_sweep(const Sweep& sweep) { WinogradSweep(sweep).run(); }
-
 // For each point, the sum over tiles of (transformed dy) x (transformed x), in blocks of band x band.
-void winograd_weight_gradient(const ConvolutionBackward& call) {
+template <class Stored>
+void weight_gradient(const ConvolutionBackward& call) {
+  const Stored *const x = static_cast<const Stored*>(call.x), *const dy = static_cast<const Stored*>(call.dy);
   const ConvolutionShape& shape = call.shape;
   const ConvolutionAxis &v = shape.vertical, &h = shape.horizontal;
   const Index down = divide_up(v.output, 4), across = divide_up(h.output, 4), tiles = shape.batch * down * across;
@@ -182,9 +187,9 @@ void winograd_weight_gradient(const ConvolutionBackward& call) {
     for (Index chunk = begin; chunk < end; ++chunk) {
       const Index first = cut(tiles, chunks, chunk), depth = cut(tiles, chunks, chunk + 1) - first;
       for (Index tile = 0; tile < depth; ++tile) {
-        transform_patch<winograd::OutputGradient>(output, call.dy + first_filter, first + tile, filters, step,
+        transform_patch<winograd::OutputGradient>(output, dy + first_filter, first + tile, filters, step,
                                                   [&](Index filter) { return gradients + tile * band + filter; });
-        transform_patch<winograd::Input>(input, call.x + first_channel, first + tile, channels, step,
+        transform_patch<winograd::Input>(input, x + first_channel, first + tile, channels, step,
                                          [&](Index channel) { return inputs + tile * band + channel; });
         if (!call.dbias || first_channel > 0) continue;
         Index offsets[4][4];
@@ -193,14 +198,14 @@ void winograd_weight_gradient(const ConvolutionBackward& call) {
           Floats total{};
           for (const auto& row : offsets)
             for (const Index offset : row)
-              if (offset >= 0) total += load(call.dy + offset + first_filter + at, span);
+              if (offset >= 0) total += load(dy + offset + first_filter + at, span);
           store(bias_sums + at, load(bias_sums + at, span) + total, span);
         });
       }
       Lookahead ahead;
       if (chunk + 1 < end) {
-        output.look_ahead(call.dy, first + depth, first + 2 * depth, first_filter, filters, ahead);
-        input.look_ahead(call.x, first + depth, first + 2 * depth, first_channel, channels, ahead);
+        output.look_ahead(dy, first + depth, first + 2 * depth, first_filter, filters, ahead);
+        input.look_ahead(x, first + depth, first + 2 * depth, first_channel, channels, ahead);
       } else {
         ahead.add(call.dweight, (first_filter * shape.channels + first_channel) * 9, channels * 9, filters, shape.channels * 9);
       }
@@ -227,6 +232,16 @@ void winograd_weight_gradient(const ConvolutionBackward& call) {
   };
 
   sum_blocks(divide_up(shape.filters, band) * channel_blocks, chunks, points * sum_step + band, 2 * points * step, add, finish);
+}
+
+}  // namespace
+
+void winograd_sweep(const Sweep& sweep) {
+  with_image_type(sweep.dtype, [&](auto element) { WinogradSweep<decltype(element)>(sweep).run(); });
+}
+
+void winograd_weight_gradient(const ConvolutionBackward& call) {
+  with_image_type(call.dtype, [&](auto element) { weight_gradient<decltype(element)>(call); });
 }
 
 }  // namespace regluon::REGLUON_ISA

@@ -121,7 +121,8 @@ void convolve(const Row row, const float* weight, const Epilogue epilogue, float
       REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel, at += spacing) {
         if (pixel >= pixels) break;
         prefetch_element(target, at + 2 * tile * spacing);
-        Floats values = epilogue.addend ? sums[pixel] + load(epilogue.addend + at, span) : sums[pixel];
+        const float* const addend = static_cast<const float*>(epilogue.addend);
+        Floats values = addend ? sums[pixel] + load(addend + at, span) : sums[pixel];
         values = values < low ? low : values;  // NaN stays NaN
         store(target + at, values > high ? high : values, span);
       }

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include "kernels/simd.h"
+#include "kernels/pairs.h"
 
 #define REGLUON_UNROLL _Pragma("GCC unroll 16")
 
@@ -50,12 +50,13 @@ REGLUON_INLINE void zero_floats(float* target, Index count) {
 // burst of prefetches stalls the core as long as the misses would.
 class Lookahead {
  public:
-  // `runs` runs of `length` floats, `step` apart. They may lie beyond the array: a prefetch never faults.
-  void add(const float* array, Index offset, Index length, Index runs = 1, Index step = 0) {
+  // `runs` runs of `length` elements, `step` apart. They may lie beyond the array: a prefetch never faults.
+  template <class Stored>
+  void add(const Stored* array, Index offset, Index length, Index runs = 1, Index step = 0) {
     if (!array || length <= 0 || runs <= 0) return;
     if (step == length) length *= runs, runs = 1;
-    const Index lines = divide_up(length, line_floats);
-    regions_[count_++] = {std::uintptr_t(array) + offset * sizeof(float), lines, runs, step * Index(sizeof(float))};
+    const Index lines = divide_up(length * sizeof(Stored), 64);
+    regions_[count_++] = {std::uintptr_t(array) + offset * sizeof(Stored), lines, runs, step * Index(sizeof(Stored))};
     lines_ += lines * runs;
   }
 
@@ -85,17 +86,8 @@ constexpr Index pieces_of(Index rows, Index columns, Index depth) {
   return divide_up(rows, tile_rows) * divide_up(columns, tile_columns) * (depth / piece);
 }
 
-// Left to itself, GCC moves the sums from register to register inside the loop.
-REGLUON_INLINE void add_product(Floats& sum, Floats a, Floats b) {
-#ifdef __FMA__
-  asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-#else
-  sum = multiply_add(a, b, sum);
-#endif
-}
-
-// sums[r] += a[r][k * a_step] * b[k * b_step ...], over `depth` values of k.
-template <int Rows, int Vectors>
+// sums[r] += a[r][k * a_step] * b[k * b_step ...], over `depth` values of k. These count words.
+template <class Stored = float, int Rows, int Vectors>
 REGLUON_INLINE void accumulate(Floats (&sums)[Rows][Vectors], const float* const* a, Index a_step, const float* b,
                                Index b_step, Index depth, Lookahead& ahead) {
   const float* rows[Rows];
@@ -106,7 +98,7 @@ REGLUON_INLINE void accumulate(Floats (&sums)[Rows][Vectors], const float* const
     REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(b + v * width, Whole{});
     REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {
       const Floats factor = broadcast(rows[r][at]);
-      REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) add_product(sums[r][v], factor, columns[v]);
+      REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) add_product<Stored>(sums[r][v], factor, columns[v]);
     }
     at += a_step, b += b_step;
   };
@@ -137,6 +129,7 @@ struct Product {
   float* c;
   Index c_step;
   bool add;
+  Dtype dtype = Dtype::float32;  // of what the words of a and b hold
 };
 void multiply(const Product& product, Lookahead& ahead);
 

@@ -123,7 +123,18 @@ REGLUON_INLINE void write_bits(Stored* target, Bits bits, Part part) {
 
 // The 16-bit formats. Narrowing rounds to the nearest value, and to the even one at a tie.
 
-REGLUON_INLINE Floats from_bfloat16(HalfWords bits) { return Floats(__builtin_convertvector(bits, Words) << 16); }
+// GCC would widen each half of the vector on its own.
+REGLUON_INLINE Words to_words(HalfWords bits) {
+#if defined(__AVX512F__)
+  return Words(_mm512_maskz_cvtepu16_epi32(0xffff, __m256i(bits)));
+#elif defined(__AVX2__)
+  return Words(_mm256_cvtepu16_epi32(__m128i(bits)));
+#else
+  return __builtin_convertvector(bits, Words);
+#endif
+}
+
+REGLUON_INLINE Floats from_bfloat16(HalfWords bits) { return Floats(to_words(bits) << 16); }
 
 REGLUON_INLINE HalfWords to_bfloat16(Floats values) {
   const Words bits = Words(values), rounded = (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
