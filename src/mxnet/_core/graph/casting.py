@@ -46,8 +46,8 @@ def converted(
 ) -> list[Value]:
     """A copy of the graph with the casts that it needs, and outputs of the types that it had.
 
-    Nodes named in ``excluded`` compute as they did. ``given`` are types of variables. Those named in ``parameters``
-    declare their type, which is the 16-bit one if they are only ever read in that.
+    Nodes named in ``excluded`` compute as they did. ``given`` are types of variables. Those, and the ones named
+    in ``parameters``, declare their type. For the latter it is the 16-bit one if they are only ever read in that.
     """
     nodes = running_order(outputs)
     require_built(nodes)
@@ -55,7 +55,7 @@ def converted(
     for node in nodes:
         conversion.add(node, None if node.name in excluded else policy)
     heads = [conversion.as_type(value, conversion.before.get(value), value.node) for value in outputs]
-    conversion.declare_parameters(heads, parameters)
+    conversion.declare_types(heads, {*given, *parameters}, parameters)
     return heads
 
 
@@ -97,7 +97,7 @@ class _Conversion:
         self.copies.update(zip(node.outputs, copy.outputs, strict=True))
         self.types.update(zip(copy.outputs, results, strict=True))
 
-    def declare_parameters(self, heads: Sequence[Value], names: Collection[str]) -> None:
+    def declare_types(self, heads: Sequence[Value], names: Collection[str], narrowed: Collection[str]) -> None:
         nodes = running_order(heads)
         readers: dict[Value, set[Node | None]] = {head: {None} for head in heads}
         for node in nodes:
@@ -106,7 +106,7 @@ class _Conversion:
         bypassed = {}
         for variable in (Value(node) for node in nodes if node.op is None and node.name in names):
             dtype = self.types[variable]
-            for narrow in dtypes.HALF:
+            for narrow in dtypes.HALF if variable.node.name in narrowed else ():
                 if (cast := self.casts.get((variable, narrow))) and readers[variable] == {cast.node}:
                     bypassed[cast], dtype = variable, narrow
             assert dtype is not None
