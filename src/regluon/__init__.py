@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from regluon._convert import from_torch, to_torch
+    from regluon._explain import explain
     from regluon._settings import settings
     from regluon.comparison.report import Report, compare
     from regluon.comparison.results import ComparisonError
 
 __version__ = "0.1.0"
-__all__ = ["settings", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
+__all__ = ["settings", "explain", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
 
 # Loaded on first use, so that `regluon doctor` starts even when `mxnet` cannot be imported.
 _HOMES = {
     "settings": "_settings",
+    "explain": "_explain",
     "from_torch": "_convert",
     "to_torch": "_convert",
     "compare": "comparison.report",

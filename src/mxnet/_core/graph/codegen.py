@@ -11,9 +11,10 @@ from collections.abc import Callable, Sequence, Set
 from types import FunctionType, TracebackType
 from typing import Any
 
+import torch
 from torch import Tensor
 
-from mxnet._core import profiling
+from mxnet._core import dtypes, profiling
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.rewriting import Graph
@@ -62,13 +63,13 @@ class Code:
 def _is_literal(value: Any) -> bool:
     if type(value) is tuple:
         return all(map(_is_literal, value))
-    return value is None or type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))
+    return value is None or type(value) in (bool, int, str) or (type(value) is float and not math.isnan(value))
 
 
 class _Writer:
     def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
         self.graph, self.unchecked, self.kept = graph, unchecked, kept
-        self.constants: dict[str, Any] = {}
+        self.constants: dict[str, Any] = {"inf": math.inf}
         self.nodes_by_line: dict[int, Node] = {}
         self.operator_names: dict[str, str] = {}
         self.positions = {variable: position for position, variable in enumerate(graph.variables)}
@@ -93,6 +94,11 @@ class _Writer:
             self.constants[name] = value
         return name
 
+    def spelled(self, name: str, value: Any) -> str:
+        if _is_literal(value):
+            return repr(value)
+        return self.constant(value, dtypes.NAMES[value] if isinstance(value, torch.dtype) else f"the_{name}")
+
     def keywords(self, node: Node) -> list[str]:
         assert node.op is not None
         keywords = node.op.keywords(node.attrs, self.graph.training, self.graph.device)
@@ -100,7 +106,7 @@ class _Writer:
             return [f"**{self.constant(keywords, 'attributes')}"]
         defaults = node.op.function.__kwdefaults__ or {}
         return [
-            f"{name}={repr(value) if _is_literal(value) else self.constant(value, f'the_{name}')}"
+            f"{name}={self.spelled(name, value)}"
             for name, value in keywords.items()
             if not (name in defaults and type(defaults[name]) is type(value) and defaults[name] == value)
         ]

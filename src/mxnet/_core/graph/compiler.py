@@ -9,7 +9,7 @@ from typing import Any
 from torch import Tensor
 
 from mxnet._core import dtypes, profiling, settings
-from mxnet._core.array import A, enter_graph, is_recorded, own_memory, recorded_result
+from mxnet._core.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.devices import Context, place
 from mxnet._core.eager import common_context
 from mxnet._core.errors import MXNetError
@@ -120,6 +120,13 @@ class CompiledGraph:
                 result._t = stored[self.variables.index(original.node)]
             results.append(result)
         return results
+
+    def program_for(self, arrays: Sequence[A]) -> Program:
+        """The program that a call on these arrays, one at least, would run."""
+        recorded = is_recorded(arrays)
+        values = [array._g if recorded and in_graph(array) else array._t for array in arrays]
+        situation = Situation(values[0].device, mode.training, recorded, self.watcher is not None)
+        return self._program_for(common_context(arrays), situation, values, self.optimized)
 
     def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor], optimized: bool) -> Program:
         setting = ctx, *vars(settings.current).values()
