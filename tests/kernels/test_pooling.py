@@ -8,6 +8,7 @@ import torch
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from mxnet._core.kernels import native
 from mxnet._core.kernels.pooling import pool
 from mxnet._core.ops.pooling import pooling
 
@@ -67,6 +68,25 @@ def test_any_windows(using_kernel, leading, space, layout, kind, windows, round_
     how = kind, kernel, stride, pad
     with using_kernel():
         check(lambda data: pool(data, *how, round_up), (*leading, *space), layout, *how, counts)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_bfloat16_is_rounded_once(set_threads, kind, threads):
+    if not (native.available and native.module.multiplies_bfloat16()):
+        pytest.skip("needs AVX-512 BF16 and the native kernels")
+    set_threads(threads)
+    random, how = np.random.default_rng(0), (kind, (3, 3), (2, 2), (1, 1))
+    x, dy = (random.integers(-200, 200, shape).astype(float) for shape in ((3, 37, 19, 18), (3, 37, 10, 9)))
+    y, dx = np.zeros_like(dy), np.zeros_like(x)
+    for output, window, share in shares(x, *how, (10, 9)):
+        y[output] = (x[window] * share).sum((2, 3))
+        dx[window] += dy[output][..., None, None] * share
+    data = torch.tensor(x).bfloat16().contiguous(memory_format=torch.channels_last).requires_grad_()
+    found = pool(data, *how)
+    for got, wanted in ((found, y), (*torch.autograd.grad(found, data, torch.tensor(dy).bfloat16()), dx)):
+        assert got.dtype is torch.bfloat16
+        np.testing.assert_allclose(got.detach().float(), wanted, rtol=2**-8, atol=1e-4)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS, ids=str)

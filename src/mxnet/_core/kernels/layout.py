@@ -9,10 +9,14 @@ from mxnet._core import settings
 from mxnet._core.kernels import buffers, native
 
 
-def is_native(x: Tensor) -> bool:
+def is_native(x: Tensor, *, or_bfloat16: bool = False) -> bool:
     """Whether the native kernels for images take this tensor."""
     wanted = native.available and settings.current.kernels == "native"
-    return wanted and x.dtype is torch.float32 and x.is_cpu and x.numel() > 0
+    if not (wanted and x.is_cpu and x.numel() > 0):
+        return False
+    return x.dtype is torch.float32 or (
+        or_bfloat16 and x.dtype is torch.bfloat16 and native.module.multiplies_bfloat16()
+    )
 
 
 def empty_images(like: Tensor, batch: int, channels: int, height: int, width: int) -> Tensor:

@@ -52,12 +52,12 @@ def pool(data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, rou
 
 
 def _is_native(data: Tensor) -> bool:
-    if data.dim() != 4 or not layout.is_native(data):
+    if data.dim() != 4:
         return False
     if not data.is_contiguous():
-        return data.is_contiguous(memory_format=torch.channels_last)
+        return layout.is_native(data, or_bfloat16=True) and data.is_contiguous(memory_format=torch.channels_last)
     batch, channels, height, width = data.shape
-    return batch * channels >= _FEWEST_PLANES and height * width <= _LARGEST_PLANE
+    return layout.is_native(data) and batch * channels >= _FEWEST_PLANES and height * width <= _LARGEST_PLANE
 
 
 def _on_torch(data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, round_up: bool) -> Tensor:

@@ -106,7 +106,7 @@ def _pool_globally(data: Tensor, kind: str, p: int) -> Tensor:
     channels_last = data.ndim == 4 and not data.is_contiguous() and data.movedim(1, -1).is_contiguous()
     if channels_last and kind == "max":
         return data.movedim(1, -1).flatten(1, 2).max(1).values[:, :, None, None]
-    if channels_last and kind != "lp" and layout_kernels.is_native(data):
+    if channels_last and kind != "lp" and layout_kernels.is_native(data, or_bfloat16=True):
         return pool(data, "mean" if kind == "avg" else "sum", data.shape[2:], (1, 1), (0, 0))
     if kind == "max":  # not amax, which shares the gradient among ties
         flat = data.reshape(*data.shape[:2], math.prod(data.shape[2:]))

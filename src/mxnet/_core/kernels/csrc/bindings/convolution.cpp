@@ -8,10 +8,9 @@ namespace {
 constexpr Buffer::Presence optional = Buffer::optional;
 
 ConvolutionShape checked_shape(const Buffer& x, const Buffer& weight, const Buffer& y, const Geometry& geometry) {
-  const bool narrow = x.dtype() == Dtype::bfloat16 && multiplies_bfloat16();
   for (const Buffer* images : {&x, &y}) {
-    expect_channels_last(*images, narrow ? Dtype::bfloat16 : Dtype::float32);
-    if (narrow && images->extent(1) % 2) images->reject("have an even number of channels");
+    expect_channels_last(*images, image_type(x));
+    if (x.dtype() == Dtype::bfloat16 && images->extent(1) % 2) images->reject("have an even number of channels");
   }
   const bool packed = weight.rank() == 5;
   if (weight.rank() != 4 && !packed) weight.reject("have four dimensions, or be packed");

@@ -15,6 +15,11 @@ constexpr Index largest_step = 1 << 20;  // keeps the index arithmetic far from 
 
 inline float* floats(const Buffer& buffer) { return static_cast<float*>(buffer.data()); }
 
+// What to expect of a kernel's other images, if it has a form for bfloat16.
+inline Dtype image_type(const Buffer& images) {
+  return images.dtype() == Dtype::bfloat16 && multiplies_bfloat16() ? Dtype::bfloat16 : Dtype::float32;
+}
+
 inline bool is_channels_last(const Buffer& images, Dtype dtype = Dtype::float32) {
   if (images.dtype() != dtype || images.rank() != 4) return false;
   Index step = 1;

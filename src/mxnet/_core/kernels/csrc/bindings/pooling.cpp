@@ -23,16 +23,17 @@ void pool(nb::handle x_, nb::handle y_, nb::handle positions_, PoolingKind kind,
   const bool reads_positions = picks && (backward || kind == PoolingKind::recorded);
   const Buffer x(x_, "x"), y(y_, "y");
   const Buffer positions(positions_, "positions", reads_positions ? Buffer::required : Buffer::optional);
-  for (const Buffer* images : {&x, &y}) channels_last ? expect_channels_last(*images) : expect_row_major(*images);
+  const Dtype dtype = channels_last ? image_type(x) : Dtype::float32;
+  for (const Buffer* images : {&x, &y}) channels_last ? expect_channels_last(*images, dtype) : expect_row_major(*images);
   if (y.extent(0) != x.extent(0) || y.extent(1) != x.extent(1)) y.reject("have the batch size and the channels of x");
-  const Pooling call{kind, channels_last, x.extent(0), x.extent(1), checked_axis(x, y, 0, windows),
+  const Pooling call{kind, dtype, channels_last, x.extent(0), x.extent(1), checked_axis(x, y, 0, windows),
                      checked_axis(x, y, 1, windows), static_cast<std::uint8_t*>(positions.data())};
   positions.expect_values(Dtype::float32, (y.size() + 3) / 4);
   if (positions && (!picks || call.vertical.kernel * call.horizontal.kernel > most_positions))
     positions.reject("be None, except for the maximum of at most " + std::to_string(most_positions) + " elements");
   const KernelScope scope(x.size());
-  if (backward) REGLUON_DISPATCH(pooling_backward)(call, floats(y), floats(x));
-  else REGLUON_DISPATCH(pooling_forward)(call, floats(x), floats(y));
+  if (backward) REGLUON_DISPATCH(pooling_backward)(call, y.data(), x.data());
+  else REGLUON_DISPATCH(pooling_forward)(call, x.data(), y.data());
 }
 
 }  // namespace

@@ -24,14 +24,14 @@ SweepAxis gradient_axis(const ConvolutionAxis& axis, Index phase) {
 }
 
 // Winograd's method does a quarter of the products, on 4x4 tiles of the output, but must transform the data and the
-// weights. That pays with enough channels, and enough outputs per weight.
-bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method) {
+// weights. That pays with enough channels, and enough outputs per weight: more of them against bfloat16 products.
+bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtype dtype) {
   for (const ConvolutionAxis& axis : {shape.vertical, shape.horizontal})
     if (axis.kernel != 3 || axis.stride != 1 || axis.dilate != 1 || axis.pad > 2) return false;
   if (method != ConvolutionMethod::fastest) return method == ConvolutionMethod::winograd;
   const Index tiles = shape.batch * divide_up(shape.vertical.output, 4) * divide_up(shape.horizontal.output, 4);
   const Index outputs = shape.batch * shape.vertical.output * shape.horizontal.output;
-  return least(shape.channels, shape.filters) >= 32 && tiles >= 8 && outputs >= 6 * tiles;
+  return least(shape.channels, shape.filters) >= 32 && tiles >= (dtype == Dtype::bfloat16 ? 16 : 8) && outputs >= 6 * tiles;
 }
 
 void pack_by_output(const float* weight, Index step, Index outputs, Index inputs, Index taps, float* panel) {
@@ -128,19 +128,19 @@ void convolution_forward(const ConvolutionForward& call) {
   const Sweep sweep{shape.batch, shape.channels, shape.filters, forward_axis(shape.vertical),
                     forward_axis(shape.horizontal), call.dtype, call.x, call.weight,
                     call.packed ? Sweep::packed : Sweep::by_output, call.epilogue, call.y};
-  uses_winograd(shape, call.method) ? winograd_sweep(sweep) : direct_sweep(sweep);
+  uses_winograd(shape, call.method, call.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
 }
 
 void convolution_backward(const ConvolutionBackward& call) {
   const ConvolutionShape& shape = call.shape;
-  if (call.dweight) uses_winograd(shape, call.method) ? winograd_weight_gradient(call) : direct_weight_gradient(call);
+  if (call.dweight) uses_winograd(shape, call.method, call.dtype) ? winograd_weight_gradient(call) : direct_weight_gradient(call);
   if (!call.dx) return;
   for (Index row = 0; row < least(shape.vertical.stride, shape.vertical.input); ++row)
     for (Index column = 0; column < least(shape.horizontal.stride, shape.horizontal.input); ++column) {
       const Sweep sweep{shape.batch, shape.filters, shape.channels, gradient_axis(shape.vertical, row),
                         gradient_axis(shape.horizontal, column), call.dtype, call.dy, call.weight, Sweep::by_input,
                         {nullptr, call.dx_addend, -infinity, infinity}, call.dx};
-      uses_winograd(shape, call.method) ? winograd_sweep(sweep) : direct_sweep(sweep);
+      uses_winograd(shape, call.method, call.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
     }
 }
 

@@ -52,7 +52,8 @@ struct Window {
 };
 
 // One row of the output, from a channels-last image. `positions` belongs to that row.
-void pool_row(const Pooling call, Index channels, const float* image, Index row, float* y, std::uint8_t* positions) {
+template <class Stored>
+void pool_row(const Pooling call, Index channels, const Stored* image, Index row, Stored* y, std::uint8_t* positions) {
   const Window down(call.kind, call.vertical, row);
   const Index line = call.horizontal.input * channels, ahead = call.vertical.stride * line;
   for (Index column = 0; column < call.horizontal.output; ++column) {
@@ -97,7 +98,8 @@ void pool_row(const Pooling call, Index channels, const float* image, Index row,
 }
 
 // One row of the input's gradient. `dy` and `positions` belong to the whole channels-last image.
-void spread_row(const Pooling call, Index channels, const float* dy, const std::uint8_t* positions, Index row, float* dx) {
+template <class Stored>
+void spread_row(const Pooling call, Index channels, const Stored* dy, const std::uint8_t* positions, Index row, float* dx) {
   const PoolingAxis &vertical = call.vertical, &horizontal = call.horizontal;
   const Index line = horizontal.input * channels;
   zero_floats(dx, line);
@@ -128,9 +130,27 @@ void spread_row(const Pooling call, Index channels, const float* dy, const std::
 
 std::uint8_t* positions_at(const Pooling& call, Index offset) { return call.positions ? call.positions + offset : nullptr; }
 
+// The gradient of channels-last images. A row of bfloat16 is summed in float32 first.
+template <class Stored>
+void spread_images(const Pooling& call, const Stored* dy, Stored* dx) {
+  const Index rows = call.vertical.input, line = call.horizontal.input * call.channels, all = call.batch * rows;
+  const Index threads = least(thread_count(), all), room = is_paired<Stored> ? round_up(line, line_floats) : 0;
+  auto* const lines = static_cast<float*>(workspace(threads * room * sizeof(float)));
+  parallel_for(threads, [&](Index thread, Index end) {
+    for (Index index = cut(all, threads, thread); index < cut(all, threads, end); ++index) {
+      const Index image = index / rows * call.vertical.output * call.horizontal.output * call.channels;
+      Stored* const target = dx + index * line;
+      float* const sums = is_paired<Stored> ? lines + thread * room : reinterpret_cast<float*>(target);
+      spread_row(call, call.channels, dy + image, positions_at(call, image), index % rows, sums);
+      if constexpr (is_paired<Stored>)
+        for_each_vector<float>(line, [&](Index at, auto span) { store_sums(target + at, load(sums + at, span), span); });
+    }
+  });
+}
+
 // Calls body(first plane, planes, source, target) on channels-last copies of groups of row-major planes.
 template <class Body>
-void for_each_group(const Pooling& call, const float* source, Index source_plane, float* target, Index target_plane,
+void for_each_group(const Pooling& call, const void* source, Index source_plane, void* target, Index target_plane,
                     const Body& body) {
   const Index all = call.batch * call.channels, threads = least(thread_count(), divide_up(all, group));
   const Index room = group * (source_plane + target_plane);
@@ -140,23 +160,26 @@ void for_each_group(const Pooling& call, const float* source, Index source_plane
     const Index groups = divide_up(all, group), last = least(cut(groups, threads, end) * group, all);
     for (Index first = cut(groups, threads, thread) * group; first < last; first += group) {
       const Index planes = least(group, all - first);
-      planes_to_pixels(source + first * source_plane, source_plane, planes, source_plane, read);
+      planes_to_pixels(static_cast<const float*>(source) + first * source_plane, source_plane, planes, source_plane, read);
       body(first, planes, read, written);
-      pixels_to_planes(written, target_plane, planes, target_plane, target + first * target_plane);
+      pixels_to_planes(written, target_plane, planes, target_plane, static_cast<float*>(target) + first * target_plane);
     }
   });
 }
 
 }  // namespace
 
-void pooling_forward(const Pooling& call, const float* x, float* y) {
+void pooling_forward(const Pooling& call, const void* x, void* y) {
   const Index rows = call.vertical.output, columns = call.horizontal.output, channels = call.channels;
   const Index plane = call.vertical.input * call.horizontal.input;
   if (call.channels_last)
-    return parallel_for(call.batch * rows, [&](Index begin, Index end) {
-      for (Index index = begin; index < end; ++index)
-        pool_row(call, channels, x + index / rows * plane * channels, index % rows, y + index * columns * channels,
-                 positions_at(call, index * columns * channels));
+    return with_image_type(call.dtype, [&](auto element) {
+      using Stored = decltype(element);
+      parallel_for(call.batch * rows, [&](Index begin, Index end) {
+        for (Index index = begin; index < end; ++index)
+          pool_row(call, channels, static_cast<const Stored*>(x) + index / rows * plane * channels, index % rows,
+                   static_cast<Stored*>(y) + index * columns * channels, positions_at(call, index * columns * channels));
+      });
     });
   for_each_group(call, x, plane, y, rows * columns, [&](Index first, Index planes, const float* image, float* pooled) {
     for (Index row = 0; row < rows; ++row)
@@ -165,15 +188,12 @@ void pooling_forward(const Pooling& call, const float* x, float* y) {
   });
 }
 
-void pooling_backward(const Pooling& call, const float* dy, float* dx) {
-  const Index rows = call.vertical.input, columns = call.horizontal.input, channels = call.channels;
+void pooling_backward(const Pooling& call, const void* dy, void* dx) {
+  const Index rows = call.vertical.input, columns = call.horizontal.input;
   const Index plane = call.vertical.output * call.horizontal.output;
   if (call.channels_last)
-    return parallel_for(call.batch * rows, [&](Index begin, Index end) {
-      for (Index index = begin; index < end; ++index) {
-        const Index image = index / rows * plane * channels;
-        spread_row(call, channels, dy + image, positions_at(call, image), index % rows, dx + index * columns * channels);
-      }
+    return with_image_type(call.dtype, [&](auto element) {
+      spread_images(call, static_cast<const decltype(element)*>(dy), static_cast<decltype(element)*>(dx));
     });
   for_each_group(call, dy, plane, dx, rows * columns, [&](Index first, Index planes, const float* pooled, float* image) {
     for (Index row = 0; row < rows; ++row)

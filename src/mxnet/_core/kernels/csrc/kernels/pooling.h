@@ -1,4 +1,5 @@
-// Two-dimensional pooling of float32 images, and its gradient. Every window holds at least one element of the image.
+// Two-dimensional pooling of images, and its gradient. Every window holds at least one element of the image.
+// Images are float32, or bfloat16 if they are channels-last and multiplies_bfloat16().
 #pragma once
 
 #include "runtime.h"
@@ -19,6 +20,7 @@ constexpr Index most_positions = 256;
 
 struct Pooling {
   PoolingKind kind;
+  Dtype dtype;
   bool channels_last;  // otherwise row-major
   Index batch, channels;
   PoolingAxis vertical, horizontal;
@@ -27,7 +29,7 @@ struct Pooling {
   std::uint8_t* positions;
 };
 
-REGLUON_KERNEL(void pooling_forward(const Pooling&, const float* x, float* y))
-REGLUON_KERNEL(void pooling_backward(const Pooling&, const float* dy, float* dx))
+REGLUON_KERNEL(void pooling_forward(const Pooling&, const void* x, void* y))
+REGLUON_KERNEL(void pooling_backward(const Pooling&, const void* dy, void* dx))
 
 }  // namespace regluon
