@@ -15,7 +15,7 @@ import pytest
 
 import mxnet as mx
 from mxnet._core import settings
-from mxnet.gluon.data import ArrayDataset, DataLoader, RecordFileDataset, vision
+from mxnet.gluon.data import ArrayDataset, DataLoader, RecordFileDataset, dataloader, vision
 from tests.data import samples
 from tests.data.samples import Computed
 from tests.oracle.pictures import picture, write_records
@@ -187,6 +187,17 @@ def test_so_do_the_processes_that_other_libraries_fork():
     _threaded_kernels(0)
     with multiprocessing.Pool(1) as pool:
         assert pool.apply_async(_threaded_kernels, (1,)).get(60).asscalar() == pytest.approx(258, 1e-5)
+
+
+def test_a_pool_that_another_library_made_is_seeded_and_watched():
+    def one_pass(function):
+        with multiprocessing.Pool(2, dataloader._worker_initializer, [Computed(function)]) as pool:
+            orders = [[index] for index in range(6)]
+            return values(dataloader._MultiWorkerIter(pool, dataloader.default_mp_batchify_fn, orders, prefetch=4))
+
+    assert len(np.unique(one_pass(samples.draws))) == 6 * 3
+    with pytest.raises(RuntimeError, match="killed by signal 9"):
+        one_pass(functools.partial(samples.fail, "killed"))
 
 
 @pytest.mark.parametrize("thread_pool", [False, True])
