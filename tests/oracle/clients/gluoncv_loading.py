@@ -7,7 +7,9 @@ from tests.oracle import program
 
 
 def _samples():
-    return mx.gluon.data.SimpleDataset([(mx.nd.full((2, 3), i), np.ones((i + 1, 5), "float32")) for i in range(5)])
+    return mx.gluon.data.SimpleDataset(
+        [(np.full((2, 3), i, "float32"), np.ones((i + 1, 5), "float32")) for i in range(5)]
+    )
 
 
 def _doubled(image, boxes):

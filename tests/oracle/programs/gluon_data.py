@@ -61,6 +61,7 @@ def selecting():
         "take": [_samples(numbers.take(count)) for count in (0, 3, 20, None)],
         "sample": _samples(numbers.sample(data.RandomSampler(6))),
         "errors": [raised(numbers.shard, *each) for each in ((2, 2), (0, 0), (2, -1))],
+        "negative count": raised(lambda: len(numbers.take(-1))),
         "no sampler": raised(numbers.sample, [1]),
     }
 
@@ -154,6 +155,7 @@ def loader_errors():
             loading([1], 1, timeout=0),
             loading([1], batch_sampler=[[1]], num_workers=1),
             loading(ragged, 2),
+            loading([1], batch_sampler=[[]]),
         ]
 
 

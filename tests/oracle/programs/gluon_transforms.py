@@ -78,6 +78,11 @@ def composing():
     return made(_image()), repr(made), len(made), T.Compose([])(_image())
 
 
+def composing_functions():
+    made = T.Compose([mx.image.HorizontalFlipAug(1), T.Cast(), lambda image: image + 1, T.CenterCrop(3)])
+    return made(_image()), len(made), mx.gluon.nn.Lambda("relu").name
+
+
 def applying_at_random():
     blocks = [T.RandomApply(T.Resize(2), p) for p in (0, 1)]
     return [[block(_image()).shape for _ in range(5)] for block in blocks]

@@ -15,6 +15,8 @@ from mxnet.ndarray import NDArray
 
 def default_batchify_fn(data: Sequence[Any]) -> Any:
     """Stack samples along a new first axis, keeping their type. Tuples give a list with a batch per part."""
+    if not len(data):
+        raise IndexError("A batch needs one sample at least, got none. Check the batch_sampler.")
     if isinstance(data[0], NDArray):
         return ndarray.stack(*data)
     if isinstance(data[0], tuple):

@@ -38,6 +38,8 @@ class Dataset:
 
     def take(self, count: int | None) -> Dataset:
         """The first ``count`` samples; all of them if there are fewer, or for None."""
+        if count is not None and count < 0:
+            raise ValueError(f"take() needs a count of 0 or more, got {count}.")
         return _SampledDataset(self, SequentialSampler(len(self) if count is None else min(count, len(self))))
 
     def sample(self, sampler: Sampler) -> Dataset:

@@ -59,6 +59,12 @@ class Sequential(_Chain):
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix, params)
 
+    def add(self, *blocks: Block | Callable[[Any], Any]) -> None:
+        """Append ``blocks``, in order. A plain function becomes a ``Lambda``."""
+        for block in blocks:
+            is_function = callable(block) and not isinstance(block, Block | type)
+            super().add(Lambda(block, prefix="") if is_function else block)  # type: ignore[arg-type]
+
     def forward(self, x: Tensor) -> Tensor:
         return self._through_children(x)
 

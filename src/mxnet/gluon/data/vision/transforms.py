@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,16 +22,16 @@ Size = int | Sequence[int]
 
 
 def _pair(size: Size) -> tuple[int, ...]:
-    return tuple(size) if isinstance(size, Sequence) else (size, size)
+    return tuple(size) if isinstance(size, Sequence | np.ndarray) else (size, size)
 
 
 class Compose(Sequential):
-    """Applies the blocks in ``transforms`` in order. Neighbouring hybrid ones form one ``HybridSequential``."""
+    """Applies ``transforms``, blocks or functions, in order. Neighbouring hybrid ones form one ``HybridSequential``."""
 
-    def __init__(self, transforms: Sequence[Block]) -> None:
+    def __init__(self, transforms: Sequence[Callable[[Any], Any]]) -> None:
         super().__init__()
         for is_hybrid, neighbours in itertools.groupby(transforms, lambda block: isinstance(block, HybridBlock)):
-            blocks = list(neighbours)
+            blocks: list[Any] = list(neighbours)
             if is_hybrid and len(blocks) > 1:
                 chain = HybridSequential()
                 chain.add(*blocks)
