@@ -179,7 +179,13 @@ def from_values(cls: type[A], values: Any, ctx: Context | None, dtype: Any) -> A
     if isinstance(values, np.ndarray) and values.dtype == dtypes.BFLOAT16:
         source = tensor_from_numpy(values)
     else:
-        source = tensor_from_numpy(
-            np.asarray(values, np.float32 if dtype is torch.bfloat16 else dtypes.to_numpy(dtype))
-        )
+        source = tensor_from_numpy(_cast(values, np.float32 if dtype is torch.bfloat16 else dtypes.to_numpy(dtype)))
     return cls._wrap(source.to(device, dtype, copy=True), ctx)
+
+
+def _cast(values: Any, dtype: Any) -> np.ndarray:
+    try:
+        return np.asarray(values, dtype)
+    except OverflowError:
+        # NumPy 2 refuses Python numbers beyond an integer type. MXNet's programs expect them to wrap, as arrays do.
+        return np.asarray(values, np.int64).astype(dtype)

@@ -6,7 +6,7 @@ import numpy as np
 
 import mxnet as mx
 from mxnet import nd
-from tests.oracle import raised
+from tests.oracle import program, raised
 
 
 def _counting(*shape, dtype="float32"):
@@ -106,6 +106,13 @@ def making():
         nd.full((2, 2), nd.array([1, 2])),
         list(nd.empty((0, 3)).shape),
     ]
+
+
+@program(cases=["uint8", "int8"])
+def python_numbers_wrap(dtype):
+    written = nd.zeros(3, dtype=dtype)
+    written[:] = [-1, 200, 300]
+    return nd.array([[-1, 200], [300.5, -200]], dtype=dtype), nd.array([2**31 + 5], dtype="int32"), written
 
 
 def arranging():
