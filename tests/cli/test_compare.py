@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -69,6 +71,16 @@ def test_different_sides_exit_with_1_and_name_the_layer_and_the_cause(run, tmp_p
     assert data["first"] == {"layer": "1", "tensor": "running_var", "phase": "forward", "step": 0}
     assert {len(statistic["b"]) for statistic in data["statistics"]} == {4}
     assert "unbiased" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_the_readme_shows_what_its_command_prints(run):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    command, shown = re.search(r"\$ regluon (compare .*?)\n(.*?)\n\.\.\.\n", readme, re.DOTALL).groups()
+
+    def words(text):
+        return " ".join(re.sub(r"\d\.\de-\d\d", "error", text).split())  # last digits vary with the processor
+
+    assert words(run(command).out).startswith(words(shown))
 
 
 def test_several_inputs_come_from_shapes_or_from_a_file(run, tmp_path):

@@ -1,6 +1,7 @@
 """Planted faults are found where they were planted, and sound models raise no alarm."""
 
 import runpy
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -101,6 +102,29 @@ def test_a_real_mxnet_is_not_asked_for_the_gradient_of_indices():
 def test_random_numbers_of_another_stream_are_listed_and_not_blamed():
     result = compare("inline_dropout", "batchnorm=mxnet-cpu", REAL)
     assert (result.verdict, result.summary.endswith("Not judged: 2.0.")) == ("rounding", True)
+
+
+@pytest.mark.parametrize("side", ["gpu:0", "gpu:0,hybrid"])
+def test_a_net_and_labels_on_a_gpu_can_be_compared_with_the_cpu(gpu, side):
+    net, labels = runpy.run_path(PLANTED)["tangle"](), mx.nd.ones((4, 3), gpu)
+    net.initialize(ctx=gpu)
+    net(*(mx.nd.array(each, gpu, each.dtype) for each in TANGLED))
+    result = run_comparison(net, TANGLED, "cpu", side, loss=lambda out: (out[0] - labels) ** 2)
+    assert (where(result), result.b.context, result.b.gpu_is_cpu) == (None, "gpu:0", False)
+    assert net.last.weight.list_ctx() == [gpu]
+
+
+def test_no_array_is_kept_from_step_to_step():
+    def peak(steps):
+        tracemalloc.start()
+        try:
+            compare("norm", "cpu", "reference", "4,2,128,128", steps=steps)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    one_array = 4 * 2 * 128 * 128 * 4
+    assert peak(3) + 4 * one_array > peak(11)
 
 
 def test_one_side_twice_is_the_same_and_a_stand_in_gpu_is_named():

@@ -20,6 +20,7 @@ from mxnet._core import rng
 from regluon.comparison import recorder
 from regluon.comparison.analysis import Analysis
 from regluon.comparison.inputs import as_inputs, reporting
+from regluon.comparison.losses import on_any_side
 from regluon.comparison.models import Model
 from regluon.comparison.recorder import Start
 from regluon.comparison.regions import Step
@@ -86,26 +87,6 @@ def _recorded_start(recorded: Sequence[RecordedSource], inputs: Any, steps: int 
     return start._replace(plan={**start.plan, "steps": steps or available})
 
 
-def _tolerant(loss: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """A loss may hold labels of one dtype and context, while the sides have others."""
-
-    def attempt(result: Any) -> Any:
-        arrays, layout = recorder.split(result)
-        try:
-            return loss(result)
-        except mx.MXNetError:
-            return loss(recorder.rebuild(layout, [each.as_in_context(mx.cpu()).astype("float32") for each in arrays]))
-
-    def apply(result: Any) -> Any:
-        with reporting("The loss failed. It gets the model's result alone, as in `lambda out: loss_fn(out, labels)`"):
-            value = attempt(result)
-        if not recorder.split(value)[0]:
-            raise ComparisonError(f"The loss must return an NDArray, got {type(value).__name__}.")
-        return value
-
-    return apply
-
-
 def _start_side(model: Model, side: Side, start: Start, loss: Any, folder: Path, exits: ExitStack) -> Source:
     folder.mkdir()
     if side.python is None:
@@ -147,8 +128,9 @@ def run_comparison(
         with reporting(f"The model {given.name} failed"):
             if len(recorded) == 2:  # nothing else would notice a wrong model
                 recorder.prepare(given.build(len(start.inputs)), start, "float32", mx.cpu(), False)
+        side_loss = None if loss is None else partial(on_any_side, loss)
         sources = [
-            recorded.get(at) or _start_side(given, side, start, loss and _tolerant(loss), folder / str(at), exits)
+            recorded.get(at) or _start_side(given, side, start, side_loss, folder / str(at), exits)
             for at, side in enumerate(sides)
         ]
         descriptions = [source.description for source in sources]
