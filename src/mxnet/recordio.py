@@ -101,7 +101,7 @@ class MXRecordIO:
             self._drafts = _Drafts(self._paths())
             self._unclosed = weakref.finalize(self, self._drafts.finish_unclosed)
         else:
-            self._file = layout.RecordFile(self.uri)
+            self._file = layout.RecordFile(self.uri, getattr(self, "idx_path", ""))
         self.is_open = True
 
     def close(self) -> None:

@@ -121,6 +121,14 @@ def test_mutations(reader):
     check()
 
 
+@pytest.mark.parametrize("reader", ["index", "ImageRecordIter's index"], indirect=True)
+def test_an_offset_inside_a_record_names_both_files(reader):
+    path, read = reader
+    path.write_text("0\t0\n1\t1")
+    with pytest.raises(mx.MXNetError, match=r"a\.rec.*no record starts.*a\.idx"):
+        read()
+
+
 def test_every_cut_inside_a_record_is_noticed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with mx.recordio.MXRecordIO("a.rec", "w") as writer:

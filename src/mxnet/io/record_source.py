@@ -33,7 +33,7 @@ class RecordSource:
         names = files_at(paths.path_imgrec)
         if os.path.isdir(paths.path_imgrec):
             names = [name for name in names if not name.endswith((".idx", ".lst"))] or names
-        self._files = [RecordFile(name) for name in names]
+        self._files = [RecordFile(name, paths.path_imgidx) for name in names]
         self._starts = np.cumsum([0, *(file.size for file in self._files)])
         self._list_path = paths.path_imglist
         self._listed = {each.key: each.labels for each in image_list.read(self._list_path)} if self._list_path else None

@@ -46,8 +46,9 @@ def encode(record: bytes) -> bytes:
 class RecordFile:
     """A file open for reading. It has no position, so threads and forked processes can share it."""
 
-    def __init__(self, path: FilePath) -> None:
+    def __init__(self, path: FilePath, index_path: str = "") -> None:
         self.path = os.fspath(path)
+        self._or_index = f", or the index {index_path!r} is damaged or another file's" if index_path else ""
         self._seeking = threading.Lock()
         try:
             status = os.stat(path)
@@ -94,15 +95,14 @@ class RecordFile:
                 raise unreadable(
                     self.path,
                     f"it ends at byte {self.size}, before the end of the record at byte {offset}. "
-                    "It is cut short, or its index belongs to another file.",
+                    f"It is cut short{self._or_index}.",
                 )
             mark, word = _HEAD.unpack(head)
             kind, length = divmod(word, 1 << _LENGTH_BITS)
             if mark != MARK or kind not in expected:
                 raise unreadable(
                     self.path,
-                    f"no record starts or continues at byte {position}. "
-                    "It is corrupt, or its index belongs to another file.",
+                    f"no record starts or continues at byte {position}. It is corrupt{self._or_index}.",
                 )
             position += _HEAD.size
             if length > self.size - position:
