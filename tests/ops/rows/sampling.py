@@ -90,6 +90,10 @@ ROWS = [
             Row(name, maps(channels), normal(0, 5 + (name == ROTATED)), **attrs, **nothing(0, *shape)),
         ]
     ),
+    # A tuple that is empty by default may be given as None.
+    Row("_contrib_AdaptiveAvgPooling2D", maps(), output_size=None),
+    Row("Pooling", maps(), kernel=None, global_pool=True),
+    Row("Dropout", maps(), axes=None),
     Row("BilinearSampler", normal(0, 2, 3, 3), normal(0, 2, 2, 2), **nothing(0, 2, 2, 2)),
     Row("Correlation", normal(0, 2, 3, 3), normal(0, 2, 3, 3), **nothing(0, 9, 1, 1)),
     Row(DEFORMABLE, normal(0, 1, 3, 3), normal(0, 18, 3, 3), normal(1, 1, 3, 3), **PADDED, **nothing(0, 1, 3, 3)),

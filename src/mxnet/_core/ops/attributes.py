@@ -63,7 +63,7 @@ def _read_bool(value: Any) -> bool:
     return word in ("true", "1")
 
 
-def _is_none(value: Any) -> bool:
+def is_none(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip() == "None")
 
 
@@ -106,7 +106,7 @@ def parser_for(annotation: Any) -> Parser:
     if origin in (typing.Union, types.UnionType):
         (kind,) = (argument for argument in arguments if argument is not type(None))
         inner = parser_for(kind)
-        return Parser(f"{inner.expected}, or None", lambda value: None if _is_none(value) else inner.read(value))
+        return Parser(f"{inner.expected}, or None", lambda value: None if is_none(value) else inner.read(value))
     return _SIMPLE[annotation]
 
 

@@ -110,7 +110,8 @@ class Operator:
         values = {}
         for name, value in given.items():
             if name in declared:
-                values[name] = attributes.read(name, declared[name].parser, value)
+                unset = declared[name].default == () and attributes.is_none(value)
+                values[name] = () if unset else attributes.read(name, declared[name].parser, value)
             elif (name.startswith("__") and name.endswith("__")) or name in NODE_ATTRIBUTES:
                 continue
             elif self.declaration.open_attributes:
