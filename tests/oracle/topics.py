@@ -1,4 +1,4 @@
-"""Finds the topics: ``ops/<family>`` for operator rows, and ``programs/<topic>`` or ``clients/<topic>`` for programs."""
+"""Finds the topics: ``ops/<family>`` for operator rows, ``programs/<topic>`` and ``clients/<topic>`` for programs."""
 
 from __future__ import annotations
 
