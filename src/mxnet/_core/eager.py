@@ -99,7 +99,7 @@ def invoke(
         if arrays:
             ctx = common_context(arrays)
         else:
-            ctx = place(call.attrs.ctx or (out._ctx if isinstance(out, Array) else None))[0]
+            ctx = place(getattr(call.attrs, "ctx", None) or (out._ctx if isinstance(out, Array) else None))[0]
         kinds = tuple([(tensor.shape, tensor.dtype) for tensor in tensors])
         if kinds not in call.checked:
             check_inputs(operator, call.attrs, tensors)

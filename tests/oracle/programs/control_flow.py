@@ -151,3 +151,28 @@ def each_call_of_a_custom_operator_keeps_its_state():
         y = compiled(compiled(x, calls), calls)
     y.backward()
     return y, x.grad, calls, graph.list_auxiliary_states(), graph.list_outputs(), graph.infer_shape(x=(2,))
+
+
+class _Ramp(mx.operator.CustomOp):
+    def forward(self, is_train, req, in_data, out_data, aux):
+        self.assign(out_data[0], req[0], nd.arange(3))
+
+
+@mx.operator.register("ramp")
+class _RampProp(mx.operator.CustomOpProp):
+    def list_arguments(self):
+        return []
+
+    def infer_shape(self, in_shape):
+        return [], [(3,)], []
+
+    def infer_type(self, in_type):
+        return [], [np.float32], []
+
+    def create_operator(self, ctx, in_shapes, in_dtypes):
+        return _Ramp()
+
+
+def a_custom_operator_without_inputs():
+    graph = sym.Custom(op_type="ramp") + sym.var("x")
+    return nd.Custom(op_type="ramp"), graph.eval(x=nd.ones(3))
