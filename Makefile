@@ -63,6 +63,7 @@ $(VENV)/.files: FORCE | $(VENV)/.tools
 
 $(VENV)/.installed: $(VENV)/.tools $(VENV)/.files pyproject.toml $(NATIVE)
 	$(EDITABLE) '.[examples]'
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(VENV)/.dev: pyproject.toml $(VENV)/.tools | $(VENV)/.installed
