@@ -21,10 +21,12 @@ _LEAST_ROWS = 16
 
 def _most_native_weights() -> float:
     """The size of the largest weight for which the native kernel beats PyTorch's library on this processor."""
-    if native.instruction_set() != "avx512":
+    if native.instruction_set() not in ("avx512", "avx2"):
         return 0
     # MKL is tuned for Intel's processors alone. There it is as fast, or faster, once the weights outgrow the cache.
-    return math.inf if torch.backends.mkl.is_available() and not native.module.is_intel() else 1 << 18
+    if torch.backends.mkl.is_available() and not native.module.is_intel():
+        return math.inf
+    return 1 << 18 if native.instruction_set() == "avx512" else 0
 
 
 most_native_weights = _most_native_weights()
