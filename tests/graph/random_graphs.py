@@ -46,7 +46,10 @@ class RandomGraph:
         return happens
 
     def block(self, x, shape):
-        y, shape = self.convolution(x, shape)
+        if expands := self.chance(0.2, "a depthwise convolution follows a pointwise one"):
+            x, shape = self.convolution(x, shape, pointwise=True)
+            x = self.seen(self.activation(self.norm(x, shape[1]) if self.chance(0.5) else x), shape)
+        y, shape = self.convolution(x, shape, depthwise=expands)
         self.seen(y, shape)
         if self.chance(0.7):
             y = self.seen(self.norm(y, shape[1]), shape)
@@ -71,11 +74,11 @@ class RandomGraph:
             self.values.append((value, shape))
         return value
 
-    def convolution(self, x, shape):
+    def convolution(self, x, shape, pointwise=False, depthwise=False):
         batch, channels, *space = shape
-        filters = channels if self.chance(0.7) else self.rng.choice(CHANNELS)
-        kernel, groups = self.rng.choice((1, 3, 3)), 1
-        if filters == channels and self.chance(0.3, "groups"):
+        filters = channels if depthwise or self.chance(0.7) else self.rng.choice(CHANNELS)
+        kernel, groups = 1 if pointwise else self.rng.choice((1, 3, 3)), channels if depthwise else 1
+        if filters == channels and not (pointwise or depthwise) and self.chance(0.3, "groups"):
             groups = 2 if channels == 8 else channels
         dilate = 2 if kernel > 1 and self.chance(0.2, "dilation") else 1
         stride = 2 if min(space) > 4 and self.chance(0.15, "strides") else 1

@@ -20,6 +20,7 @@ NEEDS = {
     "fuse_convolution": {"channels_last"},
     "pack_weights": {"channels_last"},
     "reuse_memory": {"channels_last", "fuse_convolution"},
+    "fuse_depthwise": {"channels_last", "fuse_convolution", "pack_weights"},
     "absorb_weight_casts": {"channels_last"},
 }
 ON_CASTS = {"drop_idle_casts", "keep_cast_weights", "absorb_weight_casts"}
@@ -90,6 +91,7 @@ def check_mixed(passes, seeds, ctx=None, target="float16"):
 def test_the_graphs_hold_the_hard_cases():
     graphs = [graph_of(seed) for seed in SEEDS]
     assert set().union(*(graph.features for graph in graphs)) == {
+        "a depthwise convolution follows a pointwise one",
         "a node repeats",
         "a sum broadcasts",
         "a value is aliased",
@@ -129,7 +131,7 @@ def test_a_pass_on_casts_alone(name):
 
 @pytest.mark.parametrize("target", MIXED_ERRORS)
 def test_all_passes_in_mixed_precision(target):
-    assert check_mixed(PASSES, SEEDS, target=target) == set(PASSES)
+    assert check_mixed(PASSES, SEEDS, target=target) == set(PASSES) - {"fuse_depthwise"}  # it is for float32
 
 
 def test_all_passes_in_mixed_precision_on_a_gpu(gpu):

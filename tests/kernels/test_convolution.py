@@ -88,6 +88,25 @@ def test_direct(instruction_set, threads, batch, channels, filters, size, kernel
         check(method, threads, batch, channels, filters, size, kernel, stride, pad, dilate)
 
 
+@settings(max_examples=25)
+@given(
+    THREADS,
+    st.integers(1, 3),
+    st.integers(1, 7),
+    CHANNELS,
+    st.integers(50, 90),
+    pairs(1, 3),
+    pairs(1, 2),
+    st.integers(0, 3),
+)
+@example(2, 3, 40, 70, 11, (1, 1), (1, 1), 0)  # all images as one line
+@example(5, 2, 70, 40, 51, (1, 1), (2, 2), 0)  # the data gradient writes every other position
+def test_short_sums_on_long_lines(instruction_set, threads, batch, channels, filters, width, kernel, stride, pad):
+    with native.use_instruction_set(instruction_set):
+        method = native.module.ConvolutionMethod.DIRECT
+        check(method, threads, batch, channels, filters, (5, width), kernel, stride, (pad, 0), (1 + pad % 2, 1))
+
+
 @settings(max_examples=20)
 @given(THREADS, st.integers(1, 3), CHANNELS, CHANNELS, pairs(1, 14), pairs(0, 2))
 @example(2, 3, 64, 64, (30, 30), (1, 1))  # several chunks, with the weights kept

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 import torch
-from hypothesis import assume, given
+from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 import mxnet as mx
@@ -82,6 +82,44 @@ def test_usual_kernels_give_the_same_on_any_number_of_threads(native_kernel, set
         set_threads(threads)
         results.append(check((3, 37, 19, 31), (size, size), (stride, stride, size // 2, size // 2, 1, 1)))
     assert all(map(torch.equal, *results))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@given(
+    channels=st.tuples(st.sampled_from([1, 5, 24]), st.sampled_from([2, 21, 64, 150])),
+    space=pairs(1, 23),
+    kernel=pairs(1, 5),
+    steps=st.tuples(pairs(1, 4), pairs(0, 5), pairs(1, 3)),
+    threads=st.sampled_from([1, 2, 7]),
+)
+@example((3, 70), (61, 200), (3, 3), ((1, 1), (1, 1), (1, 1)), 1)  # the window slides
+@example((3, 70), (61, 200), (3, 3), ((2, 2), (1, 1), (1, 1)), 7)  # and an image has several stripes
+@example((3, 70), (61, 900), (2, 3), ((5, 1), (7, 1), (2, 1)), 1)  # rows that no tap reads
+def test_with_the_pointwise_convolution_before_it(
+    instruction_set, set_threads, channels, space, kernel, steps, threads
+):
+    assume(all(space[i] + 2 * steps[1][i] > steps[2][i] * (kernel[i] - 1) for i in (0, 1)))
+    (inputs, filters), geometry, draw = channels, sum(steps, ()), np.random.default_rng(0).standard_normal
+    x, first, weight = draw((2, inputs, *space)), draw((filters, inputs)), draw((filters, 1, *kernel))
+    biases = draw((2, filters, 1, 1))
+    between = np.clip(np.einsum("nchw,fc->nfhw", x, first) + biases[0], -1, 2)
+    wanted = np.clip(expected(between, weight, geometry, draw)[0] + biases[1], -3, 4)
+    set_threads(threads)
+    with native.use_instruction_set(instruction_set):
+        packed = torch.empty(-(-filters // native.module.CONVOLUTION_BAND), inputs, native.module.CONVOLUTION_BAND)
+        native.module.convolution_pack(tensor(first)[..., None, None], packed)
+        weights = packed, depthwise.pack(tensor(weight))
+        y = depthwise.expanded_forward(tensor(x), weights, tensor(biases[..., 0, 0]), (-1, 2, -3, 4), geometry)
+    close(y, wanted)
+
+
+@pytest.mark.parametrize("name", ["first_weight", "first_bias", "weight", "bias"])
+def test_short_weights_of_the_pair_are_refused(native_kernel, name):
+    x, y = (tensor(np.ones((1, channels, 5, 5))) for channels in (3, 4))
+    right = {"first_weight": torch.ones(3, 64), "first_bias": None, "weight": torch.ones(3, 3, 4), "bias": None}
+    others = {"x": x, "y": y, "geometry": SAME, "first_low": 0, "first_high": 1, "low": 0, "high": 1}
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        native_kernel.expanded_depthwise_forward(**right | {name: torch.ones(2)}, **others)
 
 
 def test_nan_passes_the_clamp_and_reaches_only_its_windows(native_kernel):

@@ -41,6 +41,7 @@ class Program:
         _complete_shapes(graph)
         self.fired = run_passes(graph) if optimized else {}
         self.code = Code(graph, unchecked, kept)
+        self.viewed_inputs = [_viewed_inputs(graph, output) for output in graph.outputs]
 
     def run(self, values: Sequence[Tensor], stored: Sequence[Tensor], watcher: Watcher | None) -> list[Tensor]:
         try:
@@ -59,6 +60,17 @@ class Program:
         situation = f"{graph.device}, {'training' if graph.training else 'prediction'}{', recorded' * graph.recording}"
         variables = "".join(f"#   x{index}: {node.name!a}\n" for index, node in enumerate(graph.variables))
         return f"# Compiled for: {situation}\n# Passes that fired: {fired}\n# Inputs:\n{variables}{self.code.source}"
+
+
+def _viewed_inputs(graph: Graph, output: Value) -> list[int]:
+    """The positions of the variables whose memory ``output`` may be on."""
+    reached, waiting = set(), [output.node]
+    while waiting:
+        if (node := waiting.pop()) not in reached:
+            reached.add(node)
+            if node.op and node.op.may_alias:
+                waiting += [value.node for value in node.inputs]
+    return [position for position, variable in enumerate(graph.variables) if variable in reached]
 
 
 def _complete_shapes(graph: Graph) -> None:
@@ -113,7 +125,9 @@ class CompiledGraph:
             tensor, passed_through = tensors[index], original.node.op is None
             if not passed_through:
                 op = output.node.op
-                shared = [*values, *tensors[index + 1 :]] if op is None or op.may_alias else []
+                shared = [values[position] for position in program.viewed_inputs[index]]
+                if op is None or op.may_alias:
+                    shared += tensors[index + 1 :]
                 tensor = tensors[index] = own_memory(tensor, [*shared, *tensors[:index]])
             result = cls._wrap(tensor, ctx) if node is None else recorded_result(cls, tensor, ctx, node, index)
             if passed_through:

@@ -110,6 +110,19 @@ def depthwise_forward(
     low: float,
     high: float,
 ) -> None: ...
+def expanded_depthwise_forward(
+    x: Tensor,
+    first_weight: Tensor,
+    first_bias: Tensor | None,
+    first_low: float,
+    first_high: float,
+    weight: Tensor,
+    bias: Tensor | None,
+    y: Tensor,
+    geometry: tuple[int, ...],
+    low: float,
+    high: float,
+) -> None: ...
 def depthwise_backward(
     x: Tensor,
     weight: Tensor,

@@ -14,7 +14,7 @@ from mxnet._core import gradient_buffers, settings
 from mxnet._core.dtypes import HALF
 from mxnet._core.kernels import buffers, depthwise, native
 from mxnet._core.kernels.casting import convert
-from mxnet._core.kernels.layout import channels_last, empty_images
+from mxnet._core.kernels.layout import channels_last, empty_convolved, empty_images
 from mxnet._core.ops.precision import lacks_products, needs_wider_products
 
 Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
@@ -125,12 +125,9 @@ def _forward(
     if overwrite and addend is not None:
         y = addend
     else:
-        batch, _, height, width = x.shape
-        kernel_h, kernel_w = weight.shape[2:] if weight.dim() == 4 else weight.shape[1:3]
-        stride_h, stride_w, pad_h, pad_w, dilate_h, dilate_w = geometry
-        height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1
-        width = (width + 2 * pad_w - dilate_w * (kernel_w - 1) - 1) // stride_w + 1
-        y = empty_images(x, batch, filters, height, width)
+        sizes = weight.shape
+        at = 2 if len(sizes) == 4 else 1
+        y = empty_convolved(x, (sizes[at], sizes[at + 1], filters), geometry)
     native.module.convolution_forward(x, weight.contiguous(), bias, addend, y, geometry, low, high)
     return y
 

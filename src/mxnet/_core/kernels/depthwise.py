@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from torch import Tensor
 
 from mxnet._core.kernels import native
-from mxnet._core.kernels.layout import empty_images
+from mxnet._core.kernels.layout import channels_last, empty_convolved
 
 Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
 
@@ -30,13 +32,28 @@ def forward(
     """``clamp(convolution(x, weight) + bias + addend, low, high)``, into ``y`` if given, which may be the addend."""
     weight = pack(weight)
     if y is None:
-        batch, _, height, width = x.shape
-        kernel_h, kernel_w, channels = weight.shape
-        stride_h, stride_w, pad_h, pad_w, dilate_h, dilate_w = geometry
-        height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1
-        width = (width + 2 * pad_w - dilate_w * (kernel_w - 1) - 1) // stride_w + 1
-        y = empty_images(x, batch, channels, height, width)
+        y = empty_convolved(x, weight.shape, geometry)
     native.module.depthwise_forward(x, weight, bias, addend, y, geometry, low, high)
+    return y
+
+
+def expanded_forward(
+    x: Tensor,
+    weights: Sequence[Tensor],
+    biases: Sequence[Tensor | None],
+    bounds: Sequence[float],
+    geometry: Geometry,
+) -> Tensor:
+    """A pointwise convolution and then the depthwise one, with packed weights. What lies between stays in the cache.
+
+    ``bounds`` are the low and the high one of each.
+    """
+    y = empty_convolved(x, weights[1].shape, geometry)
+    first_bias, bias = (each if each is None else each.contiguous() for each in biases)
+    first_low, first_high, low, high = bounds
+    native.module.expanded_depthwise_forward(
+        channels_last(x), weights[0], first_bias, first_low, first_high, weights[1], bias, y, geometry, low, high
+    )
     return y
 
 

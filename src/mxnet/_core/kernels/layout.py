@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -23,6 +25,16 @@ def empty_images(like: Tensor, batch: int, channels: int, height: int, width: in
     """An uninitialised channels-last CPU tensor."""
     strides = height * width * channels, 1, width * channels, channels
     return buffers.empty_strided((batch, channels, height, width), strides, like.dtype)
+
+
+def empty_convolved(x: Tensor, sizes: Sequence[int], geometry: Sequence[int]) -> Tensor:
+    """The same, for the result of a convolution of ``x`` whose kernel has these rows, columns and filters."""
+    kernel_h, kernel_w, channels = sizes
+    batch, _, height, width = x.shape
+    stride_h, stride_w, pad_h, pad_w, dilate_h, dilate_w = geometry
+    height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1
+    width = (width + 2 * pad_w - dilate_w * (kernel_w - 1) - 1) // stride_w + 1
+    return empty_images(x, batch, channels, height, width)
 
 
 def empty_planes(like: Tensor, batch: int, channels: int, height: int, width: int) -> Tensor:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from torch import Tensor
 
-from mxnet._core.kernels import convolution
+from mxnet._core.kernels import convolution, depthwise
 from mxnet._core.ops.attributes import Double, DType, Floats, Ints
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import no_rule
 
+POINTWISE = (1, 1, 0, 0, 1, 1)
 _INTERNAL = {"internal": True, "shape": no_rule, "dtype": no_rule}
 
 
@@ -27,6 +28,19 @@ def fused_convolution(
     """A 2-D convolution that prefers channels-last data. ``rest`` is the bias and the addend, where there are such."""
     bias, addend = (None, *rest, None)[:2] if no_bias else (*rest, None)[:2]
     return convolution.convolve(data, weight, bias, addend, filters, groups, geometry, bounds, overwrite)
+
+
+@op("_expanded_depthwise", **_INTERNAL)
+def expanded_depthwise(
+    data: Tensor, *parameters: Tensor, no_biases: Ints, filters: int, geometry: Ints, bounds: Floats
+) -> Tensor:
+    """A pointwise convolution and a depthwise one. ``parameters`` are their packed weights, each before its bias."""
+    first, first_bias = parameters[0], None if no_biases[0] else parameters[1]
+    weight, bias = parameters[2 - no_biases[0]], None if no_biases[1] else parameters[-1]
+    if weight.dim() == 3:  # packed for the native kernel
+        return depthwise.expanded_forward(data, (first, weight), (first_bias, bias), bounds, geometry)
+    data = convolution.convolve(data, first, first_bias, None, filters, 1, POINTWISE, bounds[:2], False)
+    return convolution.convolve(data, weight, bias, None, filters, filters, geometry, bounds[2:], False)
 
 
 @op("_folded_weights", outputs=("weight", "bias"), kept=True, **_INTERNAL)

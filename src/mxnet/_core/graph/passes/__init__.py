@@ -22,6 +22,7 @@ PASSES: dict[str, Callable[[Graph], int]] = {
     "pack_weights": convolutions.pack_weights,
     "absorb_weight_casts": casts.absorb_weight_casts,
     "keep_cast_weights": casts.keep_cast_weights,
+    "fuse_depthwise": convolutions.fuse_depthwise,
     "fuse_batch_norm": fuse_batch_norm,
     "reuse_memory": convolutions.reuse_memory,
 }

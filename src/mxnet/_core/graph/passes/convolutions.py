@@ -7,9 +7,12 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
+import torch
+
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
+from mxnet._core.ops.fused_convolution import POINTWISE
 from mxnet._core.ops.rules import Shape
 
 _FUSED = "_fused_convolution"
@@ -89,6 +92,39 @@ def pack_weights(graph: Graph) -> int:
         return _changed(graph, [node], [data, *packed, *rest])
 
     return graph.rewrite(rule)
+
+
+def fuse_depthwise(graph: Graph) -> int:
+    """Where no gradient is needed, let a depthwise convolution do the pointwise one before it, a few rows at a time."""
+
+    def is_packed_without_addend(node: Node) -> bool:
+        weight = node.inputs[1].node
+        packs = weight.op_name == "_packed_weight" or (
+            weight.op_name == "_folded_weights" and weight.attrs.packed_groups
+        )
+        return bool(packs) and not _addend(node) and graph.types.get(Value(node)) is torch.float32
+
+    def is_pointwise(node: Node) -> bool:
+        attrs, kernel = node.attrs, node.covers[0].attrs.kernel
+        return (attrs.groups, attrs.geometry, kernel) == (1, POINTWISE, (1, 1))
+
+    def rule(graph: Graph, node: Node) -> Sequence[Value] | None:
+        if node.op_name != _FUSED or not (first := graph.absorbable(node.inputs[0], _FUSED)) or not is_pointwise(first):
+            return None
+        pair, filters = (first, node), first.attrs.filters
+        if not (filters == node.attrs.filters == node.attrs.groups > 1 and all(map(is_packed_without_addend, pair))):
+            return None
+        return graph.add(
+            "_expanded_depthwise",
+            [*first.inputs, *node.inputs[1:]],
+            pair,
+            no_biases=[int(each.attrs.no_bias) for each in pair],
+            filters=filters,
+            geometry=node.attrs.geometry,
+            bounds=[bound for each in pair for bound in each.attrs.bounds or (-math.inf, math.inf)],
+        ).outputs
+
+    return graph.rewrite(rule) if graph.device.type == "cpu" else 0
 
 
 def reuse_memory(graph: Graph) -> int:

@@ -87,9 +87,7 @@ class Direct {
     tiles_ = divide_up(positions_, tile_rows);
     // The sums of earlier blocks wait in the output, where bfloat16 would round them.
     block_ = is_paired<Stored> ? sweep.inputs : divide_up(sweep.inputs, divide_up(sweep.inputs * taps * band, most_panel_floats));
-    // Where no tap of a row falls into the padding, they are one run of memory, which matters with few channels.
-    merged_ = block_ == sweep.inputs && h.gap == 1 && h.taps > 1 && h.first >= 0 &&
-              (h.positions - 1) * h.stride + h.first + h.taps <= h.input;
+    merged_ = block_ == sweep.inputs && h.taps > 1 && h.taps_are_one_run();
     segments_ = merged_ ? sweep.vertical.taps : sweep.taps();
     panel_floats_ = taps * block_ / per_word<Stored> * band;
     reads_in_place_ = sweep.weights == Sweep::packed && !is_paired<Stored>;
@@ -163,7 +161,7 @@ class Direct {
         point_at_inputs(position, first_input, held.zeros, table + row);
       }
       Lookahead ahead;
-      look_ahead_to_tile(position, first, columns, ahead);
+      look_ahead_to_tile(position, first, columns, first_input, inputs, ahead);
       if (!is_last_block) look_ahead_to_weights(first, first_input + inputs, index - begin, end - begin, ahead);
       else if (first + columns < sweep_.outputs && tiles_ - index <= last_tiles)
         look_ahead_to_weights(first + columns, 0, index - (tiles_ - last_tiles), last_tiles, ahead);
@@ -190,11 +188,12 @@ class Direct {
       }
   }
 
-  REGLUON_INLINE void look_ahead_to_tile(const Position& next, Index first, Index columns, Lookahead& ahead) const {
+  REGLUON_INLINE void look_ahead_to_tile(const Position& next, Index first, Index columns, Index first_input, Index inputs,
+                                         Lookahead& ahead) const {
     const SweepAxis &v = sweep_.vertical, &h = sweep_.horizontal;
     if (groups_ == 1 || positions_ * sweep_.inputs > cached_input_floats * per_word<Stored>) {
       const Index bottom = next.row * v.stride + v.first + (v.taps - 1) * v.gap;  // the rows above were read before
-      ahead.add(x_, next.input_offset(sweep_, bottom, next.column * h.stride + h.first), sweep_.inputs, tile_rows,
+      ahead.add(x_, next.input_offset(sweep_, bottom, next.column * h.stride + h.first) + first_input, inputs, tile_rows,
                 h.stride * sweep_.inputs);
     }
     const Index offset = next.output_offset(sweep_) + first, step = h.output_stride * sweep_.outputs;
@@ -229,6 +228,7 @@ class Direct {
 }  // namespace
 
 void direct_sweep(const Sweep& sweep) {
+  if (is_shallow(sweep)) return shallow_sweep(sweep);
   with_image_type(sweep.dtype, [&](auto element) { Direct<decltype(element)>(sweep).run(); });
 }
 

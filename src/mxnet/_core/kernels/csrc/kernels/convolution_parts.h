@@ -1,4 +1,4 @@
-// What the direct and the Winograd convolutions share.
+// What the methods of convolution share.
 #pragma once
 
 #include "kernels/convolution.h"
@@ -12,6 +12,11 @@ struct SweepAxis {
   Index positions, input, stride, first, gap, taps;
   Index output, output_stride, output_first;
   Index kernel, first_element, element_step;
+
+  // Where no tap falls into the padding, a position's taps are one run of memory, which matters with few channels.
+  bool taps_are_one_run() const {
+    return (gap == 1 || taps == 1) && first >= 0 && (positions - 1) * stride + first + taps <= input;
+  }
 };
 
 // A convolution, or one phase of its data gradient, which is a convolution with the roles of the channels swapped.
@@ -40,6 +45,8 @@ constexpr Index staged_inputs = 32;
 Panel paired_panel(const Sweep& sweep, Index first_output, float* room, float* staging);
 void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead);
 
+bool is_shallow(const Sweep& sweep);
+void shallow_sweep(const Sweep& sweep);
 void direct_sweep(const Sweep& sweep);
 void winograd_sweep(const Sweep& sweep);
 void direct_weight_gradient(const ConvolutionBackward& call);

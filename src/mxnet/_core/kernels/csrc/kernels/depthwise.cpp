@@ -1,12 +1,13 @@
 // A vector holds neighbouring channels, and a tile a few pixels of one row. Tiles follow the order of memory.
 #include "kernels/depthwise.h"
 
-#include "kernels/matrix_tile.h"
+#include "kernels/strips.h"
 
 namespace regluon::REGLUON_ISA {
 namespace {
 
 constexpr int tile = 7;  // its sums, five weights and an input fit in 16 registers
+constexpr Index window_floats = 56 << 10;  // of expanded rows, which stay in the L2 cache
 
 // Along one axis, tap i of `count` multiplies the input at source + i * source_step by weight + i * weight_step.
 struct Taps { Index count, source, source_step, weight, weight_step; };
@@ -235,7 +236,56 @@ void parameter_gradients(const DepthwiseBackward& call) {
       for (Index tap = 0; tap < taps; ++tap) call.dweight[channel * taps + tap] = sums[tap * channels + channel];
 }
 
+Index reach_of(const ConvolutionAxis& axis) { return (axis.kernel - 1) * axis.dilate + 1; }
+
+// One band of channels, for the output rows from `begin` to `end` of one image. The pointwise results go into a
+// window of `window_rows` rows that slides down the image.
+void expand_and_convolve(const ExpandedDepthwise& call, Index image, Index channel, Index begin, Index end, Index window_rows,
+                         float* room) {
+  const DepthwiseForward& last = call.depthwise;
+  const ConvolutionAxis &v = last.shape.vertical, &h = last.shape.horizontal;
+  const Index all = last.shape.channels, channels = least(band, all - channel), row_floats = h.input * channels;
+  float *const weight = room, *const window = room + v.kernel * h.kernel * band;
+  for (Index tap = 0; tap < v.kernel * h.kernel; ++tap)
+    copy_floats(last.weight + tap * all + channel, channels, weight + tap * channels);
+  const auto for_band = [&](Epilogue epilogue) {
+    if (epilogue.bias) epilogue.bias += channel;
+    return epilogue;
+  };
+  const auto input_row = [&](Index output, Index offset) { return least(greatest(output * v.stride - v.pad + offset, 0), v.input); };
+  Line line{{}, 1, call.inputs, call.inputs, call.weight + channel * call.inputs, for_band(call.epilogue), window, channels, channels};
+  for (Index output = begin, top = 0, bottom = 0; output < end; ++output) {
+    if (input_row(output, reach_of(v)) > bottom) {
+      const Index first = input_row(output, 0), kept = greatest(bottom - first, 0);
+      if (kept) __builtin_memmove(window, window + (first - top) * row_floats, kept * row_floats * sizeof(float));
+      top = first, bottom = least(top + window_rows, input_row(end - 1, reach_of(v)));
+      line.segments[0] = last.x + (image * v.input + top) * h.input * call.inputs;
+      compute_strips(line, kept * h.input, (bottom - top) * h.input);
+    }
+    Row row{window, channels, h.input, h.kernel, inside(taps_of_output(v, output), v.input), taps_of_output(h, 0), h.output, h.stride, 0};
+    row.down.source -= top;
+    convolve(row, weight, for_band(last.epilogue), last.y, (image * v.output + output) * h.output * all + channel, all);
+  }
+}
+
 }  // namespace
+
+void expanded_depthwise_forward(const ExpandedDepthwise& call) {
+  const ConvolutionShape& shape = call.depthwise.shape;
+  const ConvolutionAxis &v = shape.vertical, &h = shape.horizontal;
+  const Index workers = thread_count(), bands = divide_up(shape.channels, band);
+  const Index window_rows = least(greatest(window_floats / (h.input * band), reach_of(v) + v.stride), v.input);
+  // Stripes of one image repeat the rows that they share, so there are only as many as the threads need.
+  const Index stripes = greatest(least(divide_up(4 * workers, shape.batch * bands), v.output / 14), 1);
+  TaskQueue queue(shape.batch * stripes * bands, workers);
+  for_each_worker(workers, (v.kernel * h.kernel + window_rows * h.input) * band, [&](Index worker, float* room) {
+    queue.work_as(worker, [&](Index task) {
+      const Index stripe = task / bands % stripes;
+      expand_and_convolve(call, task / bands / stripes, task % bands * band, cut(v.output, stripes, stripe),
+                          cut(v.output, stripes, stripe + 1), window_rows, room);
+    });
+  });
+}
 
 void depthwise_forward(const DepthwiseForward& call) {
   const ConvolutionShape& shape = call.shape;

@@ -15,6 +15,14 @@ struct DepthwiseForward {
   float* y;
 };
 
+// A pointwise convolution, and then a depthwise one. Neither has an addend.
+struct ExpandedDepthwise {
+  DepthwiseForward depthwise;  // its x is the pointwise convolution's input
+  Index inputs;
+  const float* weight;  // packed as for any convolution
+  Epilogue epilogue;
+};
+
 struct DepthwiseBackward {
   ConvolutionShape shape;
   const float* x;
@@ -26,6 +34,7 @@ struct DepthwiseBackward {
 };
 
 REGLUON_KERNEL(void depthwise_forward(const DepthwiseForward&))
+REGLUON_KERNEL(void expanded_depthwise_forward(const ExpandedDepthwise&))
 REGLUON_KERNEL(void depthwise_backward(const DepthwiseBackward&))
 
 }  // namespace regluon
