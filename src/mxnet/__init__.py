@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
-from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mxnet import _clash, _gluoncv, _unbuilt, autograd, base, context, ndarray
 from mxnet import ndarray as nd
@@ -73,7 +72,15 @@ def _submodules() -> list[str]:
     return [*present, *(short for short, name in _SHORT_NAMES.items() if name.partition(".")[0] in present)]
 
 
-def __getattr__(name: str) -> ModuleType:
+def _starred() -> list[str]:
+    """The names for ``import *``. The placeholder of ``mx.np`` would hide the caller's own ``np``."""
+    hidden = {"np", "numpy", "annotations", "importlib", "pkgutil", "Any", "TYPE_CHECKING"}
+    return [name for name in __dir__() if not name.startswith("_") and name not in hidden]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return _starred()
     # Submodules load on first use, which keeps `import mxnet` quick.
     if name not in _submodules():
         raise AttributeError(f"module 'mxnet' has no attribute {name!r}")

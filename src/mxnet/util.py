@@ -72,6 +72,9 @@ def np_array(active: bool = True) -> AbstractContextManager[None]:
     return _refusing("np_array()") if active else nullcontext()
 
 
+_NumpyArrayScope = np_array
+
+
 def set_np(shape: bool = True, array: bool = True) -> None:
     """Switch NumPy's shapes and arrays on or off. Only the shapes can be on."""
     if array and not shape:

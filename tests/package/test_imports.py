@@ -69,3 +69,8 @@ def test_an_install_over_apache_mxnet_refuses_to_load(tmp_path):
     (package / "libmxnet.so").touch()
     result = subprocess.run([sys.executable, "-S", "-c", "import mxnet"], cwd=tmp_path, capture_output=True, text=True)
     assert "ImportError: Both Apache MXNet and Regluon are installed" in result.stderr
+
+
+def test_import_star_brings_the_modules_that_load_on_first_use():
+    program = "import numpy as np; from mxnet import *; print(init.Xavier.__name__, kv.__name__, np.__name__, cpu())"
+    assert output_of(program) == "Xavier mxnet.kvstore numpy cpu(0)\n"
