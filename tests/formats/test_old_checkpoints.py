@@ -55,8 +55,8 @@ def test_the_oldest_files(shared):
 
 
 @pytest.mark.parametrize(("name", "labels"), [("sagemaker-linear", ["lin_reg_label"]), ("lffd-plate", [])])
-def test_published_checkpoints_through_symbol_block(shared, name, labels, tmp_path):
-    prefix, data, expected = published(shared, name, tmp_path)
+def test_published_checkpoints_through_symbol_block(shared, name, labels):
+    prefix, data, expected = published(shared, name)
     net = mx.gluon.SymbolBlock.imports(f"{prefix}-symbol.json", ["data", *labels], f"{prefix}-0000.params")
     outputs = mx.base._as_list(net(mx.nd.array(data), *[mx.nd.zeros(len(data)) for _ in labels]))
     assert_expected(dict(zip(mx.sym.load(f"{prefix}-symbol.json").list_outputs(), outputs, strict=True)), expected)

@@ -80,8 +80,8 @@ def test_folded_weights_follow_every_change(exported, change):
 
 
 @pytest.mark.parametrize(("name", "labels"), [("sagemaker-linear", ["lin_reg_label"]), ("lffd-plate", [])])
-def test_published_checkpoints_through_module(shared, name, labels, tmp_path):
-    prefix, data, expected = published(shared, name, tmp_path)
+def test_published_checkpoints_through_module(shared, name, labels):
+    prefix, data, expected = published(shared, name)
     module = mx.mod.Module.load(prefix, 0, label_names=labels)
     module.bind([("data", data.shape)], for_training=False)
     outputs = module.predict(data, always_output_list=True)
