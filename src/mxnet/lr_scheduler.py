@@ -184,3 +184,20 @@ class CosineScheduler(_CurveScheduler):
 
     def _height(self, progress: float) -> float:
         return (1 + math.cos(math.pi * progress)) / 2
+
+
+def effect_of_base_lr(schedule: LRScheduler, rate: float) -> str | None:
+    """What assigning ``rate`` to ``base_lr`` does to a schedule, in the words of a warning. None if the two agree."""
+    name, call = type(schedule).__name__, type(schedule).__call__
+    if isinstance(schedule, _CurveScheduler) and call is _CurveScheduler.__call__:
+        if rate == schedule.base_lr_orig:
+            return None
+        return f"has no effect: its {name} keeps to the base_lr that it was made with ({schedule.base_lr_orig})"
+    if rate == schedule.base_lr:
+        return None
+    replaces = f"replaces the base_lr of its {name} ({schedule.base_lr})"
+    if call not in (FactorScheduler.__call__, MultiFactorScheduler.__call__):
+        return f"{replaces}, which changes the rates only where that class reads self.base_lr"
+    if schedule.warmup_steps and schedule.warmup_mode == "linear":
+        return f"{replaces} only after the warm-up, which still heads for {schedule.warmup_final_lr}"
+    return f"{replaces} after the warm-up" if schedule.warmup_steps else replaces

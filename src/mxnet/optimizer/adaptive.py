@@ -187,7 +187,8 @@ class Ftrl(UpdateRule):
     """Follow the regularised leader (McMahan et al., 2013). The L1 penalty ``lamda1`` makes weights exactly 0."""
 
     def __init__(self, lamda1: float = 0.01, learning_rate: float = 0.1, beta: float = 1, **kwargs: Any) -> None:
-        super().__init__(learning_rate=learning_rate, **kwargs)
+        super().__init__(**kwargs)
+        self.lr = learning_rate  # as in MXNet, Ftrl alone leaves a schedule's base_lr as it is
         self.lamda1 = lamda1
         self.beta = beta
 

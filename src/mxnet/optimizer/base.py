@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mxnet._core.errors import warn
+from mxnet.lr_scheduler import effect_of_base_lr
 from mxnet.ndarray import NDArray
 
 Index = Any  # a parameter's number or name
@@ -36,7 +37,8 @@ class Optimizer:
     clip_gradient
         Limits each element of a gradient to this magnitude.
     learning_rate
-        0.01 by default. With ``lr_scheduler``, it replaces the schedule's ``base_lr``.
+        0.01 by default. With ``lr_scheduler``, it replaces the schedule's ``base_lr``. A warm-up,
+        ``PolyScheduler`` and ``CosineScheduler`` keep to the ``base_lr`` that they were made with.
     lr_scheduler
         Gives the learning rate from the number of updates.
     sym
@@ -81,12 +83,11 @@ class Optimizer:
 
         self.lr_scheduler = lr_scheduler
         self.lr: Any = 0.01 if learning_rate is None and lr_scheduler is None else learning_rate
-        if lr_scheduler is not None and learning_rate is not None and lr_scheduler.base_lr != learning_rate:
-            warn(
-                f"{type(self).__name__}'s learning_rate ({learning_rate}) replaces the base_lr of its lr_scheduler "
-                f"({lr_scheduler.base_lr}). Give both the same value."
-            )
-            lr_scheduler.base_lr = learning_rate
+        if lr_scheduler is not None and learning_rate is not None:
+            if effect := effect_of_base_lr(lr_scheduler, learning_rate):
+                warn(f"{type(self).__name__}'s learning_rate ({learning_rate}) {effect}. Give both the same value.")
+            if lr_scheduler.base_lr != learning_rate:
+                lr_scheduler.base_lr = learning_rate
 
         self.begin_num_update = self.num_update = begin_num_update
         self._index_update_count: dict[Index, int] = {}
