@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mxnet._core import opencv
+from mxnet._core import decoding, opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import recordio as layout
 from mxnet._core.formats.atomic import FilePath, atomic_write
@@ -271,4 +271,4 @@ def pack_img(header: Sequence[Any], img: np.ndarray, quality: int = 95, img_fmt:
 def unpack_img(s: bytes, iscolor: int = -1) -> tuple[IRHeader, np.ndarray]:
     """The header and the BGR image of a record. ``iscolor`` is 1 for colour, 0 for grey and -1 for as it is stored."""
     header, content = unpack(s)
-    return header, opencv.decode(bytes(content), iscolor, f"the image of record {header.id}")
+    return header, decoding.decode(bytes(content), iscolor, f"the image of record {header.id}")

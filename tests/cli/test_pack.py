@@ -96,6 +96,16 @@ def test_a_turned_photo_is_stored_upright(photos):
     assert records("photos")[2][1] == (photos / NAMES[2]).read_bytes()
 
 
+def test_a_jpeg_gets_its_end_mark_back_but_lost_pixels_stop_the_command(photos):
+    whole = (path := photos / NAMES[0]).read_bytes()
+    path.write_bytes(whole[:-2])
+    assert pack("photos")[0] == 0
+    path.write_bytes(whole[:-30])
+    status, text = pack("photos")
+    assert (status, "a.jpg" in text, "has lost pixels" in " ".join(text.split())) == (2, True, True)
+    assert records("photos")[0][1] == whole
+
+
 def test_splits_share_out_every_image():
     assert pack("photos", "--train-ratio", 0.6, "--test-ratio", 0.2)[0] == 0
     parts = [list(records(f"photos_{name}")) for name in ("train", "val", "test")]

@@ -17,7 +17,7 @@ from mxnet._core.formats.atomic import FilePath
 from mxnet.image.augmenters import CreateAugmenter
 from mxnet.io.base import DataBatch, DataIter, check_batching
 from mxnet.ndarray import NDArray
-from mxnet.ndarray._images import _cvimdecode, adopt
+from mxnet.ndarray._images import adopt, decoded
 
 Example = tuple[np.ndarray, np.ndarray]  # an image and its label, as a batch holds them
 _LABEL_TYPES = "float32", "float64", "int32", "int64"
@@ -164,10 +164,7 @@ class ImageIter(DataIter):
 
     def imdecode(self, s: bytes) -> NDArray:
         """The RGB pixels of an encoded image."""
-        try:
-            return _cvimdecode(s)
-        except MXNetError as error:
-            raise self._unusable(error) from None
+        return decoded(s, self._origin)
 
     def read_image(self, fname: FilePath) -> bytes:
         """The content of a file under ``path_root``."""

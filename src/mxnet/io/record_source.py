@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mxnet import recordio
-from mxnet._core import opencv
+from mxnet._core import decoding
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import image_list
 from mxnet._core.formats.recordio import RecordFile, read_index
@@ -77,8 +77,8 @@ class RecordSource:
 
     def decode(self, number: int, content: bytes, channels: int) -> np.ndarray:
         """Bytes of shape (height, width, channels), in OpenCV's order: blue first."""
-        pixels = opencv.decode(content, {1: 0, 3: 1, 4: -1}[channels], f"the image in {self.describe(number)}")
-        pixels = np.atleast_3d(pixels)
+        flag = {1: 0, 3: 1, 4: -1}[channels]
+        pixels = np.atleast_3d(decoding.decode_for_iterator(content, flag, f"the image in {self.describe(number)}"))
         if pixels.shape[2] != channels or pixels.dtype != np.uint8:
             raise MXNetError(
                 f"data_shape asks for {channels} channels of 8 bits, but {self.describe(number)} has "

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 
-from mxnet._core import opencv
+from mxnet._core import decoding, opencv
 from mxnet._core.array import tensor_from_numpy, tensor_to_numpy
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
@@ -36,20 +37,58 @@ def _pixels(src: NDArray) -> np.ndarray:
 
 
 def _cvimdecode(buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None) -> NDArray:
-    """Decode the bytes of an image file to (height, width, channels): grey if ``flag`` is 0, else RGB or BGR."""
+    """Decode the bytes of an image file to uint8 of shape (height, width, channels).
+
+    EXIF data turns a JPEG upright, unless the file begins with a JFIF segment. A JPEG that has lost its last pixels
+    is read with a warning.
+
+    Parameters
+    ----------
+    buf
+        The content of the file, as bytes or an array of them.
+    flag
+        0 for one grey channel, and 1 for three of colour. 129 is colour that is never turned.
+    to_rgb
+        Whether red comes first. If not, blue does, as in OpenCV.
+    out
+        An array to hold the result. It takes the result's shape and dtype.
+    name
+        Has no effect.
+    """
+    return decoded(buf, "the image", flag, to_rgb, out)
+
+
+def decoded(buf: Any, source: str, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> NDArray:
+    """``imdecode``, whose errors and warnings name ``source``."""
     if isinstance(buf, NDArray | np.ndarray):
         buf = (buf.asnumpy() if isinstance(buf, NDArray) else buf).astype(np.uint8, copy=False).tobytes()
     if not isinstance(buf, bytes | bytearray | memoryview):
         raise ValueError(f"buf must be bytes or an array of them, got {type(buf).__name__}. For a path use imread.")
-    return adopt(opencv.decode_channels_last(bytes(buf), flag != 0, to_rgb), out)
+    pixels = decoding.decode_channels_last(bytes(buf), flag, to_rgb, source)
+    if out is not None and (out.shape, out.dtype) != (pixels.shape, pixels.dtype):
+        out._t = out._t.new_empty(pixels.shape, dtype=torch.uint8)  # a caller cannot know the size beforehand
+    return adopt(pixels, out)
 
 
 def _cvimread(
     filename: FilePath, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None
 ) -> NDArray:
-    """Read an image file to (height, width, channels): grey if ``flag`` is 0, else RGB or BGR."""
-    source = repr(os.fspath(filename))
-    return adopt(opencv.decode_channels_last(opencv.read_bytes(filename), flag != 0, to_rgb, source), out)
+    """Read an image file to uint8 of shape (height, width, channels), as ``imdecode`` reads its content.
+
+    Parameters
+    ----------
+    filename
+        The path of the file.
+    flag
+        0 for one grey channel, and 1 for three of colour. 129 is colour that EXIF data never turns.
+    to_rgb
+        Whether red comes first. If not, blue does, as in OpenCV.
+    out
+        An array to hold the result. It takes the result's shape and dtype.
+    name
+        Has no effect.
+    """
+    return decoded(opencv.read_bytes(filename), repr(os.fspath(filename)), flag, to_rgb, out)
 
 
 def _cvimresize(src: NDArray, w: int, h: int, interp: int = 1, out: NDArray | None = None, name: Any = None) -> NDArray:
@@ -90,7 +129,7 @@ def imdecode(
 
     An ``out`` with four axes takes it at ``index``. New code uses ``mx.image.imdecode``.
     """
-    pixels = opencv.decode_channels_last(bytes(str_img), channels != 1, to_rgb=False)
+    pixels = decoding.decode_channels_last(bytes(str_img), int(channels != 1), to_rgb=False)
     if any(clip_rect):
         left, top, right, bottom = clip_rect
         if not (0 <= left < right <= pixels.shape[1] and 0 <= top < bottom <= pixels.shape[0]):

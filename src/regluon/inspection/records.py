@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import mxnet as mx
-from mxnet._core import opencv
+from mxnet._core import decoding
 from mxnet._core.formats.recordio import RecordFile, read_index
 from regluon.inspection.findings import Findings, Listing
 
@@ -30,13 +30,13 @@ class _Tally:
             header, content = mx.recordio.unpack(record)
         except mx.MXNetError:
             content = b""
-        kind = opencv.format_of(content)
+        kind = decoding.format_of(content)
         self.kinds[f"{kind} image" if kind else "other"] += 1
         if not kind:  # then its first bytes may be no header at all
             return
         labels = np.ravel(header.label)
         self.label_counts[labels.size] += 1
-        self.sizes.add(opencv.claimed_size(content))
+        self.sizes.add(decoding.claimed_size(content))
         if not np.isfinite(labels).all():
             self.unhealthy_ids.append(header.id)
         elif labels.size == 1:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mxnet._core import opencv
+from mxnet._core import decoding, opencv
+from mxnet._core.formats import jpeg
 
 _JPEG_QUALITY, _PNG_COMPRESSION = 95, 3
 
@@ -22,10 +23,11 @@ class Conversion:
     def __call__(self, path: str) -> bytes:
         """Every image is decoded, so that a broken one fails here and not in the middle of training."""
         content = opencv.read_bytes(path)
-        pixels = opencv.decode(content, 1 if self.color is None else self.color, repr(path))
-        kind = opencv.format_of(content)
+        pixels = decoding.decode(content, 1 if self.color is None else self.color, repr(path), strict=True)
+        kind = decoding.format_of(content)
         if self == Conversion() and kind and not _is_turned(content, pixels):
-            return content
+            # Without the end mark, MXNet loses the last rows.
+            return jpeg.with_end(content) if jpeg.read_header(content).lacks_end else content
         if self.center_crop:
             side = min(pixels.shape[:2])
             top, left = ((length - side) // 2 for length in pixels.shape[:2])
@@ -42,4 +44,5 @@ def _is_turned(content: bytes, upright: np.ndarray) -> bool:
     """Whether EXIF data turns a photo. Some of MXNet's readers ignore that, so such a photo is stored upright."""
     if b"Exif\0" not in content and b"eXIf" not in content:
         return False
-    return not np.array_equal(opencv.decode_channels_last(content, color=True, to_rgb=False), upright)
+    cv = opencv.cv2()
+    return not np.array_equal(decoding.decode(content, cv.IMREAD_COLOR | cv.IMREAD_IGNORE_ORIENTATION), upright)

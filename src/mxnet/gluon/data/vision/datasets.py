@@ -15,6 +15,7 @@ from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, Transform, _DownloadedDataset, transformed
 from mxnet.gluon.data.fetching import Checked, fetch, folder_for, unpacked
+from mxnet.ndarray._images import decoded
 
 __all__ = ["CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolderDataset", "ImageRecordDataset"]
 
@@ -126,9 +127,9 @@ class ImageRecordDataset(RecordFileDataset):
         record = super().__getitem__(idx)
         try:
             header, content = recordio.unpack(record)
-            pixels = image.imdecode(content, self._flag)
         except MXNetError as error:
             raise MXNetError(f"Record {idx} of {self.filename!r}: {error}") from None
+        pixels = decoded(content, f"the image in record {idx} of {self.filename!r}", self._flag)
         return transformed(self._transform, pixels, header.label)
 
 
