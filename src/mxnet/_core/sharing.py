@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import types
+import weakref
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,9 @@ from mxnet._core import dtypes
 from mxnet._core.array import A, Array, from_values, tensor_from_numpy
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
+
+# By id, the bases of the arrays that from_numpy made read-only. Their memory is known to take writes.
+_shared_bases: weakref.WeakValueDictionary[int, np.ndarray] = weakref.WeakValueDictionary()
 
 
 def mark_foreign(tensor: torch.Tensor) -> torch.Tensor:
@@ -25,6 +30,18 @@ def is_foreign(tensor: torch.Tensor) -> bool:
     return hasattr(tensor.untyped_storage(), "is_foreign")
 
 
+def _base(values: np.ndarray) -> np.ndarray:
+    while isinstance(values.base, np.ndarray):
+        values = values.base
+    return values
+
+
+def _writable_view(values: np.ndarray) -> np.ndarray:
+    """NumPy would refuse to set the flag on a view of a read-only array."""
+    interface = {**values.__array_interface__, "data": (values.ctypes.data, False)}
+    return np.asarray(types.SimpleNamespace(__array_interface__=interface, owner=values))
+
+
 def from_numpy(cls: type[A], values: np.ndarray, zero_copy: bool) -> A:
     if not isinstance(values, np.ndarray):
         raise TypeError(f"from_numpy() needs a NumPy array, got {type(values).__name__}. Use mx.nd.array().")
@@ -36,7 +53,12 @@ def from_numpy(cls: type[A], values: np.ndarray, zero_copy: bool) -> A:
         return from_values(cls, values, Context("cpu"), values.dtype)
     if not values.flags.c_contiguous:
         raise ValueError("from_numpy() can share only row-major memory. Pass zero_copy=False.")
-    array = cls._wrap(mark_foreign(tensor_from_numpy(values)), place(Context("cpu"))[0])
+    base = _base(values)
+    if values.flags.writeable:
+        _shared_bases[id(base)] = base
+    # Other read-only memory is copied, since a write to it could end the process.
+    source = _writable_view(values) if id(base) in _shared_bases else values
+    array = cls._wrap(mark_foreign(tensor_from_numpy(source)), place(Context("cpu"))[0])
     values.flags.writeable = False  # the engine would not notice a write through NumPy
     return array
 

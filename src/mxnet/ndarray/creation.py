@@ -103,7 +103,8 @@ def eye(N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any =
 def from_numpy(ndarray: np.ndarray, zero_copy: bool = True, array_cls: type[NDArray] = NDArray) -> NDArray:
     """A CPU array of the same type, on the same memory. The NumPy array becomes read-only.
 
-    Without ``zero_copy``, or if the NumPy array is read-only already, the result is a copy.
+    ``ndarray`` must be row-major, and may be shared any number of times. The result is a copy without ``zero_copy``,
+    or if something other than this function made ``ndarray`` read-only. ``array_cls`` is the result's class.
     """
     return sharing.from_numpy(array_cls, ndarray, zero_copy)
 
