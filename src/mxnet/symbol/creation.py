@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 from mxnet._core.ops.joining import split_attributes
@@ -30,7 +31,9 @@ def ones(shape: ShapeLike, dtype: Any = None, **kwargs: Any) -> Symbol:
 
 def full(shape: ShapeLike, val: float, dtype: Any = None, **kwargs: Any) -> Symbol:
     """An array filled with ``val``. A 0 in ``shape`` is left to inference."""
-    return _internal._full(shape=shape, dtype=_or_float32(dtype), value=float(val), **kwargs)
+    # MXNet's files hold a float here, so an integer stays one only where a float would round it.
+    value = int(val) if isinstance(val, Integral) and abs(int(val)) > 2**53 else float(val)
+    return _internal._full(shape=shape, dtype=_or_float32(dtype), value=value, **kwargs)
 
 
 def eye(N: int, M: int = 0, k: int = 0, dtype: Any = None, **kwargs: Any) -> Symbol:

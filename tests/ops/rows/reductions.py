@@ -56,7 +56,7 @@ ROWS = [
     Row("norm", [3e30, 4e30]),
     Row("norm", [3e-30, 4e-30], tol=(1e-5, 0)),
     Row("norm", [3e200, 4e200], dtypes="float64"),
-    Row("norm", [0, 0], dtypes=FLOATS[:2]),
+    Row("norm", [0, 0], dtypes=FLOATS[:2], expect=lambda x: np.hypot(x[:1], x[1:]), reason="MXNet's gradient is NaN."),
     Row("norm", [0, 1, -2], ord=1),
     Row("norm", [300, 400], dtypes="float16"),
     Row("norm", CUBE, ord=3, error=True),

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
 from mxnet._core.ops.attributes import Attrs, Scalar
+from mxnet._core.ops.comparisons import mark_comparison
 from mxnet._core.ops.gradients import widest_float
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import Types, broadcast_shape, same_shape, same_type
@@ -47,16 +48,22 @@ def _modulo(left: Tensor, right: Any) -> Tensor:
     return torch.remainder(left, right.masked_fill(gives_zero, 1)).masked_fill(gives_zero, 0)
 
 
-def _real(formula: Formula) -> Formula:
-    """``formula``, which for integers computes in floating point and truncates."""
+def _power(left: Tensor, right: Any) -> Tensor:
+    if left.is_floating_point():
+        return torch.pow(left, right)
+    # PyTorch truncates a negative power of an integer only if the exponent is a tensor.
+    return torch.pow(left.long(), _tensor(right, left).long()).to(left.dtype)
 
-    def compute(left: Tensor, right: Any) -> Tensor:
-        if left.is_floating_point():
-            return formula(left, right)
+
+def _hypot(left: Tensor, right: Any) -> Tensor:
+    right = _tensor(right, left)
+    if not left.is_floating_point():
         wide = widest_float(left.device)
-        return formula(left.to(wide), _tensor(right, left).to(wide)).to(left.dtype)
-
-    return compute
+        return torch.hypot(left.to(wide), right.to(wide)).to(left.dtype)
+    if not (left.requires_grad or right.requires_grad):
+        return torch.hypot(left, right)
+    origin = (left == 0) & (right == 0)  # where the slope would be 0 / 0
+    return torch.hypot(torch.where(origin, 1, left), right).masked_fill(origin, 0)
 
 
 def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
@@ -71,7 +78,7 @@ def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
 
 
 def _test(formula: Formula) -> Formula:
-    return lambda left, right: formula(left, _tensor(right, left)).to(left.dtype)
+    return lambda left, right: mark_comparison(formula(left, _tensor(right, left)).to(dtype=left.dtype))
 
 
 class Binary(NamedTuple):
@@ -122,8 +129,8 @@ BINARY = {
         "_rdiv_scalar _RDivScalar",
     ),
     "modulo": _regular("mod", _modulo, "The remainder (with the divisor's sign)", "_rmod_scalar _RModScalar"),
-    "power": _regular("power", _real(torch.pow), "The power", "_rpower_scalar _RPowerScalar"),
-    "hypot": _regular("hypot", _real(lambda left, right: torch.hypot(left, _tensor(right, left))), "The hypotenuse"),
+    "power": _regular("power", _power, "The power", "_rpower_scalar _RPowerScalar"),
+    "hypot": _regular("hypot", _hypot, "The hypotenuse"),
     "maximum": _regular("maximum", _extreme(torch.ge, torch.clamp_min), "The larger"),
     "minimum": _regular("minimum", _extreme(torch.le, torch.clamp_max), "The smaller"),
     "equal": _regular("equal", _test(torch.eq), "The comparison ``==``, as 0 or 1,"),

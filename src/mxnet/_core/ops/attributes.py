@@ -52,8 +52,13 @@ def _read_int(value: Any) -> int:
     return int(number)
 
 
-def _read_float32(value: Any) -> float:
-    return ctypes.c_float(_read_number(value)).value
+def as_float32(number: float) -> float:
+    return ctypes.c_float(number).value
+
+
+def rounded_for(number: float, dtype: DType) -> float:
+    """A ``Scalar`` that MXNet holds as float32. Floating-point data gets it so rounded, and integers get it exactly."""
+    return as_float32(number) if dtype.is_floating_point else number
 
 
 def _read_bool(value: Any) -> bool:
@@ -85,7 +90,7 @@ Scalar = Annotated[float, Parser("a number", _read_number)]  # keeps large integ
 
 _SIMPLE = {
     int: Parser("an integer", _read_int),
-    float: Parser("a number", _read_float32),
+    float: Parser("a number", lambda value: as_float32(_read_number(value))),
     bool: Parser("True or False", _read_bool),
     str: Parser("text", str),
     torch.dtype: Parser(f"one of {', '.join(dtypes.NAMES.values())}", dtypes.to_torch),

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
-from mxnet._core.ops.attributes import Attrs, Double, DType, Ints, Scalar
+from mxnet._core.ops.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.ops.gradients import widest_float
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import (
@@ -21,6 +21,7 @@ from mxnet._core.ops.rules import (
     require,
     same_shape,
 )
+from mxnet._core.ops.whole_numbers import are_whole, evenly_spaced, is_integer
 from mxnet._core.shape_semantics import shape_semantics
 
 
@@ -87,11 +88,15 @@ def _progression(count: int, start: float, step: float, repeat: int, dtype: DTyp
     return (positions * step + start).to(dtype)
 
 
-def _range_length(start: float, stop: float | None, step: float, repeat: int) -> int:
+def _range_length(start: float, stop: float | None, step: float, repeat: int, dtype: DType) -> int:
     start, stop = (0, start) if stop is None else (start, stop)
     require(step != 0, "step must not be 0.")
     require(repeat > 0, f"repeat must be positive, got {repeat}.")
-    steps = (stop - start) / step
+    steps: float
+    if is_integer(dtype) and are_whole(start, stop, step):
+        steps = -((int(start) - int(stop)) // int(step))
+    else:
+        steps = (float(stop) - float(start)) / step
     require(0 < steps < math.inf, f"steps of {step} from {start} to {stop} must give a finite, non-empty range.")
     return math.ceil(steps) * repeat
 
@@ -101,16 +106,18 @@ def _has_open_end(attrs: Attrs) -> bool:
 
 
 def _range_shape(shapes: Shapes, attrs: Attrs) -> None:
-    length = UNKNOWN if _has_open_end(attrs) else _range_length(attrs.start, attrs.stop, attrs.step, attrs.repeat)
-    shapes.output(0, (length,))
+    if _has_open_end(attrs):
+        shapes.output(0, (UNKNOWN,))
+    else:
+        shapes.output(0, (_range_length(attrs.start, attrs.stop, attrs.step, attrs.repeat, attrs.dtype),))
 
 
 @op("_arange", shape=_range_shape, dtype=declared_type, open_shape=_has_open_end)
 def arange(
     *,
-    start: Double,
-    stop: Double | None = None,
-    step: Double = 1.0,
+    start: Scalar,
+    stop: Scalar | None = None,
+    step: Scalar = 1.0,
     repeat: int = 1,
     infer_range: bool = False,
     device: torch.device,
@@ -125,7 +132,7 @@ def arange(
         require(shape, "infer_range needs a graph that settles the length. Give stop.")
         return _progression(math.prod(shape or ()), start, step, repeat, dtype, device)
     first = 0 if stop is None else start
-    return _progression(_range_length(start, stop, step, repeat), first, step, repeat, dtype, device)
+    return _progression(_range_length(start, stop, step, repeat, dtype), first, step, repeat, dtype, device)
 
 
 def _linspace_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -135,11 +142,14 @@ def _linspace_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_linspace", shape=_linspace_shape, dtype=declared_type)
 def linspace(
-    *, start: Double, stop: Double, num: int, endpoint: bool = True, device: torch.device, dtype: DType = torch.float32
+    *, start: Scalar, stop: Scalar, num: int, endpoint: bool = True, device: torch.device, dtype: DType = torch.float32
 ) -> Tensor:
     """``num`` evenly spaced values from ``start`` to ``stop``, which is included if ``endpoint``."""
-    step = (stop - start) / max(num - endpoint, 1)
-    return (torch.arange(num, dtype=widest_float(device), device=device) * step + start).to(dtype)
+    intervals = max(num - endpoint, 1)
+    if is_integer(dtype) and are_whole(start, stop):
+        return evenly_spaced(int(start), int(stop), intervals, num, device).to(dtype)
+    step = (float(stop) - float(start)) / intervals
+    return (torch.arange(num, dtype=widest_float(device), device=device) * step + float(start)).to(dtype)
 
 
 def _eye_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -163,7 +173,7 @@ def _arange_like_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_arange_like", shape=_arange_like_shape)
 def arange_like(
-    data: Tensor, *, start: Double = 0.0, step: Double = 1.0, repeat: int = 1, ctx: str = "", axis: int | None = None
+    data: Tensor, *, start: Scalar = 0.0, step: Scalar = 1.0, repeat: int = 1, ctx: str = "", axis: int | None = None
 ) -> Tensor:
     """Evenly spaced values in the shape of ``data``, or as many as ``axis`` is long, on the context of ``data``."""
     shape = data.shape if axis is None else (data.shape[axis],)

@@ -10,11 +10,13 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
-from mxnet._core.ops.attributes import DType, Scalar
+from mxnet._core.ops.attributes import DType, Scalar, as_float32, rounded_for
+from mxnet._core.ops.comparisons import mark_comparison
 from mxnet._core.ops.gradients import carrier, widest_float, with_carrier
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import declared_type, float_type, same_shape
+from mxnet._core.ops.whole_numbers import are_whole, is_integer
 
 Unary = Callable[[Tensor], Tensor]
 
@@ -136,7 +138,7 @@ def relu(data: Tensor) -> Tensor:
 @op("logical_not", shape=same_shape)
 def logical_not(data: Tensor) -> Tensor:
     """1 where an element is 0, and 0 elsewhere."""
-    return (data == 0).to(data.dtype)
+    return mark_comparison((data == 0).to(data.dtype))
 
 
 @op("hard_sigmoid", shape=same_shape, dtype=float_type)
@@ -149,16 +151,18 @@ def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tens
 def smooth_l1(data: Tensor, *, scalar: Scalar = 1.0) -> Tensor:
     """Half of ``(scalar * x) ** 2`` near 0, and a straight line of slope 1 beyond ``1 / scalar ** 2``."""
     bend = 1 / scalar**2 if scalar else math.inf
-    return torch.where(data.abs() > bend, data.abs() - 0.5 * bend, 0.5 * (scalar * data) ** 2)
+    straight = data.abs() > bend
+    near = data.masked_fill(straight, 0)  # an infinity in the unused branch would make the gradient NaN
+    return torch.where(straight, data.abs() - 0.5 * bend, 0.5 * (scalar * near) ** 2)
 
 
 @op("clip", shape=same_shape, methods=("clip",))
-def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
+def clip(data: Tensor, *, a_min: Scalar, a_max: Scalar) -> Tensor:
     """Each element, held between ``a_min`` and ``a_max``."""
     limits = torch.finfo(data.dtype) if data.is_floating_point() else torch.iinfo(data.dtype)
     low, high = (
         bound if math.isinf(bound) and data.is_floating_point() else min(max(bound, limits.min), limits.max)
-        for bound in (a_min, a_max)
+        for bound in (rounded_for(a_min, data.dtype), rounded_for(a_max, data.dtype))
     )
     low, high = scalar_as(low, data.dtype), scalar_as(high, data.dtype)
     clipped = data.clamp(low, high)
@@ -204,9 +208,14 @@ def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = Tr
 
 
 @op("_contrib_quadratic", shape=same_shape)
-def quadratic(data: Tensor, *, a: float = 0.0, b: float = 0.0, c: float = 0.0) -> Tensor:
+def quadratic(data: Tensor, *, a: Scalar = 0.0, b: Scalar = 0.0, c: Scalar = 0.0) -> Tensor:
     """``a * x² + b * x + c``."""
-    x = widened(data)
+    if not is_integer(data.dtype):
+        x, (a, b, c) = widened(data), map(as_float32, (a, b, c))
+    elif are_whole(a, b, c):
+        x, (a, b, c) = data, (scalar_as(each, data.dtype) for each in (a, b, c))
+    else:
+        x = data.to(widest_float(data.device))
     return ((a * x + b) * x + c).to(data.dtype)
 
 

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core.dtypes import fill_value
-from mxnet._core.ops.attributes import Attrs, Double, Ints
+from mxnet._core.ops.attributes import Attrs, Ints, Scalar
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, axis_index, forward, require, show, type_of
 from mxnet._core.ops.sizes import distinct_axes, product, quotient, spliced
@@ -234,10 +234,13 @@ def _pad_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("Pad", "pad", shape=_pad_shape, methods=("pad",))
 def pad(
-    data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Ints, constant_value: Double = 0.0
+    data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Ints, constant_value: Scalar = 0.0
 ) -> Tensor:
     """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
     last_first = [width for axis in range(data.dim() - 1, 1, -1) for width in pad_width[2 * axis : 2 * axis + 2]]
-    if mode == "constant":
-        return F.pad(data, last_first, value=fill_value(constant_value, data.dtype))
-    return F.pad(data, last_first, "replicate" if mode == "edge" else "reflect")
+    if mode != "constant":
+        return F.pad(data, last_first, "replicate" if mode == "edge" else "reflect")
+    value = fill_value(constant_value, data.dtype)
+    if data.dtype is torch.int64:  # F.pad takes its value as a float64. A shift is exact, even where it wraps.
+        return F.pad(data - value, last_first) + value
+    return F.pad(data, last_first, value=value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -101,6 +102,10 @@ def ctc_loss(
     _require_between(durations, steps, "each of data_lengths")
     targets = targets[torch.arange(label.shape[1]) < lengths[:, None]]
     _require_between(targets, classes - 1, "each label")
+    if data_lengths is not None:  # so that NaN in the padding reaches no gradient
+        data = data.masked_fill((torch.arange(steps)[:, None] >= durations)[..., None].to(data.device), 0)
     scores, targets = widened(data).log_softmax(2), targets.to(data.device)
+    if scores.requires_grad:  # PyTorch's gradient is NaN for a class that a score of -inf rules out
+        scores = scores.masked_fill(scores == -math.inf, -math.inf)
     loss = torch.ctc_loss(scores, targets, durations.tolist(), lengths.tolist(), blank, _PER_SAMPLE, zero_infinity=True)
     return loss.to(data.dtype)

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from mxnet._core import mixed_precision
+from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import warn
-from mxnet._core.ops.attributes import Attrs
+from mxnet._core.ops.attributes import Attrs, Scalar
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, float_type, known, require, same_shape, show
@@ -75,6 +76,7 @@ def _softmax_gradient(grads: Tensors, inputs: Tensors, outputs: Tensors, **given
     attrs, label = Attrs(**given), inputs[1]
     predicted = _by_class(widened(outputs[0]), attrs.multi_output, attrs.preserve_shape)
     batch, classes, *space = predicted.shape
+    head = grads[0].reshape(predicted.shape) if attrs.out_grad else None
     if label.shape == outputs[0].shape:
         if attrs.normalization != "null" or attrs.use_ignore or attrs.smooth_alpha:
             warn("SoftmaxOutput: normalization, use_ignore and smooth_alpha have no effect on probability labels.")
@@ -88,15 +90,17 @@ def _softmax_gradient(grads: Tensors, inputs: Tensors, outputs: Tensors, **given
         label = label.reshape(batch, *space)
         gradient = predicted - attrs.smooth_alpha / max(classes - 1, 1)
         gradient = torch.where(_is_class(label, classes), predicted - (1 - attrs.smooth_alpha), gradient)
-        counted = label.long() != int(attrs.ignore_label)
+        counted = label.long() != label.new_full((), fill_value(attrs.ignore_label, label.dtype)).long()
         if attrs.use_ignore:
-            gradient = gradient.masked_fill(~counted.unsqueeze(1), 0)
+            ignored = ~counted.unsqueeze(1)
+            gradient = gradient.masked_fill(ignored, 0)
+            head = None if head is None else head.masked_fill(ignored, 0)
         if attrs.normalization == "valid":
             gradient = gradient / counted.sum().clamp(min=1)
         else:
             gradient = gradient / (math.prod(space) * (batch if attrs.normalization == "batch" else 1))
-    gradient = gradient.reshape(inputs[0].shape) * attrs.grad_scale
-    return (gradient * grads[0] if attrs.out_grad else gradient).to(inputs[0].dtype)
+    gradient = gradient * attrs.grad_scale
+    return (gradient if head is None else gradient * head).reshape(inputs[0].shape).to(inputs[0].dtype)
 
 
 @op("SoftmaxOutput", "Softmax", shape=_softmax_shape, dtype=float_type, backward=_with_loss_scale(_softmax_gradient))
@@ -105,7 +109,7 @@ def softmax_output(
     label: Tensor,
     *,
     grad_scale: float = 1,
-    ignore_label: float = -1,
+    ignore_label: Scalar = -1,
     multi_output: bool = False,
     use_ignore: bool = False,
     preserve_shape: bool = False,

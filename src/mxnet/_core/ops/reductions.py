@@ -127,7 +127,10 @@ def _norm_gradient(
     grads: Sequence[Tensor], inputs: Any, outputs: Any, *, ord: int, axis: Ints | None, **others: Any
 ) -> Tensor:
     data, kept = inputs[0], _plan(inputs[0].shape, axis).kept
-    return grads[0].reshape(kept) * (data.sign() if ord == 1 else data / outputs[0].reshape(kept))
+    if ord == 1:
+        return grads[0].reshape(kept) * data.sign()
+    length = outputs[0].reshape(kept)
+    return grads[0].reshape(kept) * (data / length.masked_fill(length == 0, 1))  # 0 at the origin, as for ord=1
 
 
 @op("norm", shape=_reduced_shape(), dtype=_norm_type, backward=_norm_gradient, methods=("norm",))
@@ -142,6 +145,8 @@ def norm(
     """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
 
     def formula(data: Tensor, axes: Ints) -> Tensor:
+        if ord == 1 and not data.is_floating_point():
+            return data.long().abs().sum(axes)
         # Squares can leave a type's range where the norm does not: use a wider type or, if there is none, a scale.
         wide = widest_float(data.device)
         if data.dtype is not wide or ord == 1 or not data.numel():

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import fill_value
-from mxnet._core.ops.attributes import Attrs
+from mxnet._core.ops.attributes import Attrs, Scalar, rounded_for
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import Shapes, Types, require, show
 from mxnet._core.ops.sizes import spliced
@@ -61,14 +61,14 @@ def sequence_mask(
     sequence_length: Tensor | None = None,
     *,
     use_sequence_length: bool = False,
-    value: float = 0.0,
+    value: Scalar = 0.0,
     axis: int = 0,
 ) -> Tensor:
     """The sequences with ``value`` at every step beyond their lengths. ``axis`` is that of time."""
     if sequence_length is None:
         return data
     beyond = _steps(data, axis) >= _along(sequence_length.long(), 1 - axis, data)
-    return data.masked_fill(beyond, fill_value(value, data.dtype))
+    return data.masked_fill(beyond, fill_value(rounded_for(value, data.dtype), data.dtype))
 
 
 @op("SequenceLast", shape=_last_shape, **_SHARED)

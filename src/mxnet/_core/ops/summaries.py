@@ -8,11 +8,12 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
-from mxnet._core.ops.attributes import Attrs, Double
+from mxnet._core.ops.attributes import Attrs, Scalar
 from mxnet._core.ops.gradients import widest_float
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import numbered, op, require_plausible
 from mxnet._core.ops.rules import Shapes, Types, known, require, show
+from mxnet._core.ops.whole_numbers import are_whole, evenly_spaced, is_integer
 
 
 def _histogram_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -35,6 +36,16 @@ def _histogram_type(types: Types, attrs: Attrs) -> None:
     types.output(0, torch.int64)
 
 
+def _equal_bins(low: float, high: float, count: int, data: Tensor) -> Tensor:
+    """The edges, rounded as the data is: the counts must fit the edges as they are returned."""
+    if low == high:
+        low, high = low - 0.5, high + 0.5
+    if is_integer(data.dtype) and are_whole(low, high):
+        return evenly_spaced(int(low), int(high), count, count + 1, data.device)
+    edges = torch.linspace(float(low), float(high), count + 1, dtype=widest_float(data.device), device=data.device)
+    return edges.to(torch.int64 if is_integer(data.dtype) else data.dtype)  # 256 is a usual last edge for uint8
+
+
 @op(
     "_histogram",
     shape=_histogram_shape,
@@ -43,21 +54,19 @@ def _histogram_type(types: Types, attrs: Attrs) -> None:
     outputs=numbered(2),
 )
 def histogram(
-    data: Tensor, bins: Tensor | None = None, *, bin_cnt: int | None = None, range: tuple[Double, ...] | None = None
+    data: Tensor, bins: Tensor | None = None, *, bin_cnt: int | None = None, range: tuple[Scalar, ...] | None = None
 ) -> tuple[Tensor, Tensor]:
     """The counts and the edges of ``bin_cnt`` equal bins over ``range``, or of the bins with the given edges.
 
     Each bin includes its lower edge, and the last one also its upper edge.
     """
-    wide = widest_float(data.device)
+    wide = torch.int64 if is_integer(data.dtype) else widest_float(data.device)
     if bins is not None:
         edges = bins.detach().to(wide, copy=True)
         require((edges[1:] >= edges[:-1]).all(), "the edges in bins must not decrease.")
     else:
         assert bin_cnt is not None and range is not None  # the shape rule has checked
-        low, high = range if range[0] < range[1] else (range[0] - 0.5, range[1] + 0.5)
-        edges = torch.linspace(low, high, bin_cnt + 1, dtype=wide, device=data.device)
-        edges = edges.to(data.dtype).to(wide)  # the counts must fit the edges as they are returned
+        edges = _equal_bins(range[0], range[1], bin_cnt, data).to(wide)
     elements = data.detach().flatten().to(wide)
     inside = elements[(elements >= edges[0]) & (elements <= edges[-1])]
     counts = torch.bincount(torch.bucketize(inside, edges[1:-1], right=True), minlength=len(edges) - 1)

@@ -8,6 +8,8 @@ from typing import Any
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import HybridBlock
 
+_SMALLEST_NORMAL_HALF = 2.0**-14
+
 
 def _apply_weighting(F: Operators, loss: Tensor, weight: float | None = None, sample_weight: Tensor = None) -> Tensor:
     """``loss`` times the array ``sample_weight``, which is broadcast, and times the number ``weight``."""
@@ -23,6 +25,12 @@ def _apply_weighting(F: Operators, loss: Tensor, weight: float | None = None, sa
 def _reshape_like(F: Operators, x: Tensor, y: Tensor) -> Tensor:
     """``x`` in the shape of ``y``."""
     return F.reshape_like(x, y)
+
+
+def _finite_log(F: Operators, x: Tensor, epsilon: float = 1e-12) -> Tensor:
+    """``log(x + epsilon)``, which is finite at 0 in float16 too, where so small an ``epsilon`` rounds to 0."""
+    shifted = x + epsilon
+    return F.log(shifted + (shifted == 0) * _SMALLEST_NORMAL_HALF if epsilon else shifted)
 
 
 class Loss(HybridBlock):

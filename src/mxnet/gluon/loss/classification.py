@@ -5,17 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from mxnet.gluon._types import Operators, Tensor
-from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
+from mxnet.gluon.loss.base import Loss, _apply_weighting, _finite_log, _reshape_like
 from mxnet.gluon.nn._arguments import check_choice
-
-_TINY = 1e-12  # keeps the logarithm of a probability of 0 finite
 
 
 def _binary_cross_entropy(
     F: Operators, pred: Tensor, label: Tensor, from_sigmoid: bool = False, pos_weight: Tensor = None
 ) -> Tensor:
     if from_sigmoid:
-        if_positive, if_negative = -F.log(pred + _TINY), -F.log(1 - pred + _TINY)
+        if_positive, if_negative = -_finite_log(F, pred), -_finite_log(F, 1 - pred)
     else:
         # -log(sigmoid(x)) = softrelu(-x). Unlike a form with relu and abs, it has the right gradient at x = 0.
         if_positive, if_negative = (F.Activation(logit, act_type="softrelu") for logit in (-pred, pred))
@@ -105,7 +103,7 @@ class KLDivLoss(Loss):
 
     def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
         log_p = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
-        terms = _apply_weighting(F, label * (F.log(label + _TINY) - log_p), self._weight, sample_weight)
+        terms = _apply_weighting(F, label * (_finite_log(F, label) - log_p), self._weight, sample_weight)
         return F.sum(terms, axis=self._batch_axis, exclude=True)
 
 

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from mxnet.gluon._types import Operators, Tensor
-from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
+from mxnet.gluon.loss.base import Loss, _apply_weighting, _finite_log, _reshape_like
 
 
 def _residual(F: Operators, pred: Tensor, label: Tensor) -> Tensor:
@@ -68,7 +68,7 @@ class PoissonNLLLoss(Loss):
         self, F: Operators, pred: Tensor, target: Tensor, sample_weight: Tensor = None, epsilon: float = 1e-8
     ) -> Tensor:
         counts = _reshape_like(F, target, pred)
-        rate, log_rate = (F.exp(pred), pred) if self._from_logits else (pred, F.log(pred + epsilon))
+        rate, log_rate = (F.exp(pred), pred) if self._from_logits else (pred, _finite_log(F, pred, epsilon))
         losses = rate - counts * log_rate
         if self._compute_full:
             n = F.maximum(counts, 1)  # the logarithm of a count of 0 would give NaN even where it is masked

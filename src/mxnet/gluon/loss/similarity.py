@@ -26,6 +26,7 @@ class CosineEmbeddingLoss(Loss):
     """``1 - cosine`` for a pair of vectors labelled 1, and ``max(0, cosine - margin)`` for a pair labelled -1.
 
     The vectors lie along the last axis. Nothing is averaged: the result is a column with one row for each pair.
+    A vector of zeros has no direction, so its pair has the cosine 0 and no gradient.
     """
 
     def __init__(self, weight: float | None = None, batch_axis: int = 0, margin: float = 0, **kwargs: Any) -> None:
@@ -36,8 +37,10 @@ class CosineEmbeddingLoss(Loss):
         self, F: Operators, input1: Tensor, input2: Tensor, label: Tensor, sample_weight: Tensor = None
     ) -> Tensor:
         first, second = _reshape_like(F, input1, input2), input2
-        lengths = F.maximum(F.norm(first, axis=-1) * F.norm(second, axis=-1), 1e-12)
-        cosine = F.reshape(F.sum(first * second, axis=-1) / lengths, shape=(-1, 1))
+        lengths = F.norm(first, axis=-1) * F.norm(second, axis=-1)
+        is_zero = lengths == 0
+        products = F.sum(first * second, axis=-1) * (1 - is_zero)
+        cosine = F.reshape(products / F.maximum(lengths + is_zero, 1e-12), shape=(-1, 1))
         sign = F.reshape(label, shape=(-1, 1))
         losses = (sign == 1) * (1 - cosine) + (sign == -1) * F.relu(cosine - self._margin)
         return _apply_weighting(F, losses, self._weight, sample_weight)

@@ -18,6 +18,7 @@ from mxnet.gluon.rnn.sequences import (
     _mask_sequence_variable_length,
     as_tensor,
     in_form,
+    without_padding,
 )
 
 StateInfo = list[dict[str, Any]]
@@ -89,6 +90,8 @@ class RecurrentCell(Block):
         self.reset()
         steps, axis, F, batch_size = _format_sequence(length, inputs, layout, False)
         states = _get_begin_state(self, F, begin_state, steps, batch_size)
+        if valid_length is not None:
+            steps = without_padding(F, steps, valid_length, self._prefix)
         outputs, history = [], []
         for step in steps:
             output, states = self(step, states)

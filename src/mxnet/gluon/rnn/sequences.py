@@ -106,6 +106,17 @@ def _mask_sequence_variable_length(
     return masked if merge else as_steps(masked, length, time_axis)
 
 
+def without_padding(F: Operators, steps: list[Tensor], valid_length: Tensor, stem: str) -> list[Tensor]:
+    """The input steps with zeros in the padding, where a NaN would reach the gradient of every weight.
+
+    The nodes' names start with ``stem``, so that the automatic names of later nodes stay MXNet's.
+    """
+    whole = F.stack(*steps, axis=0, name=f"{stem}padded")
+    masked = F.SequenceMask(whole, sequence_length=valid_length, use_sequence_length=True, name=f"{stem}masked")
+    parts = F.split(masked, axis=0, num_outputs=len(steps), squeeze_axis=1, name=f"{stem}steps")
+    return [parts] if isinstance(parts, NDArray) else list(parts)
+
+
 def reversed_steps(steps: list[Tensor], valid_length: Tensor) -> list[Tensor]:
     """The steps from last to first. Padding stays at the end."""
     if valid_length is None:

@@ -168,6 +168,8 @@ def dynamic_unroll(
     if valid_length is None:
         outputs, states = F.contrib.foreach(cell, sequence, states)
     else:
+        # A NaN in the padding would reach the gradient of every weight.
+        sequence = _mask_sequence_variable_length(F, sequence, 0, valid_length, 0, True)
         outputs, (*states, _) = F.contrib.foreach(step_while_real, sequence, [*states, valid_length])
         outputs = _mask_sequence_variable_length(F, outputs, 0, valid_length, 0, True)
     outputs = _drop_alike_in_time(F, outputs, drop_outputs, 0)
