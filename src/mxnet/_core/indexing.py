@@ -16,10 +16,12 @@ from mxnet._core.array import A, Array, assign, check_writable, from_values, own
 from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import MXIndexError, MXNetError, MXValueError, warn
 from mxnet._core.ledger import mode
+from mxnet._core.ops.comparisons import is_comparison
 from mxnet._core.ops.gathering import checked_positions
 from mxnet._core.ops.rules import Shape, broadcast
 from mxnet._core.ops.slicing import ascending
 from mxnet._core.shape_semantics import shape_semantics
+from mxnet._core.sharing import is_foreign
 
 _ALL = slice(None)
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
@@ -42,40 +44,70 @@ class _Selection(NamedTuple):
         return part if self.shape or not tensor.dim() or shape_semantics.numpy else part.view(1)
 
 
-def _positions(item: Any, device: torch.device) -> Tensor:
+def _index_array(item: Any, device: torch.device) -> Tensor:
+    """A mask as a bool tensor, or positions as an int64 one."""
     if isinstance(item, Array):
         if item._t.dtype is torch.bool:
-            raise MXValueError("An NDArray cannot be indexed by a mask. Use mx.nd.contrib.boolean_mask or mx.nd.where.")
+            return item._t.to(device)
+        if is_comparison(item._t):
+            warn(
+                "A comparison gives the numbers 0 and 1, so as an index it selects positions 0 and 1, not a mask. "
+                "For a mask, write x[(x < 0).astype('bool')] or use mx.nd.where. For positions, use astype('int32')."
+            )
         return item._t.to(device, torch.int64, copy=True)  # a copy, since backward must not see later writes
     if not isinstance(item, list | tuple | range | np.ndarray):
         raise MXValueError(f"An index must be an integer, a slice, None, ..., a list or an array, got {item!r}.")
     values = np.asarray(item)
     if values.dtype.kind not in "biuf":
         raise TypeError(f"A list or an array of indices must hold numbers, got {values.dtype}.")
-    if values.dtype.kind == "b":
-        warn("Booleans index an NDArray as 0 and 1, not as a mask. For a mask, index with numpy.flatnonzero(mask).")
-    return tensor_from_numpy(values.astype(np.int64)).to(device)
+    return tensor_from_numpy(values if values.dtype.kind == "b" else values.astype(np.int64)).to(device)
+
+
+def _is_mask(item: Any) -> bool:
+    return isinstance(item, Tensor) and item.dtype is torch.bool
+
+
+def _without_masks(items: list[Any], shape: Shape) -> list[Any]:
+    """``items`` with each mask replaced by the positions that it marks, one array for each of its axes."""
+    result: list[Any] = []
+    for item in items:
+        if not _is_mask(item):
+            result.append(item)
+            continue
+        axis = sum(each is not None for each in result)
+        if item.shape != (covered := shape[axis : axis + item.dim()]):
+            raise MXIndexError(
+                f"A mask at axis {axis} of an array of shape {shape} must have shape {covered}, "
+                f"got {tuple(item.shape)}. To index by positions, use integers."
+            )
+        result += item.nonzero().unbind(1)
+    return result
 
 
 def _items(key: Any, tensor: Tensor) -> list[Any]:
-    """The parts of ``key`` as integers, slices, None and int64 tensors, with ``...`` spelled out."""
+    """The parts of ``key`` as integers, slices, None and int64 tensors, with masks and ``...`` spelled out."""
     items: list[Any] = []
+    mask_ranks = []
     for item in key if isinstance(key, tuple) else (key,):
         if isinstance(item, int | np.integer):
             item = int(item)
         elif not (item is None or item is ... or isinstance(item, slice)):
-            item = _positions(item, tensor.device)
+            item = _index_array(item, tensor.device)
+            if _is_mask(item):
+                if not item.dim():
+                    raise MXIndexError("A mask must have at least one axis, got a single boolean. Reshape it.")
+                mask_ranks.append(item.dim())
             item = item if item.dim() else int(item)
         items.append(item)
     gaps = [position for position, item in enumerate(items) if item is ...]
-    used = sum(item is not None for item in items) - len(gaps)
+    used = sum(item is not None for item in items) - len(gaps) + sum(mask_ranks) - len(mask_ranks)
     if len(gaps) > 1:
         raise MXIndexError("An index may have only one ellipsis (...).")
     if used > tensor.dim():
         raise MXIndexError(f"too many indices ({used}) for an array of shape {tuple(tensor.shape)}.")
     if gaps:
         items[gaps[0] : gaps[0] + 1] = [_ALL] * (tensor.dim() - used)
-    return items
+    return _without_masks(items, tuple(tensor.shape)) if mask_ranks else items
 
 
 def _common_shape(tensors: Sequence[Tensor]) -> Shape:
@@ -182,5 +214,7 @@ def set_item(array: Array, key: Any, value: Any) -> None:
     else:
         source = _as_source(array, value, selection.shape)
         check_writable(array, [source])
-        values = own_memory(source._t, [tensor]).to(tensor.device, tensor.dtype).expand(selection.shape)
+        # Arrays from NumPy may overlap without PyTorch's knowledge.
+        values = source._t.clone() if is_foreign(tensor) else own_memory(source._t, [tensor])
+        values = values.to(tensor.device, tensor.dtype).expand(selection.shape)
         tensor[selection.key] = values.flip(selection.flipped) if selection.flipped else values

@@ -58,8 +58,8 @@ def writing():
 
 
 def errors():
-    x, mask = _counting(3, 4), mx.nd.array([1, 0, 1], dtype="bool")
-    keys = [3, -4, S[0, 4], S[0, 0, 0], S[..., ...], 1.0, "a", S[::0], S[1.0:2], mask, [0, 3], S[[0, 1], [0, 1, 2]]]
+    x = _counting(3, 4)
+    keys = [3, -4, S[0, 4], S[0, 0, 0], S[..., ...], 1.0, "a", S[::0], S[1.0:2], [0, 3], S[[0, 1], [0, 1, 2]]]
     writes = [(S[:, 0], mx.nd.ones((2, 1))), (0, [7, 8, 9]), (S[:], mx.nd.ones(3)), (0, "a"), (2, 1)]
     reading = [raised(lambda key=key: x[key].asnumpy()) for key in keys]
     return reading + [raised(_written, *write) for write in writes]
