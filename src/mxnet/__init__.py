@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import importlib
+import multiprocessing.pool  # programs use these two after a bare `import multiprocessing`, since MXNet loads them
+import multiprocessing.queues
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
@@ -74,7 +76,7 @@ def _submodules() -> list[str]:
 
 def _starred() -> list[str]:
     """The names for ``import *``. The placeholder of ``mx.np`` would hide the caller's own ``np``."""
-    hidden = {"np", "numpy", "annotations", "importlib", "pkgutil", "Any", "TYPE_CHECKING"}
+    hidden = {"np", "numpy", "annotations", "importlib", "multiprocessing", "pkgutil", "Any", "TYPE_CHECKING"}
     return [name for name in __dir__() if not name.startswith("_") and name not in hidden]
 
 

@@ -11,7 +11,7 @@ from mxnet import autograd
 from mxnet._core.array import assign, copy_to_context, mark_variable, own_memory
 from mxnet._core.backward import Scope
 from mxnet._core.devices import Context, place
-from mxnet._core.errors import MXNetError, MXValueError
+from mxnet._core.errors import MXNetError, MXValueError, warn
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, auxiliary_states
 from mxnet._core.graph.missing import require_built
@@ -172,7 +172,8 @@ class Executor:
             if not isinstance(grad, NDArray):
                 raise TypeError(f"out_grads must be NDArrays, got {type(grad).__name__}.")
         if len(given) > len(self.outputs):
-            raise MXNetError(f"The graph has {len(self.outputs)} outputs, got {len(given)} gradients for them.")
+            warn(f"The graph has {len(self.outputs)} outputs, so the rest of {len(given)} head gradients are ignored.")
+            given = given[: len(self.outputs)]
         if not self._has_gradients:
             return
         if self._was_released:

@@ -200,7 +200,7 @@ def test_optimize_for_prepares_an_export(backend, tmp_path):
 
 
 def test_other_backends_and_options_are_not_ignored():
-    with pytest.raises(NotImplementedError, match="TensorRT"):
+    with pytest.warns(UserWarning, match="TensorRT"):
         summing(1).optimize_for(mx.nd.ones((1, 2)), backend="TensorRT")
     with pytest.warns(UserWarning, match="static_aloc"):
         summing(1).hybridize(static_aloc=True)

@@ -74,3 +74,8 @@ def test_an_install_over_apache_mxnet_refuses_to_load(tmp_path):
 def test_import_star_brings_the_modules_that_load_on_first_use():
     program = "import numpy as np; from mxnet import *; print(init.Xavier.__name__, kv.__name__, np.__name__, cpu())"
     assert output_of(program) == "Xavier mxnet.kvstore numpy cpu(0)\n"
+
+
+def test_import_loads_the_standard_modules_that_mxnet_does():
+    program = "import multiprocessing as mp, mxnet; print(mp.pool.ThreadPool.__name__, mp.queues.Queue.__name__)"
+    assert output_of(program) == "ThreadPool Queue\n"

@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 
 from mxnet._core import gradient_buffers, joint_backward, profiling, torch_private
-from mxnet._core.array import A, Array, enter_graph, in_graph, own_memory, recorded_result, variable_of
+from mxnet._core.array import A, Array, enter_graph, own_memory, recorded_result, variable_of
 from mxnet._core.errors import MXNetError
+from mxnet._core.head_gradients import head_gradients
 from mxnet._core.ledger import Constant, Joint, Node, Variable, mode
 from mxnet._core.ops.gradients import carrier
+from mxnet._core.release import Cleanup, Gradient, is_freed, release
 
 _USED_UP = (
     "Cannot differentiate through a graph that an earlier backward pass has freed. Pass retain_graph=True to the "
@@ -63,7 +65,7 @@ def _walk(heads: Sequence[Array], across_joints: bool = False) -> list[Node]:
     nodes = list(dict.fromkeys(nodes))
     seen = set(nodes)
     for node in nodes:  # grows while it is read
-        if node.tracked and not node.alive:
+        if is_freed(node):
             raise MXNetError(_USED_UP)
         parents = node.parents
         if across_joints and type(node) is Joint:
@@ -73,26 +75,6 @@ def _walk(heads: Sequence[Array], across_joints: bool = False) -> list[Node]:
                 seen.add(parent)
                 nodes.append(parent)
     return nodes
-
-
-def _head_gradients(
-    heads: Sequence[Array], head_grads: Sequence[Array | None], create_graph: bool
-) -> tuple[list[Tensor], list[Tensor]]:
-    outputs, grads = [], []
-    for head, given in zip(heads, head_grads, strict=True):
-        output = carrier(head._g)
-        if given is not None and given._t.squeeze().shape != output.squeeze().shape:
-            raise MXNetError(
-                f"A head gradient must have its head's shape {tuple(output.shape)}, got {tuple(given._t.shape)}."
-            )
-        if output.requires_grad:
-            outputs.append(output)
-            if given is None:
-                grads.append(torch.ones_like(output))
-            else:
-                grad = given._g if create_graph and in_graph(given) else given._t.data
-                grads.append(grad.to(output.device, output.dtype).view(output.shape))
-    return outputs, grads
 
 
 def _gradients(
@@ -123,14 +105,6 @@ def _gradients(
         offer.buffers = outer
 
 
-def _release(nodes: Collection[Node]) -> None:
-    for node in nodes:
-        if not (node.tracked and type(node) is Variable):
-            node.alive, node.parents = False, []
-            if type(node) is Joint:
-                node.members, node.round = (), None
-
-
 def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain: bool, training: bool) -> None:
     nodes = _walk(heads)
     if not (joints := [node for node in nodes if type(node) is Joint]):
@@ -143,7 +117,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain:
         nodes = _walk(heads, across_joints=True)
         _fill_buffers(heads, head_grads, nodes, visited, retain, training)
         if not retain:
-            _release(visited)
+            release(visited)
         return nodes
 
     first = min(joints, key=lambda joint: joint.number)  # the one that every context's heads reach
@@ -164,7 +138,7 @@ def _fill_buffers(
             "Nothing in this computational graph needs a gradient. Call attach_grad() on an input before recording, "
             "or set a parameter's grad_req to 'write'."
         )
-    outputs, grads = _head_gradients(heads, head_grads, create_graph=False)
+    outputs, grads = head_gradients(heads, head_grads, create_graph=False)
     if any(given is not None for given in head_grads):
         grads = [own_memory(grad, [each.buffer for each in variables]) for grad in grads]
     # A buffer that the graph also reads must keep its values until the pass is over.
@@ -172,7 +146,8 @@ def _fill_buffers(
     direct = [each for each in variables if each.direct and each not in added_to]
     buffers = {id(each.leaf): each.buffer for each in direct if id(each.buffer_storage) not in read}
     torch.autograd.graph.increment_version(buffers.values())
-    results = _gradients(outputs, grads, variables, buffers, retain, False, training)
+    cleanup = None if retain else Cleanup(heads, nodes)
+    results = _gradients(outputs, grads, variables, buffers, not cleanup or cleanup.retains_buffers, False, training)
     for variable, grad in zip(variables, results, strict=True):
         buffer = variable.buffer
         if variable.grad_req == "add" or variable in added_to:
@@ -183,8 +158,8 @@ def _fill_buffers(
         elif grad is not buffer:
             buffer.copy_(grad)
         variable.fresh = True
-    if not retain:
-        _release(nodes)
+    if cleanup:
+        cleanup.run()
 
 
 def grad(
@@ -208,9 +183,10 @@ def grad(
         if variable not in reached:
             raise MXNetError(f"Variable {position} is unreachable from the heads: they were not computed from it.")
         variables.append(variable)
-    outputs, grads = _head_gradients(heads, head_grads, create)
-    results = _gradients(outputs, grads, variables, {}, retain, create, training)
-    node = enter_graph([*heads, *(each for each in head_grads if each is not None)])[0] if create else None
+    outputs, grads = head_gradients(heads, head_grads, create)
+    cleanup = None if retain or create else Cleanup(heads, nodes)
+    results = _gradients(outputs, grads, variables, {}, not cleanup or cleanup.retains_buffers, create, training)
+    node = Gradient(heads, [each for each in head_grads if each is not None]) if create else None
     taken = list(grads)
     gradients = []
     for index, (array, result) in enumerate(zip(arrays, results, strict=True)):
@@ -221,8 +197,8 @@ def grad(
             if node is None
             else recorded_result(type(array), tensor, array._ctx, node, index)
         )
-    if not retain and not create:
-        _release(nodes)
+    if cleanup:
+        cleanup.run()
     return gradients
 
 

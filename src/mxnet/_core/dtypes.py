@@ -41,9 +41,11 @@ def to_torch(dtype: Any) -> torch.dtype:
         return _SPELLINGS[dtype]
     except (KeyError, TypeError):
         pass
+    # An array stands for its type, as in the NumPy of MXNet's day.
+    spelling = dtype if isinstance(dtype, type) else getattr(dtype, "dtype", dtype)
     try:
-        return _SPELLINGS[np.dtype(dtype).newbyteorder("=")]
-    except (KeyError, TypeError):
+        return _SPELLINGS[np.dtype(spelling).newbyteorder("=")]
+    except (KeyError, TypeError, ValueError):
         raise MXTypeError(f"The dtype must be one of {', '.join(NAMES.values())}, got {dtype!r}.") from None
 
 

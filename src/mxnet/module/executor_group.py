@@ -67,7 +67,7 @@ class DataParallelExecutorGroup:
             shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         )
         self.execs: list[Executor] = []
-        self._monitor: Any = None
+        self._monitors: list[Any] = []
         self.bind_exec(data_shapes, label_shapes, shared_group)
 
     def _requests(self, grad_req: Any, data_names: Sequence[str]) -> dict[str, str]:
@@ -139,9 +139,16 @@ class DataParallelExecutorGroup:
         self.data_names, self.label_names = [each.name for each in data], [each.name for each in labels]
         self.data_layouts, self.label_layouts = list(map(batch_axis, data)), list(map(batch_axis, labels))
         self._collect_arrays()
-        if self._monitor is not None:
-            self._monitor.exes = [executor for executor in self._monitor.exes if executor not in earlier]
-            self.install_monitor(self._monitor)
+        self._hand_over_monitors(earlier)
+
+    def _hand_over_monitors(self, earlier: Sequence[Executor]) -> None:
+        successors = dict(zip(earlier, self.execs, strict=False))
+        for old, new in successors.items():  # a callback may have been set on the executor itself
+            if old._monitor_callback is not None:
+                new.set_monitor_callback(old._monitor_callback, old._monitor_all)
+        for monitor in self._monitors:
+            if hasattr(monitor, "exes"):
+                monitor.exes = [successors.get(executor, executor) for executor in monitor.exes]
 
     def _collect_arrays(self) -> None:
         def across(kind: str, names: Sequence[str]) -> list[list[Any]]:
@@ -221,7 +228,8 @@ class DataParallelExecutorGroup:
         if not self.for_training:
             raise AssertionError("backward needs gradients. Bind with for_training=True.")
         given = [] if out_grads is None else _as_list(out_grads)
-        for executor, grads in zip(self.execs, self._parts(given, self.output_layouts[: len(given)]), strict=True):
+        axes = (self.output_layouts + [-1] * len(given))[: len(given)]  # an executor ignores those beyond its outputs
+        for executor, grads in zip(self.execs, self._parts(given, axes), strict=True):
             executor.backward(grads)
 
     def get_output_shapes(self) -> list[tuple[str, tuple[int, ...]]]:
@@ -271,6 +279,6 @@ class DataParallelExecutorGroup:
                 eval_metric.update(own, executor.outputs)
 
     def install_monitor(self, mon: Any) -> None:
-        self._monitor = mon
+        self._monitors.append(mon)
         for executor in self.execs:
             mon.install(executor)

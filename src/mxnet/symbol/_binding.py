@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mxnet._core.devices import Context, place
-from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.graph.ir import Node, auxiliary_states, nodes_of
 from mxnet.context import current_context
 from mxnet.ndarray import NDArray, zeros
@@ -172,7 +172,12 @@ class Binding:
         skip_infer: bool = False,
         **kwargs: Any,
     ) -> Any:
-        """As ``get_backend_symbol``. The other arguments are hints, which the compiler gets from the bound arrays."""
+        """A copy of the graph, with a warning if ``backend`` is not 'MKLDNN'.
+
+        The other arguments are hints, which the compiler gets from the bound arrays.
+        """
         if not (isinstance(args, dict | None) and isinstance(aux, dict | None)):
             raise AssertionError("args and aux must be dicts of NDArrays by name, or None.")
-        return self.get_backend_symbol(backend)
+        if backend not in _BACKENDS:
+            warn(f"optimize_for: there is no graph backend {backend!r}, so the graph stays as it is.")
+        return self.__copy__()

@@ -22,15 +22,16 @@ def variable_shapes(nodes: Sequence[Node], given: Mapping[str, Any]) -> dict[Nod
     require_built(nodes)
     variables = [node for node in nodes if node.op is None]
     if unused := given.keys() - {node.name for node in variables}:
-        warn(f"The graph has no input named {', '.join(sorted(unused))}, so that shape is not used.")
-    for name, shape in given.items():
-        if not isinstance(shape, tuple | list | None):
-            raise TypeError(f"The shape of {name} must be a tuple, got {type(shape).__name__}.")
-    facts = inference.infer_shapes(
-        nodes, {node: inference.open_shape(given[node.name]) for node in variables if given.get(node.name) is not None}
-    )
+        warn(f"The graph has no input named {', '.join(sorted(unused))}, so that keyword is ignored.")
+    shapes = {}
+    for node in variables:
+        if isinstance(shape := given.get(node.name), tuple | list):
+            shapes[node] = inference.open_shape(shape)
+        elif shape is not None:
+            warn(f"The shape of {node.name} must be a tuple, so {shape!r} is ignored.")
+    facts = inference.infer_shapes(nodes, shapes)
     if unknown := [node.name for node in variables if not known(facts.get(Value(node)))]:
-        raise MXNetError(f"Cannot decide the shapes of {', '.join(unknown[:10])}. Give them too, as name=shape.")
+        raise MXNetError(f"Cannot decide the shapes of {', '.join(unknown[:10])}. Give them too, as name=(sizes, ...).")
     return {node: facts[Value(node)] for node in variables}
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mxnet import _namespaces
-from mxnet._core import mixed_precision
+from mxnet._core import dtypes, mixed_precision
 from mxnet._core.array import Array
-from mxnet._core.errors import MXNetError
+from mxnet._core.errors import MXNetError, MXTypeError
 from mxnet._core.graph.casting import cast_inputs
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.layers import current_layer
@@ -45,6 +46,9 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
         if kwargs.pop("out", None) is not None:
             raise MXNetError(f"{operator.name}: a Symbol cannot be written to, so out= needs NDArrays.")
         name, attr = kwargs.pop("name", None), kwargs.pop("attr", None) or {}
+        if "dtype" in declared.attributes and kwargs.get("dtype") is not None:
+            with contextlib.suppress(MXTypeError):  # the operator's parser reports it, or takes it as a code
+                kwargs["dtype"] = dtypes.name(kwargs["dtype"])  # the one spelling that MXNet reads from a file
         named = {
             key: kwargs.pop(key)
             for key, value in list(kwargs.items())

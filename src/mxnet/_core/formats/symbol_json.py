@@ -30,11 +30,13 @@ class StoredGraph:
     nodes: list[StoredNode]
     heads: list[Reference]
     version: int = VERSION
+    numpy_shapes: bool = False  # whether it was saved under np_shape, where 0 is a size and -1 is unknown
 
 
 def dumps(graph: StoredGraph) -> str:
     """One line per node. Text is not escaped, because MXNet's reader knows no escapes for it."""
-    document = _document(graph) | {"attrs": {"mxnet_version": ["int", graph.version]}}
+    marks = {"is_np_shape": ["int", 1]} if graph.numpy_shapes else {}
+    document = _document(graph) | {"attrs": marks | {"mxnet_version": ["int", graph.version]}}
     nodes = ",\n    ".join(json.dumps(node, ensure_ascii=False) for node in document.pop("nodes"))
     rest = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in document.items())
     return f'{{\n  "nodes": [\n    {nodes}\n  ],\n{rest}\n}}'
@@ -124,6 +126,6 @@ def _read(document: Any, unstated_version: int = 800) -> StoredGraph:
     for position, slot in (*heads, *(reference for node in nodes for reference in node.inputs)):
         nodes[position].outputs = max(nodes[position].outputs, slot + 1)
     match document.get("attrs"):
-        case {"mxnet_version": ["int", int(version)]}:
-            return StoredGraph(nodes, heads, version)
+        case {"mxnet_version": ["int", int(version)], **marks}:
+            return StoredGraph(nodes, heads, version, marks.get("is_np_shape") == ["int", 1])
     return StoredGraph(nodes, heads, unstated_version)

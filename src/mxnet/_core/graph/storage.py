@@ -13,6 +13,7 @@ from mxnet._core.graph.missing import stand_in
 from mxnet._core.graph.subgraph import Subgraph
 from mxnet._core.ops.custom import REGISTERED
 from mxnet._core.ops.registry import OPERATORS
+from mxnet._core.shape_semantics import shape_semantics
 
 
 def to_json(outputs: Sequence[Value]) -> str:
@@ -34,15 +35,26 @@ def _stored(outputs: Sequence[Value]) -> StoredGraph:
         )
         for node in nodes
     ]
-    return StoredGraph(stored, [(positions[value.node], value.slot) for value in outputs])
+    return StoredGraph(
+        stored, [(positions[value.node], value.slot) for value in outputs], numpy_shapes=shape_semantics.numpy
+    )
 
 
 def from_json(text: str, source: str) -> list[Value]:
-    return _built(symbol_json.loads(text, source), source)
+    return _loaded(symbol_json.loads(text, source), source)
 
 
 def from_file(path: str) -> list[Value]:
-    return _built(symbol_json.read_file(path), path)
+    return _loaded(symbol_json.read_file(path), path)
+
+
+def _loaded(graph: StoredGraph, source: str) -> list[Value]:
+    if shape_semantics.numpy and not graph.numpy_shapes:
+        try:
+            upgrades.to_numpy_shapes(graph)
+        except MXNetError as error:
+            raise symbol_json.invalid(source, error) from None
+    return _built(graph, source)
 
 
 def _built(graph: StoredGraph, source: str) -> list[Value]:

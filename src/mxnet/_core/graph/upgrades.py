@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from mxnet._core.formats.symbol_json import StoredNode
+from mxnet._core.formats.symbol_json import StoredGraph, StoredNode
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.ops import attributes
 from mxnet._core.ops.registry import NODE_ATTRIBUTES
 
 _RENAMED_OPERATORS = {"CuDNNBatchNorm": "BatchNorm", "_CrossDeviceCopy": "_copy", "_copyto": "_copy"}
@@ -32,6 +33,17 @@ def upgrade(stored: StoredNode, version: int) -> dict[tuple[str, str], str]:
         elif stored.op != "null" and key in stored.notes and not key.startswith("__"):
             attrs[f"__{key}__"] = attrs.pop(key)
     return for_inputs
+
+
+def to_numpy_shapes(graph: StoredGraph) -> None:
+    """Respell the variables' shapes for ``np_shape``: an unknown size goes from 0 to -1, and rank from () to None."""
+    parser = attributes.parser_for(attributes.Ints | None)
+    for node in graph.nodes:
+        if node.op == "null" and "__shape__" in node.attrs:
+            sizes = attributes.read(f"The shape of variable {node.name!r}", parser, node.attrs["__shape__"])
+            node.attrs["__shape__"] = f"[{','.join(str(size or -1) for size in sizes)}]" if sizes else "None"
+        for subgraph in node.subgraphs:
+            to_numpy_shapes(subgraph)
 
 
 def complete_inputs(node: Node, for_inputs: dict[tuple[str, str], str]) -> None:

@@ -13,7 +13,7 @@ from mxnet._core.ops.fully_connected import weighted_inputs
 from mxnet._core.ops.precision import needs_wider_products
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, float_type, require, show
-from mxnet._core.ops.windows import Layout, Window, is_channels_last, pad_space, per_axis, read_windows
+from mxnet._core.ops.windows import Layout, Window, fit_to_kernel, is_channels_last, pad_space, per_axis, read_windows
 
 LayoutName = Literal["NCW", "NCHW", "NCDHW", "NWC", "NHWC", "NDHWC"]
 Tuning = Literal["off", "limited_workspace", "fastest"]
@@ -109,8 +109,8 @@ def convolution(
     return _convolve(data, weight, bias, stride, pad, dilate, num_group)
 
 
-for _name in ("Convolution", "Convolution_v1"):
-    op(_name, shape=_convolution_shape, dtype=float_type, inputs=weighted_inputs)(convolution)
+for _name, _complete in ("Convolution", None), ("Convolution_v1", fit_to_kernel):
+    op(_name, shape=_convolution_shape, dtype=float_type, inputs=weighted_inputs, complete=_complete)(convolution)
 
 
 def _reach(window: Window, length: int) -> int:
@@ -148,7 +148,13 @@ def _deconvolution_shape(shapes: Shapes, attrs: Attrs) -> None:
         shapes.input(0, layout.join(output[0], channels, space))
 
 
-@op("Deconvolution", shape=_deconvolution_shape, dtype=float_type, inputs=weighted_inputs)
+@op(
+    "Deconvolution",
+    shape=_deconvolution_shape,
+    dtype=float_type,
+    inputs=weighted_inputs,
+    complete=lambda attrs: fit_to_kernel(attrs, ["target_shape"]),
+)
 def deconvolution(
     data: Tensor,
     weight: Tensor,

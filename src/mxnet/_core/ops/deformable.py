@@ -14,7 +14,7 @@ from mxnet._core.ops.attributes import Attrs, Ints
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import Shapes, float_type, known, require
-from mxnet._core.ops.windows import Layout, Window, read_windows
+from mxnet._core.ops.windows import Layout, Window, fit_to_kernel, read_windows
 
 LayoutName = Literal["NCW", "NCHW", "NCDHW"]
 _VALUES_AT_ONCE = 1 << 24
@@ -94,6 +94,7 @@ def _convolve(
 @op(
     "_contrib_DeformableConvolution",
     shape=_shape,
+    complete=fit_to_kernel,
     dtype=float_type,
     inputs=lambda attrs: ("data", "offset", "weight", "bias")[: 4 - attrs.no_bias],
 )
@@ -125,6 +126,7 @@ def deformable_convolution(
 @op(
     "_contrib_ModulatedDeformableConvolution",
     shape=_shape,
+    complete=fit_to_kernel,
     dtype=float_type,
     inputs=lambda attrs: ("data", "offset", "mask", "weight", "bias")[: 5 - attrs.no_bias],
 )

@@ -13,6 +13,7 @@ from mxnet._core.ops.attributes import Attrs, Floats
 from mxnet._core.ops.image import draw_uniform
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, require, show
+from mxnet._core.ops.windows import first_values
 
 _LUMA = (0.299, 0.587, 0.114)  # ITU-R BT.601
 # The principal components of ImageNet's colours, one in each row, each times its standard deviation.
@@ -109,7 +110,7 @@ def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, sat
     return data
 
 
-@op("_image_adjust_lighting", shape=_shape)
+@op("_image_adjust_lighting", shape=_shape, complete=first_values(3, "alpha"))
 def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
     """The image plus a colour: the principal components of ImageNet's colours, weighted by ``alpha``."""
     return _changed(data, _lighting, alpha)

@@ -16,7 +16,7 @@ from mxnet._core.ops.convolution import LayoutName
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, float_type, require, show
-from mxnet._core.ops.windows import Layout, Window, is_channels_last, pad_space, read_windows
+from mxnet._core.ops.windows import Layout, Window, fit_to_kernel, is_channels_last, pad_space, read_windows
 
 
 def _count(window: Window, length: int, convention: str) -> int:
@@ -117,7 +117,7 @@ def _pool_globally(data: Tensor, kind: str, p: int) -> Tensor:
     return (wide.sum(axes, keepdim=True) if p == 1 else _root((wide**p).sum(axes, keepdim=True), p)).to(data.dtype)
 
 
-@op("Pooling", shape=_shape, dtype=float_type)
+@op("Pooling", shape=_shape, dtype=float_type, complete=fit_to_kernel)
 def pooling(
     data: Tensor,
     *,
@@ -150,7 +150,7 @@ def pooling(
     return result.movedim(1, -1) if is_channels_last(layout) else result
 
 
-@op("Pooling_v1", shape=_shape, dtype=float_type)
+@op("Pooling_v1", shape=_shape, dtype=float_type, complete=fit_to_kernel)
 def pooling_v1(
     data: Tensor,
     *,

@@ -343,10 +343,11 @@ def sample_multinomial(
     odds = rows.detach().to(source.device, torch.promote_types(data.dtype, torch.float32))
     totals = odds.sum(1)
     require(
-        (odds >= 0).all() and (totals.isfinite() & (totals > 0)).all(),
+        (odds >= -1e-6 * totals[:, None]).all()  # a last probability of 1 - sum(others) may round to below 0
+        and (totals.isfinite() & (totals > 0)).all(),
         "probabilities must be finite and not negative, with at least one above 0 in each distribution.",
     )
-    classes = torch.multinomial(odds, math.prod(shape), replacement=True, generator=source).to(data.device)
+    classes = torch.multinomial(odds.clamp(min=0), math.prod(shape), replacement=True, generator=source).to(data.device)
     outputs = [classes.to(dtype), rows.gather(1, classes).log()] if get_prob else [classes.to(dtype)]
     return [output.reshape((*data.shape[:-1], *shape) or (1,)) for output in outputs]
 

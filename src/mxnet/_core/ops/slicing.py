@@ -13,6 +13,7 @@ from mxnet._core.ops.attributes import Attrs, Ints, Scalar
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, axis_index, forward, require, show, type_of
 from mxnet._core.ops.sizes import spliced
+from mxnet._core.ops.windows import first_values
 
 Bounds = tuple[int | None, ...]
 
@@ -150,7 +151,7 @@ def _crop_shape(attrs: Attrs, *inputs: Shape) -> Shape:
     return (*data[:2], *sizes)
 
 
-@op("Crop", shape=forward(_crop_shape), may_alias=True)
+@op("Crop", shape=forward(_crop_shape), may_alias=True, complete=first_values(2, "offset", "h_w"))
 def crop(*data: Tensor, num_args: int, offset: Ints = (0, 0), h_w: Ints = (0, 0), center_crop: bool = False) -> Tensor:
     """A window of images, at ``offset`` or in the centre. Its size is ``h_w``, or that of a second input."""
     images = data[0]

@@ -13,7 +13,7 @@ from mxnet._core.ops.attributes import Attrs, Ints
 from mxnet._core.ops.precision import widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shapes, float_type, known, require, show
-from mxnet._core.ops.windows import pad_space
+from mxnet._core.ops.windows import first_values, pad_space
 
 
 def _images(shapes: Shapes) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def _grid_shape(shapes: Shapes, attrs: Attrs) -> None:
         shapes.output(0, ((shapes.inputs[0] or ())[0], 2, *_target(attrs)))
 
 
-@op("GridGenerator", shape=_grid_shape, dtype=float_type)
+@op("GridGenerator", shape=_grid_shape, dtype=float_type, complete=first_values(2, "target_shape"))
 def grid_generator(data: Tensor, *, transform_type: Literal["affine", "warp"], target_shape: Ints = (0, 0)) -> Tensor:
     """A grid for ``BilinearSampler``.
 
@@ -80,7 +80,7 @@ def _transformer_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.output(0, (batch, channels, *_target(attrs)))
 
 
-@op("SpatialTransformer", shape=_transformer_shape, dtype=float_type)
+@op("SpatialTransformer", shape=_transformer_shape, dtype=float_type, complete=first_values(2, "target_shape"))
 def spatial_transformer(
     data: Tensor,
     loc: Tensor,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core.errors import warn
 from mxnet._core.ops.attributes import Attrs, Ints
 from mxnet._core.ops.rules import Shape, require, show
 
@@ -47,6 +48,24 @@ def per_axis(attrs: Attrs, name: str, least: int) -> Ints:
     require(len(values) == rank, f"{name} must have one value for each axis of kernel {attrs.kernel}, got {values}.")
     require(min(values) >= least, f"each value of {name} must be at least {least}, got {values}.")
     return values
+
+
+def first_values(count: int, *names: str) -> Callable[[Attrs], None]:
+    """A ``complete`` rule for tuples of which MXNet reads the first ``count`` values, and lets any others pass."""
+
+    def shorten(attrs: Attrs) -> None:
+        for name in names:
+            if len(values := getattr(attrs, name, ())) > count:
+                warn(f"{name}={values} needs only {count} of its values, so the rest are ignored.")
+                setattr(attrs, name, values[:count])
+
+    return shorten
+
+
+def fit_to_kernel(attrs: Attrs, names: Sequence[str] = ("stride", "pad", "dilate")) -> None:
+    """A ``complete`` rule that drops values beyond the kernel's axes."""
+    if attrs.kernel and not getattr(attrs, "global_pool", False):
+        first_values(len(attrs.kernel), *names)(attrs)
 
 
 def read_windows(attrs: Attrs) -> list[Window]:

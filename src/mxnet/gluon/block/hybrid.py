@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxnet import ndarray
-from mxnet._core.errors import MXNetError, NotBuiltError, warn
+from mxnet._core.errors import MXNetError, warn
 from mxnet._core.threads import one_thread_at_a_time
 from mxnet.context import Context
 from mxnet.gluon.block import arguments, inference, tracing
@@ -111,14 +111,14 @@ class HybridBlock(Block):
         ----------
         active : bool
         backend : {None, 'MKLDNN', 'ONEDNN'}
-            All three mean the ordinary compiler, which takes no options (``kwargs``).
+            All three mean the ordinary compiler, which takes no options (``kwargs``). Others warn, and use it too.
         clear : bool
             Whether to forget a graph that is already traced.
         static_alloc, static_shape, inline_limit, forward_bulk_size, backward_bulk_size
             Tuning hints. They never change results.
         """
         if backend not in _ORDINARY_BACKENDS:
-            raise NotBuiltError(f"The graph backend {backend!r}", "Leave out backend to use Regluon's compiler.")
+            warn(f"hybridize: there is no graph backend {backend!r}, so Regluon's own compiler is used.")
         if kwargs:
             warn(f"hybridize: {quoted(list(kwargs))} would go to a graph backend, and Regluon's takes no options.")
         if active and (self._forward_hooks or self._forward_pre_hooks):
