@@ -8,11 +8,10 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from torch.nn.grad import conv2d_input, conv2d_weight
 
 from mxnet._core import gradient_buffers, settings
 from mxnet._core.dtypes import HALF
-from mxnet._core.kernels import buffers, depthwise, native
+from mxnet._core.kernels import buffers, depthwise, native, torch_convolution
 from mxnet._core.kernels.casting import convert
 from mxnet._core.kernels.layout import channels_last, empty_convolved, empty_images
 from mxnet._core.ops.precision import lacks_products, needs_wider_products
@@ -78,7 +77,7 @@ def convolve(
         return convolve(x.float(), weight.float(), bias, addend, filters, groups, geometry, bounds, True).to(x.dtype)
     if weight.dim() == 4 and not is_native(weight, groups, x.dtype):
         weight, bias = _in_torch_layout(weight, x.dtype), bias if bias is None else convert(bias, x.dtype)
-        y = torch.conv2d(_in_torch_layout(x, x.dtype), weight, bias, geometry[:2], geometry[2:4], geometry[4:], groups)
+        y = torch_convolution.convolve(_in_torch_layout(x, x.dtype), weight, bias, _steps(geometry, groups))
         if addend is not None:
             y += addend
         return y.clamp_(*bounds) if bounds else y
@@ -88,6 +87,10 @@ def convolve(
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
         return _Differentiable.apply(x, weight, bias, groups, geometry)
     return _forward(*_arranged(x, geometry), weight, bias, addend, filters, groups, bounds, overwrite)
+
+
+def _steps(geometry: Geometry, groups: int) -> torch_convolution.Steps:
+    return torch_convolution.Steps(geometry[:2], geometry[2:4], geometry[4:], False, (0, 0), groups)
 
 
 def _in_torch_layout(tensor: Tensor, dtype: torch.dtype) -> Tensor:
@@ -146,14 +149,8 @@ class _Differentiable(torch.autograd.Function):
         x, arranged, weight = ctx.saved_tensors
         wants_x, wants_weight, wants_bias = ctx.needs_input_grad[:3]
         if torch.is_grad_enabled():  # for create_graph
-            steps = ctx.geometry[:2], ctx.geometry[2:4], ctx.geometry[4:], ctx.groups
-            return (
-                conv2d_input(x.shape, weight.to(dy.dtype), dy, *steps) if wants_x else None,
-                conv2d_weight(x, weight.shape, dy, *steps) if wants_weight else None,
-                dy.sum((0, 2, 3)) if wants_bias else None,
-                None,
-                None,
-            )
+            steps = _steps(ctx.geometry, ctx.groups)
+            return *torch_convolution.gradients(x, weight.to(dy.dtype), dy, steps, ctx.needs_input_grad[:3]), None, None
         weight = weight.contiguous()
         dx = empty_images(x, *arranged.shape) if wants_x else None
         dweight, dbias = map(gradient_buffers.claim, ctx.tokens)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-import torch
 from torch import Tensor
 
+from mxnet._core.kernels import torch_convolution
 from mxnet._core.ops.attributes import Attrs, Ints
 from mxnet._core.ops.fully_connected import weighted_inputs
 from mxnet._core.ops.precision import needs_wider_products
@@ -75,9 +75,8 @@ def _convolve(
         bias = None if bias is None else bias.float()
         return _convolve(data.float(), weight.float(), bias, stride, pad, dilate, groups, adj).to(data.dtype)
     ones, zeros = (1,) * (data.ndim - 2), (0,) * (data.ndim - 2)
-    return torch.convolution(
-        data, weight, bias, stride or ones, pad or zeros, dilate or ones, adj is not None, adj or zeros, groups
-    )
+    steps = torch_convolution.Steps(stride or ones, pad or zeros, dilate or ones, adj is not None, adj or zeros, groups)
+    return torch_convolution.convolve(data, weight, bias, steps)
 
 
 def convolution(

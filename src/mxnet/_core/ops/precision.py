@@ -7,10 +7,17 @@ from torch import Tensor
 
 from mxnet._core.dtypes import HALF
 
+_LONGEST_SUM = 1 << 16
+
 
 def widened(tensor: Tensor) -> Tensor:
     """``tensor`` in the type that its sums are kept in."""
     return tensor.float() if tensor.dtype in HALF else tensor
+
+
+def is_long_sum(data: Tensor, terms: int) -> bool:
+    """Whether PyTorch's normalisation kernels, which on a CPU add one term after the other, would lose digits."""
+    return terms > _LONGEST_SUM and data.is_cpu and data.dtype is not torch.float64
 
 
 def _has_bfloat16_instructions() -> bool:

@@ -9,8 +9,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core.kernels.strides import with_plain_strides
 from mxnet._core.ops.attributes import Attrs
-from mxnet._core.ops.precision import widened
+from mxnet._core.ops.precision import is_long_sum, widened
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import UNKNOWN, Shape, Shapes, axis_index, float_type, require, show
 
@@ -55,7 +56,11 @@ def layer_norm(
     lines = data.movedim(axis, -1)
     if data.device.type == "cpu":  # where PyTorch sums the parameters' gradients in their own type
         lines, gamma, beta = widened(lines), widened(gamma), widened(beta)
-    result = F.layer_norm(lines, gamma.shape, gamma, beta, eps).to(data.dtype).movedim(-1, axis)
+    if (gamma.requires_grad or beta.requires_grad) and is_long_sum(data, math.prod(lines.shape[:-1])):
+        result = beta.addcmul(F.layer_norm(lines, gamma.shape, eps=eps), gamma)
+    else:
+        result = F.layer_norm(lines, gamma.shape, gamma, beta, eps)
+    result = result.to(data.dtype).movedim(-1, axis)
     return (result, *_statistics(data, axis, eps, keepdim=True)) if output_mean_var else result
 
 
@@ -63,7 +68,12 @@ def _normalize_groups(data: Tensor, groups: int, gamma: Tensor, beta: Tensor, ep
     if data.numel() == 0:
         return data.clone()
     # Row-major, since PyTorch's channels-last kernel loses a small spread around a large mean.
-    return torch.group_norm(widened(data).contiguous(), groups, widened(gamma), widened(beta), eps).to(data.dtype)
+    wide, gamma, beta = with_plain_strides(widened(data), channels_last=False), widened(gamma), widened(beta)
+    if (gamma.requires_grad or beta.requires_grad) and is_long_sum(data, max(len(data), math.prod(data.shape[2:]))):
+        unit = torch.group_norm(wide, groups, eps=eps).flatten(2)
+        gamma, beta = (each.expand(len(data), -1)[..., None] for each in (gamma, beta))  # to sum one axis at a time
+        return beta.addcmul(unit, gamma).view(data.shape).to(data.dtype)
+    return torch.group_norm(wide, groups, gamma, beta, eps).to(data.dtype)
 
 
 def _group_shape(shapes: Shapes, attrs: Attrs) -> None:
