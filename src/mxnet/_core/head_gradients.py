@@ -26,6 +26,10 @@ def _is_ignored_by(head: Array) -> bool:
         operator, attrs = source.op, source.attrs
     else:
         operator, attrs = getattr(node.call, "operator", None), getattr(node.call, "attrs", None)
+    if operator is not None and operator.name == "Custom":
+        from mxnet._core.ops.custom import needs_head_gradient  # that module imports the backward pass
+
+        return not needs_head_gradient(attrs)
     return operator is not None and operator.name in _IGNORE_HEAD_GRADIENT and not getattr(attrs, "out_grad", False)
 
 

@@ -70,7 +70,25 @@ def a_probability_rounded_to_below_zero():
     return nd.random.multinomial(nd.array([0, 1, -1e-8]), shape=3)
 
 
+class _SquareLoss(mx.operator.CustomOp):
+    def forward(self, is_train, req, in_data, out_data, aux):
+        self.assign(out_data[0], req[0], in_data[0] ** 2)
+
+    def backward(self, req, out_grad, in_data, out_data, in_grad, aux):
+        self.assign(in_grad[0], req[0], in_data[0] * 2)
+
+
+@mx.operator.register("lenient_square_loss")
+class _SquareLossProp(mx.operator.CustomOpProp):
+    def __init__(self):
+        super().__init__(need_top_grad=False)
+
+    def create_operator(self, ctx, shapes, dtypes):
+        return _SquareLoss()
+
+
 _HEADS = {
+    "custom": lambda F, x: F.Custom(x, op_type="lenient_square_loss"),
     "blocked": lambda F, x: F.BlockGrad(x) * 2,
     "argmax": lambda F, x: F.argmax(x, axis=1),
     "comparison": lambda F, x: x > 1,

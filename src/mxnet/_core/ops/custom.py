@@ -58,6 +58,11 @@ def _definition(attrs: Attrs) -> Definition:
     return vars(attrs)["<definition>"]
 
 
+def needs_head_gradient(attrs: Any) -> bool:
+    """False for a loss layer, whose CustomOpProp was made with ``need_top_grad=False``."""
+    return bool(getattr(_definition(attrs).prop, "need_top_grad_", True))
+
+
 def _infer(
     facts: Facts[Any], own: Definition, method: str, spell: Callable[[Any], Any], read: Callable[..., Any]
 ) -> None:
