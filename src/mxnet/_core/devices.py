@@ -12,8 +12,9 @@ from typing import Any, ClassVar
 
 import torch
 
-from mxnet._core import settings
+from mxnet._core import heap, settings
 from mxnet._core.errors import MXNetError, MXTypeError, warn
+from mxnet._core.kernels import buffers
 from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
@@ -67,7 +68,10 @@ class Context(metaclass=Scoped):
     def empty_cache(self) -> None:
         """Give the device's cached, unused memory back to the system."""
         device = place(self)[1]
-        if device.type != "cpu":
+        if device.type == "cpu":
+            buffers.release()
+            heap.trim()
+        else:
             getattr(torch.get_device_module(device), "empty_cache", lambda: None)()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mxnet._core import profiling
+from mxnet._core import heap, profiling
 from mxnet._core.array import (
     A,
     Array,
@@ -94,6 +94,7 @@ def invoke(
     operator = call.operator
     if mixed.policy is not None and (changes := _precision_changes(call, arrays)):
         return _invoke_converted(cls, call, arrays, changes, out, keywords)
+    heap.trim_if_grown()
     tensors = [array._t for array in arrays]
     try:
         if arrays:

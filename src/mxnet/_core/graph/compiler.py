@@ -8,7 +8,7 @@ from typing import Any
 
 from torch import Tensor
 
-from mxnet._core import dtypes, profiling, settings
+from mxnet._core import dtypes, heap, profiling, settings
 from mxnet._core.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.devices import Context, place
 from mxnet._core.eager import common_context
@@ -107,6 +107,7 @@ class CompiledGraph:
             ctx = common_context(arrays) if arrays else place(default_ctx)[0]
         except MXNetError as error:
             raise located(error, "The graph", current_layer()) from None
+        heap.trim_if_grown()
         values = stored = [array._t for array in arrays]
         node = None
         if is_recorded(arrays):

@@ -3,6 +3,7 @@
 
 namespace regluon {
 
+void bind_allocator(nb::module_& module);
 void bind_dense(nb::module_& module);
 void bind_updates(nb::module_& module);
 void bind_batch_norm(nb::module_& module);
@@ -40,6 +41,7 @@ NB_MODULE(_native, module) {
   module.def("select_instruction_set", select_by_name, nb::arg("name"));
   module.def("multiplies_bfloat16", multiplies_bfloat16);
   module.def("shares_threads", shares_threads);
+  bind_allocator(module);
   bind_dense(module);
   bind_updates(module);
   bind_batch_norm(module);
