@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -16,11 +16,8 @@ def leaves(nested: Any, kind: type, what: str) -> list[Any]:
 
 def shaped_like(model: Any, flat: Iterable[Any]) -> Any:
     """The items of ``flat``, nested as ``model`` is."""
-
-    def fill(part: Any, items: Iterator[Any]) -> Any:
-        return [fill(each, items) for each in part] if isinstance(part, list | tuple) else next(items)
-
-    return fill(model, iter(flat))
+    items = iter(flat)
+    return [shaped_like(each, items) for each in model] if isinstance(model, list | tuple) else next(items)
 
 
 def step_result(result: Any, what: str) -> tuple[Any, Any]:

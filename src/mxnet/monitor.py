@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 import re
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -50,7 +51,13 @@ class Monitor:
 
     def install(self, exe: Executor) -> None:
         """Watch one more executor."""
-        exe.set_monitor_callback(lambda name, array: self._observe(name.decode(), array), self.monitor_all)
+        reference = weakref.ref(self)  # this holds the executor, and the executor holds the callback
+
+        def observe(name: bytes, array: NDArray) -> None:
+            if (monitor := reference()) is not None:
+                monitor._observe(name.decode(), array)
+
+        exe.set_monitor_callback(observe, self.monitor_all)
         self.exes.append(exe)
 
     def tic(self) -> None:

@@ -7,6 +7,7 @@ is allowed, as in MXNet.
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -69,9 +70,15 @@ def enter_graph(arrays: Sequence[Array], call: Any = None) -> tuple[Node, list[T
     return Node(parents, tracked, call), tensors
 
 
+def set_result(array: Array, tensor: Tensor, node: Node, index: int = 0) -> None:
+    """Make ``array`` an output of ``node``, with ``tensor`` standing for it in PyTorch's graph."""
+    array._g, array._entry = tensor, (node, index)
+    node.results += (weakref.ref(array),)
+
+
 def recorded_result(cls: type[A], tensor: Tensor, ctx: Context, node: Node, index: int = 0) -> A:
     array = cls._wrap(tensor.data, ctx)
-    array._g, array._entry = tensor, (node, index)
+    set_result(array, tensor, node, index)
     return array
 
 
@@ -133,7 +140,7 @@ def assign(target: Array, source: Array) -> None:
         written = target._t.data.copy_(own_memory(converted, [target._t]))
         if hasattr(converted, "carrier"):
             written = with_carrier(written, carrier(converted).to(written.device).expand(written.shape))
-        target._g, target._entry = written, (node, 0)
+        set_result(target, written, node)
         torch.autograd.graph.increment_version(target._t)
     elif source._t is not target._t:
         target._t.copy_(own_memory(source._t, [target._t]))

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 
 from mxnet._core import gradient_buffers, joint_backward, profiling, torch_private
-from mxnet._core.array import A, Array, enter_graph, own_memory, recorded_result, variable_of
+from mxnet._core.array import A, Array, enter_graph, own_memory, recorded_result, set_result, variable_of
 from mxnet._core.errors import MXNetError
 from mxnet._core.head_gradients import head_gradients
 from mxnet._core.ledger import Constant, Joint, Node, Variable, mode
-from mxnet._core.ops.gradients import carrier
+from mxnet._core.ops.gradients import carrier, save_state, saved_state
 from mxnet._core.release import Cleanup, Gradient, is_freed, release
 
 _USED_UP = (
@@ -207,12 +207,12 @@ class _Bridge(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, rule: Any, outputs: Sequence[Tensor], *inputs: Tensor) -> Any:
-        ctx.rule = rule
+        save_state(ctx, rule)
         return tuple(output.data for output in outputs)
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> Any:
-        return None, None, *ctx.rule(grads)
+        return None, None, *saved_state(ctx)(grads)
 
 
 def attach_backward(inputs: Sequence[Array], outputs: Sequence[A], rule: Callable[..., Sequence[Array]]) -> list[A]:
@@ -237,6 +237,6 @@ def attach_backward(inputs: Sequence[Array], outputs: Sequence[A], rule: Callabl
     results = []
     for index, (output, tensor) in enumerate(zip(outputs, bridged, strict=True)):
         result = output._wrap(output._t, output._ctx)
-        result._g, result._entry = tensor, (node, index)
+        set_result(result, tensor, node, index)
         results.append(result)
     return results

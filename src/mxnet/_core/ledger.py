@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 import threading
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,20 +27,29 @@ mode = _Mode()
 class Node:
     """One recorded call or, without parents, an array that a recorded call has used."""
 
-    __slots__ = ("alive", "call", "parents", "tracked")
+    __slots__ = ("alive", "call", "parents", "results", "tracked")
 
     def __init__(self, parents: list[Entry], tracked: bool, call: Any = None) -> None:
         self.parents = parents
         self.tracked = tracked  # whether it comes from a variable that wants a gradient
         self.call = call  # for autograd.get_symbol
         self.alive = True
+        self.results: tuple[weakref.ref[Any], ...] = ()  # the arrays that hold its part of PyTorch's graph
+
+    def release(self) -> None:
+        """Make its results constants, so that one that is kept holds nothing but its values."""
+        for reference in self.results:
+            array = reference()
+            if array is not None and array._entry is not None and array._entry[0] is self:
+                array._g = array._t
+        self.alive, self.parents, self.call, self.results = False, [], None, ()
 
 
 class Constant(Node):
     __slots__ = ("storage",)
 
     def __init__(self, tensor: Tensor) -> None:
-        self.parents, self.tracked, self.call, self.alive = [], False, None, True
+        self.parents, self.tracked, self.call, self.alive, self.results = [], False, None, True, ()
         self.storage = tensor.untyped_storage()
 
 

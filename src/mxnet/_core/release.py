@@ -36,7 +36,7 @@ def is_freed(node: Node) -> bool:
 def release(nodes: Iterable[Node]) -> None:
     for node in nodes:
         if not (node.tracked and type(node) is Variable):
-            node.alive, node.parents = False, []
+            node.release()
             if type(node) is Joint:
                 node.members, node.round = (), None
             elif type(node) is Gradient:
@@ -97,6 +97,3 @@ class Cleanup:
         # As in MXNet, values that a pass has gone through are constants to later calls.
         for node in self._spared:
             node.alive = type(node) is Variable
-        for head in self._heads:  # a loss that the program keeps must not hold the buffers
-            if head._entry and is_freed(head._entry[0]):
-                head._g = head._t.data

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -62,6 +63,7 @@ class CachedOp:
 
     def set_monitor(self, callback: Callable[[str, str, NDArray], None] | None, monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, copy)`` see each node's outputs and, with ``monitor_all``, its inputs."""
+        owner = weakref.proxy(self)  # the graph holds `watch`, and this holds the graph
 
         def watch(node: Node, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
             assert callback is not None
@@ -69,7 +71,7 @@ class CachedOp:
             seen = [*zip(names, inputs, strict=False), *zip((v.name for v in node.outputs), outputs, strict=True)]
             for name, tensor in seen:
                 copy = own_memory(tensor.data, [tensor])
-                callback(name, node.op_name, NDArray._wrap(copy, place(self._context)[0]))
+                callback(name, node.op_name, NDArray._wrap(copy, place(owner._context)[0]))
 
         self._graph.watcher = None if callback is None else watch
         self._graph.optimized = callback is None  # a monitor is promised every node as it was written

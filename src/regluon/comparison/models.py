@@ -40,7 +40,7 @@ class Model:
         replaced: dict[int, Any] = {id(trainer): None for trainer in trainers if trainer is not None}
         net = copy.deepcopy(self.source, replaced)
         for param in recorder.parameters_of(net).values():
-            param._trainer = None
+            param._set_trainer(None)
         return net
 
     def usual_inputs(self) -> list[np.ndarray]:

@@ -84,11 +84,14 @@ class _Differentiable(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, source: Tensor, plan: _Plan, backward: bool) -> Tensor:
-        ctx.plan, ctx.was_backward = plan._replace(kind="RECORDED") if plan.kind == "MAXIMUM" else plan, backward
+        ctx.plan = plan._replace(kind="RECORDED" if plan.kind == "MAXIMUM" else plan.kind, positions=None)
+        ctx.was_backward = backward
+        ctx.save_for_backward(plan.positions)
         return _run(source, plan, backward)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         if not gradient.data_ptr():  # PyTorch may pass a gradient of zeros as a tensor without memory
             gradient = torch.zeros(gradient.shape, dtype=gradient.dtype)
-        return _Differentiable.apply(gradient, ctx.plan, not ctx.was_backward), None, None
+        plan = ctx.plan._replace(positions=ctx.saved_tensors[0])
+        return _Differentiable.apply(gradient, plan, not ctx.was_backward), None, None

@@ -16,6 +16,7 @@ from mxnet._core.devices import context_of
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.inference import open_shape, spelled_shape
 from mxnet._core.ops.attributes import Attrs
+from mxnet._core.ops.gradients import save_state, saved_state
 from mxnet._core.ops.registry import op
 from mxnet._core.ops.rules import Facts, Shapes, Types, known, require
 
@@ -149,14 +150,14 @@ class _Run:
 class _Differentiable(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, run: _Run, training: bool, *arguments: Tensor) -> Any:
-        ctx.run = run
+        save_state(ctx, run)
         run.own.awaiting_backward.add(run)
         return tuple(run.forward(training))
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> Any:
         wanted = ctx.needs_input_grad[2:]
-        results = ctx.run.backward(grads, wanted)
+        results = saved_state(ctx).backward(grads, wanted)
         return None, None, *(result if wants else None for result, wants in zip(results, wanted, strict=True))
 
 

@@ -9,6 +9,17 @@ import torch
 from torch import Tensor
 
 
+def save_state(ctx: Any, state: object) -> None:
+    """``ctx.save_for_backward`` for any object. Unlike an attribute of ``ctx``, it is freed by the backward pass."""
+    holder = torch.empty(0)
+    vars(holder)["state"] = state
+    ctx.save_for_backward(holder)
+
+
+def saved_state(ctx: Any) -> Any:
+    return ctx.saved_tensors[0].state
+
+
 class _Overridden(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, function: Any, backward: Any, attrs: dict[str, Any], *inputs: Tensor) -> Any:

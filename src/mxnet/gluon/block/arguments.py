@@ -53,19 +53,19 @@ def present(nested: Any) -> list[Any]:
 
 def nest(values: Iterable[Any], fmt: Format) -> Any:
     """The reverse of ``present``."""
-    remaining = iter(values)
+    return _nest_part(iter(values), fmt, fmt)
 
-    def build(part: Format) -> Any:
-        if not isinstance(part, int):
-            return [build(member) for member in part]
-        if part == NONE:
-            return None
-        taken = list(islice(remaining, part or 1))
-        if len(taken) < (part or 1):
-            raise ValueError(f"There are too few values for the format {fmt}.")
-        return taken if part else taken[0]
 
-    return build(fmt)
+# Not a closure: one that calls itself is a reference cycle, which would hold the values.
+def _nest_part(remaining: Iterator[Any], part: Format, whole: Format) -> Any:
+    if not isinstance(part, int):
+        return [_nest_part(remaining, member, whole) for member in part]
+    if part == NONE:
+        return None
+    taken = list(islice(remaining, part or 1))
+    if len(taken) < (part or 1):
+        raise ValueError(f"There are too few values for the format {whole}.")
+    return taken if part else taken[0]
 
 
 def _regroup(args: Sequence[Any], fmt: Format) -> Any:

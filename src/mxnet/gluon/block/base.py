@@ -46,11 +46,16 @@ class Block:
         self._empty_prefix = prefix == ""
         self._prefix, self._params = _BlockScope.create(prefix, params, self._alias())
         self._name = self._prefix.removesuffix("_")
-        self._scope = _BlockScope(self)
+        self._name_counts: dict[str, int] = {}
         self._children: OrderedDict[str, Block] = OrderedDict()
         self._reg_params: dict[str, Parameter] = {}
         self._forward_hooks: OrderedDict[int, Hook] = OrderedDict()
         self._forward_pre_hooks: OrderedDict[int, Hook] = OrderedDict()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(state.get("_scope"), _BlockScope):  # in older pickles, the scope has the counts
+            self._name_counts = vars(vars(self).pop("_scope"))["_counter"]
 
     def __repr__(self) -> str:
         rows = [f"({key}): {value!r}" for key, value in vars(self).items() if isinstance(value, Block)]
@@ -99,7 +104,7 @@ class Block:
 
     def name_scope(self) -> _BlockScope:
         """A ``with`` scope in which new blocks are named as parts of this one."""
-        return self._scope
+        return _BlockScope(self)
 
     # Children and parameters
 

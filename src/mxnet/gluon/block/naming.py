@@ -27,8 +27,7 @@ class _BlockScope:
     _current = _OpenScopes()
 
     def __init__(self, block: Block) -> None:
-        self._block = block
-        self._counter: dict[str, int] = {}
+        self._block = block  # which does not keep its scope, so that it is freed without the cycle collector
 
     @staticmethod
     def create(prefix: str | None, params: ParameterDict | None, hint: str) -> tuple[str, ParameterDict]:
@@ -46,8 +45,9 @@ class _BlockScope:
         return full_prefix, ParameterDict(outer.prefix + prefix, outer._shared)
 
     def _numbered(self, hint: str) -> str:
-        number = self._counter.get(hint, 0)
-        self._counter[hint] = number + 1
+        counts = self._block._name_counts
+        number = counts.get(hint, 0)
+        counts[hint] = number + 1
         return f"{hint}{number}"
 
     def __enter__(self) -> _BlockScope:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple, NoReturn
@@ -109,7 +110,7 @@ class Parameter:
         self._ctx_list: Any = None
         self._ctx_map: Any = None
         self._deferred_init: Any = ()
-        self._trainer: Any = None
+        self._trainer_ref: weakref.ref[Any] | None = None
         self._var: Symbol | None = None
         self._grad_req = "null"
         self.grad_req = grad_req
@@ -119,10 +120,10 @@ class Parameter:
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy is not trained by the original's Trainer.
-        return {**vars(self), "_trainer": None, "_var": None}
+        return {**vars(self), "_trainer_ref": None, "_var": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _trainer_ref=None)
         if self._data is not None and self._grad is not None:
             autograd.mark_variables(self._data, self._grad, self.grad_req)
 
@@ -188,8 +189,13 @@ class Parameter:
     def _init_in_graphs(self) -> Any:
         return self.init
 
+    @property
+    def _trainer(self) -> Any:
+        return None if self._trainer_ref is None else self._trainer_ref()
+
     def _set_trainer(self, trainer: Any) -> None:
-        self._trainer = trainer
+        # Weak, since the Trainer holds its parameters.
+        self._trainer_ref = None if trainer is None else weakref.ref(trainer)
 
     # Reading
 
@@ -413,8 +419,8 @@ class Parameter:
         self._tell_trainer()
 
     def _tell_trainer(self) -> None:
-        if self._trainer is not None:
-            self._trainer._notice_value(self)
+        if (trainer := self._trainer) is not None:
+            trainer._notice_value(self)
 
     def zero_grad(self) -> None:
         """Set the gradients, if there are any, to zero."""

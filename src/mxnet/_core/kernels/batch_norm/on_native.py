@@ -66,19 +66,19 @@ def _forward(
 class _Differentiable(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, gamma: Tensor | None, beta: Tensor, addend: Tensor | None, rest: Any) -> Tensor:
-        running, ctx.saved, ctx.options = rest
-        y = _forward(x, gamma, beta, addend, running, ctx.saved, ctx.options)
+        running, saved, ctx.options = rest
+        y = _forward(x, gamma, beta, addend, running, saved, ctx.options)
         # Without an addend, the kernel works out from x where the ReLU was open, which is cheaper than reading y.
-        ctx.save_for_backward(x, gamma, y if addend is not None and ctx.options.relu else None)
+        ctx.save_for_backward(x, gamma, y if addend is not None and ctx.options.relu else None, saved)
         token = gradient_buffers.token
         ctx.tokens = token(x) if x.is_contiguous() else None, token(gamma), token(beta)
         return y
 
     @staticmethod
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
-        x, gamma, y = ctx.saved_tensors
+        x, gamma, y, saved = ctx.saved_tensors
         if torch.is_grad_enabled():
-            return (*_differentiable_gradients(x, gamma, y, dy, ctx.saved, ctx.options, ctx.needs_input_grad), None)
+            return (*_differentiable_gradients(x, gamma, y, dy, saved, ctx.options, ctx.needs_input_grad), None)
         axis, eps, _, use_batch, relu, clip = ctx.options
         wants_x, wants_gamma, wants_beta, wants_addend, _ = ctx.needs_input_grad
         # PyTorch may pass a gradient of zeros as a tensor without memory.
@@ -92,7 +92,7 @@ class _Differentiable(torch.autograd.Function):
         if wants_beta and dbeta is None:
             dbeta = torch.empty(x.shape[axis], dtype=_parameter_type(x))
         native.module.batch_norm_backward(
-            x, y, dy, gamma, ctx.saved, None, dx, gated, dgamma, dbeta, axis, use_batch, eps, relu, clip
+            x, y, dy, gamma, saved, None, dx, gated, dgamma, dbeta, axis, use_batch, eps, relu, clip
         )
         return dx, dgamma, dbeta, dy if wants_addend and not relu else gated, None
 
