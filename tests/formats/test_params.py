@@ -58,6 +58,13 @@ def test_every_version_and_storage_type_is_read(content, expected):
     assert (entry.device_type, entry.device_id) == (("gpu", 1) if content is V1 else ("cpu", 0))
 
 
+@pytest.mark.parametrize("stale", [0, 1, 9])
+@pytest.mark.parametrize("content", [ROW_SPARSE, CSR], ids=["row_sparse", "csr"])
+def test_the_indices_tell_how_many_values_a_sparse_array_has(content, stale):
+    [entry], _ = params.read_buffer(content[:36] + struct.pack("<q", stale) + content[44:])
+    assert dense(entry).tolist() == MATRIX
+
+
 def test_files_are_written_as_mxnet_writes_them(tmp_path):
     params.write_file(tmp_path / "named", [Entry(np.array([1, 2], ">f4"))], ["ab"])
     params.write_file(tmp_path / "scalar", [Entry(np.array(3, "f4"))])

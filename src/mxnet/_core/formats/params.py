@@ -49,12 +49,15 @@ class Sparse:
     values: np.ndarray
     indices: np.ndarray  # of rows for row_sparse, of columns for csr
     indptr: np.ndarray | None = None
+    source: str = "the file"  # for errors
 
     def to_dense(self) -> np.ndarray:
         try:
             dense = _aligned(functools.partial(np.zeros, dtype=np.uint8), self.shape, self.values.dtype)
         except MemoryError:
-            raise MXNetError(f"A {self.stype} array of shape {self.shape} does not fit in memory densely.") from None
+            raise MXNetError(
+                f"Cannot load {self.source}: a {self.stype} array of shape {self.shape} does not fit in memory densely."
+            ) from None
         if self.values.size and self.indptr is not None:
             dense[np.repeat(np.arange(self.shape[0]), np.diff(self.indptr)), self.indices] = self.values
         elif self.values.size:
@@ -194,11 +197,12 @@ class _Reader:
         stored_shape, shape, device, dtype = self._shape(), self._shape(), self._device(), self._dtype()
         self._check_addressable(shape, dtype)
         layouts = [(self._dtype(), self._shape()) for _ in range(index_count)]
-        values = self._values(stored_shape, dtype)
         if any(index_type.kind != "i" or len(index_shape) != 1 for index_type, index_shape in layouts):
             raise self._corrupt("sparse indices that are not a list of integers")
+        # MXNet notes the shape of the values before it waits for them to be computed, so their count may be stale.
+        values = self._values((*layouts[-1][1], *stored_shape[1:]), dtype)
         *indptr, indices = (self._values(index_shape, index_type) for index_type, index_shape in layouts)
-        sparse = Sparse(stype, shape, values, indices, *indptr)
+        sparse = Sparse(stype, shape, values, indices, indptr[0] if indptr else None, self._source)
         if not _is_consistent(sparse):
             raise self._corrupt(f"{stype} indices that do not fit its shape {shape}")
         return Entry(sparse, *device)
