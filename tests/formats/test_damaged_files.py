@@ -1,5 +1,7 @@
 """Every reader gives a result or an error that names the file, whatever has happened to the file."""
 
+import json
+import pickle
 import struct
 import tracemalloc
 from pathlib import Path
@@ -164,3 +166,35 @@ def test_a_header_that_claims_too_much_costs_no_memory(reader, place, claim, cau
         assert (str(path) in str(caught.value), tracemalloc.get_traced_memory()[1] < 4e6) == (True, True)
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("inputs", [3]), ("symbol", "{}"), ("in_format", True), ("out_format", ["a"]), ("children", {"a": []})],
+)
+def test_a_saved_block_with_a_field_of_the_wrong_type(tmp_path, field, value):
+    (net := layer()).hybridize()
+    net(mx.nd.ones((1, 1)))
+    net.save(tmp_path / "a")
+    records = json.loads((tmp_path / "a-model.json").read_text())
+    records["dense0"][field] = value
+    (tmp_path / "a-model.json").write_text(json.dumps(records))
+    with pytest.raises((mx.MXNetError, ValueError), match=r"a-model\.json.*damaged"):
+        layer().load(tmp_path / "a")
+
+
+@pytest.mark.parametrize("field", ["_all_index_update_counts", "num_update", "lr_mult", "lr_scheduler", "momentum"])
+@pytest.mark.parametrize("is_missing", [True, False])
+def test_an_optimizer_with_a_damaged_field(tmp_path, field, is_missing):
+    optimizer = mx.optimizer.SGD()
+    vars(optimizer)[field + "x" * is_missing] = type(vars(optimizer).pop(field)).__name__
+    (tmp_path / "a.states").write_bytes(pickle.dumps(({}, optimizer)))
+    with pytest.raises(mx.MXNetError, match=rf"a\.states.*no valid '{field}'"):
+        mx.gluon.Trainer(layer().collect_params(), "sgd").load_states(tmp_path / "a.states")
+
+
+def test_a_damaged_archive_of_word_vectors(tmp_path):
+    (tmp_path / "glove").mkdir()
+    (tmp_path / "glove" / "glove.6B.zip").write_bytes(b"PK\x03\x04 cut short")
+    with pytest.raises(mx.MXNetError, match=r"glove\.6B\.zip' is damaged"):
+        mx.contrib.text.embedding.GloVe("glove.6B.50d.txt", tmp_path)

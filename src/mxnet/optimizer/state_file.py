@@ -6,8 +6,10 @@ import io
 import os
 import pickle
 import pickletools
+import warnings
 from collections import OrderedDict
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -121,6 +123,35 @@ def _check_sizes(data: bytes) -> None:
             raise pickle.UnpicklingError(f"it claims a size of {argument}, but has {len(data)} bytes")
 
 
+def _damaged_field(optimizer: Optimizer) -> str | None:
+    """A pickle restores whatever fields it has, so a damaged one would fail only at some later step."""
+    fields, klass = vars(optimizer), type(optimizer)
+    counts = fields.get("_all_index_update_counts")
+    if not isinstance(counts, dict) or not all(
+        isinstance(each, dict) and all(isinstance(count, Real) for count in each.values()) for each in counts.values()
+    ):
+        return "_all_index_update_counts"
+    if not isinstance(fields.get("lr_scheduler"), LRScheduler | None) and not callable(fields["lr_scheduler"]):
+        return "lr_scheduler"
+    if not klass.__module__.startswith("mxnet."):  # a program's own class may need arguments, and keep other fields
+        return None
+    with warnings.catch_warnings(action="ignore"):
+        defaults = vars(klass())
+    for name, default in defaults.items():
+        # MXNet's files lack our private fields, and its older versions' lack allow_np_array.
+        if (name.startswith("_") and name != "_index_update_count") or name == "allow_np_array":
+            continue
+        if name not in fields:
+            return name
+        if isinstance(default, dict) and not isinstance(fields[name], dict):
+            return name
+        if isinstance(default, Real) and isinstance(fields[name], str | bytes | list | tuple | dict):
+            return name
+        if name in ("num_update", "begin_num_update", "aggregate_num") and not isinstance(fields[name], Real):
+            return name
+    return None
+
+
 def load(path: str | os.PathLike[str]) -> tuple[dict[Index, State], Optimizer | None]:
     """As ``loads``, from a file, which any error names."""
     with open(path, "rb") as file:
@@ -147,5 +178,9 @@ def loads(data: bytes) -> tuple[dict[Index, State], Optimizer | None]:
         case dict():
             return contents, None
         case (dict() as states, Optimizer() as optimizer):
+            if field := _damaged_field(optimizer):
+                raise MXNetError(
+                    f"{expected}, but the {type(optimizer).__name__} has no valid {field!r}. It is damaged."
+                )
             return states, optimizer
     raise MXNetError(f"{expected}, got a pickled {type(contents).__name__}.")

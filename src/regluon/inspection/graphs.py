@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import mxnet as mx
+from mxnet._core.formats import symbol_json
 from mxnet._core.graph.inference import declared_shape
 from mxnet._core.graph.ir import auxiliary_states, nodes_of
 from mxnet._core.graph.missing import is_missing
@@ -46,10 +47,14 @@ def inspect_graph(path: Path) -> Findings:
         f"The operator {operator} is not built (first at node {node!r}). get_internals() gives the part before it."
         for operator, node in lacking.items()
     ]
+    try:
+        shapes = [(node.name, show(declared_shape(node))) for node in inputs]
+    except mx.MXNetError as error:
+        raise symbol_json.invalid(str(path), error) from None
     return Findings(
         f"a graph of {counts.total():,} operators, {len(variables):,} variables and {len(graph):,} outputs",
         [
-            Listing(title, ("name", "declared shape"), [(node.name, show(declared_shape(node))) for node in inputs]),
+            Listing(title, ("name", "declared shape"), shapes),
             Listing("Outputs", ("name",), [(name,) for name in graph.list_outputs()]),
             Listing("Operators", ("name", "count", ""), operators),
         ],

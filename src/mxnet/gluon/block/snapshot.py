@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mxnet import symbol
+from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import atomic_write
 from mxnet._core.formats.lookalikes import lookalike
 from mxnet.gluon.block import variables
@@ -62,8 +63,17 @@ def _check(record: Any, key: str, filename: str) -> None:
     if isinstance(record, dict) and record.get("hybridized"):
         kinds |= {"inputs": list, "symbol": str, "in_format": list | int, "out_format": list | int}
     for field, kind in kinds.items():
-        if not isinstance(record, dict) or not isinstance(record.get(field), kind):
+        value = record.get(field) if isinstance(record, dict) else None
+        if not isinstance(value, kind) or not _has_valid_items(field, value):
             raise ValueError(f"Cannot read '{filename}': the record '{key}' has no valid '{field}'. It is damaged.")
+
+
+def _has_valid_items(field: str, value: Any) -> bool:
+    if field.endswith("_format"):
+        if isinstance(value, list):
+            return all(_has_valid_items(field, each) for each in value)
+        return type(value) is int and -1 <= value < 2**31
+    return field != "children" or all(isinstance(each, str) for each in value.values())
 
 
 def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str) -> Iterator[tuple[Any, Record]]:
@@ -92,8 +102,12 @@ def _params_by_saved_name(pairs: list[tuple[Block, Record]]) -> dict[str, Parame
 
 
 def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> tuple[list[Symbol], Symbol]:
-    inputs = [symbol.load_json(text) for text in record["inputs"]]
-    graph = symbol.load_json(record["symbol"])
+    try:
+        *inputs, graph = map(symbol.load_json, [*record["inputs"], record["symbol"]])
+    except (MXNetError, TypeError) as error:
+        raise MXNetError(
+            f"Cannot read '{filename}': the graph of '{record['orig_name']}' is damaged. {error}"
+        ) from None
     input_names = {variable.name for variable in inputs}
     names = [name for name in graph.list_inputs() if name not in input_names]
     if unknown := [name for name in names if name not in params]:

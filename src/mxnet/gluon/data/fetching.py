@@ -6,6 +6,7 @@ import os
 import shutil
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
@@ -40,11 +41,14 @@ def unpacked(
 def extract(source: str, wanted: Iterable[str], root: str) -> None:
     """Write these files of an archive into ``root``, and no other, so that an archive cannot write elsewhere."""
     names = set(wanted)
-    for name, content in _members(source):
-        if name in names:
-            with atomic_write(os.path.join(root, name)) as target:
-                shutil.copyfileobj(content, target)
-            names.remove(name)
+    try:
+        for name, content in _members(source):
+            if name in names:
+                with atomic_write(os.path.join(root, name)) as target:
+                    shutil.copyfileobj(content, target)
+                names.remove(name)
+    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError) as error:
+        raise MXNetError(f"The archive {source!r} is damaged ({error}). Delete it, and it is fetched again.") from None
     if names:
         raise MXNetError(f"The archive {source!r} lacks {', '.join(sorted(names))}.")
 
