@@ -5,13 +5,10 @@ from __future__ import annotations
 import collections
 import numbers
 import os
-import stat
 import struct
 import sys
 import threading
-import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -19,70 +16,21 @@ import numpy as np
 from mxnet._core import decoding, opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import recordio as layout
-from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.drafts import Drafts
+from mxnet._core.formats.labels import first_rounded
 from mxnet._core.formats.text import unreadable
+from mxnet._core.formats.unwinding import is_failure
 
 __all__ = ["IRHeader", "MXIndexedRecordIO", "MXRecordIO", "pack", "pack_img", "unpack", "unpack_img"]
-
-
-class _Drafts:
-    """Files that are being written. They take their names when they are finished, the last of them first."""
-
-    def __init__(self, paths: Sequence[str]) -> None:
-        self.paths, self.process = paths, os.getpid()
-        self._earlier_crash = getattr(sys, "last_value", None)
-        self._stack = ExitStack()
-        with self._saving():
-            self._files = [self._stack.enter_context(atomic_write(path)) for path in paths]
-
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException as error:
-            self.discard()
-            if isinstance(error, OSError):
-                raise MXNetError(f"Cannot save {error.filename or self.paths[-1]!r}: {error.strerror}.") from error
-            raise
-
-    def append(self, *contents: bytes) -> None:
-        """Add to each file."""
-        if self._files[0].closed:
-            raise MXNetError(f"Cannot go on saving {self.paths[-1]!r}: an earlier write failed.")
-        with self._saving():
-            for file, content in zip(self._files, contents, strict=True):
-                file.write(content)
-                file.flush()  # a forked child would write what is buffered a second time
-
-    def discard(self) -> None:
-        if os.getpid() == self.process:
-            with suppress(OSError):
-                self._stack.__exit__(GeneratorExit, GeneratorExit(), None)
-
-    def finish(self) -> None:
-        if os.getpid() == self.process:
-            with self._saving():
-                for file in self._files:  # a disk may prove full only now, and then neither file must be replaced
-                    if not file.closed and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-                        os.fsync(file.fileno())
-                self._stack.close()
-
-    def finish_unclosed(self) -> None:
-        """Many programs never close their writer. One that is dying must not replace a whole file by a part."""
-        interactive = hasattr(sys, "ps1")
-        crashed = getattr(sys, "last_value", None) is not self._earlier_crash and not interactive
-        if crashed and os.getpid() == self.process and os.path.isfile(self.paths[-1]):
-            self.discard()
-            warn(f"The program failed before it closed {self.paths[-1]!r}, so the earlier file is kept.")
-        else:
-            self.finish()
 
 
 class MXRecordIO:
     """Reads (``flag='r'``) or writes (``'w'``) a file of records, each any bytes, in order.
 
-    A written file appears when it is closed; until then an earlier one stays whole. Threads may share an instance,
-    and a reader can be pickled or used after a fork.
+    A written file appears when it is closed; until then an earlier one stays whole. A writer that is never closed
+    completes its file when it is freed, unless an exception or a failing exit ended its work. Threads may share an
+    instance, and a reader can be pickled or used after a fork. ``uri`` is the file's path.
     """
 
     def __init__(self, uri: FilePath, flag: str) -> None:
@@ -98,8 +46,7 @@ class MXRecordIO:
         self.writable, self.pid = self.flag == "w", os.getpid()
         self._position, self._lock = 0, threading.RLock()
         if self.writable:
-            self._drafts = _Drafts(self._paths())
-            self._unclosed = weakref.finalize(self, self._drafts.finish_unclosed)
+            self._drafts = Drafts(self._paths(), self, sys._getframe(1))
         else:
             self._file = layout.RecordFile(self.uri, getattr(self, "idx_path", ""))
         self.is_open = True
@@ -110,7 +57,6 @@ class MXRecordIO:
             return
         self.is_open = False
         if self.writable:
-            self._unclosed.detach()
             self._drafts.finish()
         else:
             self._file.close()
@@ -134,19 +80,19 @@ class MXRecordIO:
         return record
 
     def __enter__(self) -> Self:
+        if self.is_open and self.writable:
+            self._drafts.watch.stop()  # __exit__ is told how the work ended
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
-        if failure and self.is_open and self.writable:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if is_failure(error) and self.is_open and self.writable:
             self._drafts.discard()
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
         if self.is_open and self.writable:
             raise RuntimeError(f"The writer of {self.uri!r} cannot be pickled: its copy would start the file again.")
-        return {
-            key: value for key, value in vars(self).items() if key not in ("_file", "_lock", "_drafts", "_unclosed")
-        }
+        return {key: value for key, value in vars(self).items() if key not in ("_file", "_lock", "_drafts")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, is_open=False)
@@ -158,6 +104,7 @@ class MXRecordIO:
 
     def _append(self, record: bytes, index_line: Callable[[int], bytes] | None = None) -> int:
         self._require("w")
+        self._drafts.watch.used_by(sys._getframe(1).f_back)
         if not isinstance(record, bytes | bytearray | memoryview):
             raise TypeError(f"A record must be bytes, got {type(record).__name__}. Encode text with .encode().")
         content = layout.encode(bytes(record))
@@ -240,11 +187,21 @@ _HEADER = struct.Struct("<IfQQ")
 
 
 def pack(header: Sequence[Any], s: bytes) -> bytes:
-    """A record of an ``IRHeader`` and bytes. The label is a number or an array, and decides the flag."""
+    """A record of ``header``, an ``IRHeader``, and the bytes ``s``.
+
+    The label is a number or an array, and decides the flag. It is stored as float32, with a warning if that changes
+    a value above 2**24.
+    """
     _, label, first_id, second_id = IRHeader(*header)
+    label = label.asnumpy() if hasattr(label, "asnumpy") else label
+    if first_rounded(label) is not None:  # without the value, so that a million records give one warning
+        warn(
+            "recordio.pack rounds a label above 16,777,216, because records hold labels as float32. "
+            "Keep such a number in the header's id or id2, or split it over two labels."
+        )
     if isinstance(label, numbers.Number):
         return _HEADER.pack(0, label, first_id, second_id) + s
-    labels = np.asarray(label.asnumpy() if hasattr(label, "asnumpy") else label, "<f4")
+    labels = np.asarray(label, "<f4")
     return _HEADER.pack(labels.size, 0, first_id, second_id) + labels.tobytes() + s
 
 

@@ -3,7 +3,6 @@
 import multiprocessing
 import pickle
 import struct
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -35,14 +34,6 @@ def test_a_writer_that_is_only_freed_completes_its_file(tmp_path):
     writer.write(b"abc")
     del writer
     assert (tmp_path / "a.rec").read_bytes() == MARK + b"\3\0\0\0abc\0"
-
-
-def test_a_program_that_fails_keeps_the_earlier_file(tmp_path):
-    write(tmp_path, [b"earlier"])
-    program = "import mxnet as mx; writer = mx.recordio.MXRecordIO('a.rec', 'w'); writer.write(b'part'); 1 / 0"
-    result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, timeout=300)
-    assert "the earlier file is kept" in result.stderr
-    assert MXRecordIO(tmp_path / "a.rec", "r").read() == b"earlier"
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

@@ -49,7 +49,7 @@ def test_any_saving_gives_the_same(tmp_path, kind, saving):
     assert read(path) == expected
 
 
-@pytest.mark.parametrize("text", ["1;-2.5\n3;4", "1\t−2.5\n3\t4", '"1","-2.5",,\n,,,\n3,4,,', "+1.0,-25e-1\n03,4."])
+@pytest.mark.parametrize("text", ["1;-2.5\n3;4", "1\t−2.5\n3\t4", '"1","-2.5",,\n3,4,,\n,,,', "+1.0,-25e-1\n03,4."])
 def test_tables_from_spreadsheets(tmp_path, text):
     (tmp_path / "a.csv").write_bytes(text.encode())
     assert table(tmp_path / "a.csv") == FORMATS["csv"][2]
@@ -59,6 +59,34 @@ def test_a_header_is_skipped_with_a_warning(tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n1,2\n3,4\n")
     with pytest.warns(UserWarning, match="Line 1 .* header"):
         assert table(tmp_path / "a.csv") == [[1, 2], [3, 4]]
+
+
+def test_empty_rows_above_a_header_are_no_examples(tmp_path):
+    (tmp_path / "a.csv").write_text("Title,\n,\nx,y\n1,2\n3,4\n")
+    with pytest.warns(UserWarning, match="header"):
+        assert table(tmp_path / "a.csv") == [[1, 2], [3, 4]]
+
+
+def test_a_missing_label_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("1,2\n3,4\n")
+    (tmp_path / "labels.csv").write_text('1\n""\n3\n')  # as pandas writes a lone missing value
+    with pytest.raises(mx.MXNetError, match=r"labels\.csv', line 2"):
+        table(tmp_path / "a.csv", label_csv=tmp_path / "labels.csv")
+
+
+@pytest.mark.parametrize("saving", ["CRLF", "CR", "BOM", "UTF-16", "blank lines", "no last ending"])
+def test_any_saving_gives_the_same_word_vectors(tmp_path, saving):
+    (tmp_path / "a.vec").write_bytes(SAVINGS[saving]("</s> 1 2\nété 3 4\n\ufeff 5 6\n"))
+    vectors = mx.contrib.text.embedding.CustomEmbedding(tmp_path / "a.vec")
+    assert vectors.idx_to_token == ["<unk>", "</s>", "été", "\ufeff"]
+    assert vectors.idx_to_vec.asnumpy().tolist() == [[0, 0], [1, 2], [3, 4], [5, 6]]
+
+
+def test_word_vectors_in_another_encoding_need_its_name(tmp_path):
+    (tmp_path / "a.vec").write_bytes("été 3 4\n".encode("latin-1"))
+    with pytest.raises(ValueError, match=r"a\.vec' is not utf8 text.*pass its encoding"):
+        mx.contrib.text.embedding.CustomEmbedding(tmp_path / "a.vec")
+    assert mx.contrib.text.embedding.CustomEmbedding(tmp_path / "a.vec", encoding="latin-1").idx_to_token[1] == "été"
 
 
 def test_large_integers_stay_exact(tmp_path):
@@ -72,6 +100,11 @@ def test_large_integers_stay_exact(tmp_path):
         ("csv", b"1;2,5\n3;4", "line 1: .*column 2.*decimal point"),
         ("csv", b"1,2\n3\n", "line 2: expected 2 values"),
         ("csv", b"1,2\n,4\n", "line 2: .*column 1.*missing value"),
+        ("csv", b"1,2\n,\n3,4\n", "line 2: .*row of empty cells"),
+        ("csv", b",\n1,2\n3,4\n", "line 1: .*row of empty cells"),
+        ("csv", b"1;2\n\n ; \n3;4\n", "line 3: .*row of empty cells"),
+        ("csv", b"1\t2\n\t\n3\t4\n", "line 2: .*row of empty cells"),
+        ("csv", b'1,2\n"",""\n3,4\n', "line 2: .*row of empty cells"),
         ("csv", b"1kg,2\n3,4\n", "line 1: .*'1kg'"),
         ("csv", b"1,2\n3,1e99\n", "line 2: float32 cannot hold"),
         ("csv", b"1,2\n" * 99 + b"\0\0\0\0", "line 100: it has zero bytes"),

@@ -14,6 +14,7 @@ from mxnet._core import opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import image_list
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.labels import first_rounded
 from mxnet.image.augmenters import CreateAugmenter
 from mxnet.io.base import DataBatch, DataIter, check_batching
 from mxnet.ndarray import NDArray
@@ -199,6 +200,9 @@ class ImageIter(DataIter):
             entries += [
                 (str(at), item[:-1] if len(item) > 2 else item[0], item[-1]) for at, item in enumerate(items, 1)
             ]
+            for _, label, _ in entries if self._label_type.startswith("float") else ():
+                if first_rounded(_numpy(label)) is not None:
+                    warn("Some labels of imglist are rounded: float32 has every whole number only up to 16,777,216.")
         self.imglist: Any = None
         if not path and items is None:
             return None

@@ -44,10 +44,10 @@ class LibSVMIter(MXDataIter):
         options.finish()
         self._dtype = batching.dtype or "float32"
         require(np.dtype(self._dtype).kind == "f", f"LibSVMIter gives floating-point numbers, not {self._dtype}.")
-        self._data, self._labels = libsvm.read(files_at(files.data_libsvm), files.data_shape[0]), None
+        self._data, self._labels = libsvm.read(files_at(files.data_libsvm), files.data_shape[0], self._dtype), None
         count = len(self._data.labels)
         if files.label_libsvm != "NULL":
-            self._labels = libsvm.read(files_at(files.label_libsvm), files.label_shape[0])
+            self._labels = libsvm.read(files_at(files.label_libsvm), files.label_shape[0], self._dtype, of_labels=True)
             require(
                 len(self._labels.labels) == count,
                 f"{files.data_libsvm!r} has {count} lines, but {files.label_libsvm!r} has {len(self._labels.labels)}.",

@@ -43,8 +43,8 @@ class _CsvFiles:
             require(min(shape, default=0) > 0, f"{name} must have positive lengths, got {shape}.")
 
 
-def _read_csv(path: str, shape: Ints, dtype: str) -> np.ndarray:
-    tables = [number_table.read(each, math.prod(shape), dtype) for each in files_at(path)]
+def _read_csv(path: str, shape: Ints, dtype: str, of_labels: bool = False) -> np.ndarray:
+    tables = [number_table.read(each, math.prod(shape), dtype, of_labels) for each in files_at(path)]
     return (tables[0] if len(tables) == 1 else np.concatenate(tables)).reshape(-1, *shape)
 
 
@@ -66,7 +66,7 @@ class CSVIter(_TableIter):
         if files.label_csv == "NULL":
             self._labels = np.zeros(count, dtype)
         else:
-            labels = _read_csv(files.label_csv, files.label_shape, dtype)
+            labels = _read_csv(files.label_csv, files.label_shape, dtype, of_labels=True)
             self._labels = labels[:, 0] if files.label_shape == (1,) else labels
         counts = f"{files.data_csv!r} has {count} examples, and {files.label_csv!r} has {len(self._labels)} labels."
         require(len(self._labels) >= count, f"{counts} Each example needs one.")

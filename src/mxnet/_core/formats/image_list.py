@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._core.formats.labels import warn_if_rounded
 from mxnet._core.formats.text import numbered_lines, unreadable
 
 _LARGEST_FLOAT32 = 3.4028234e38
@@ -38,6 +39,8 @@ def read(path: FilePath) -> list[ListedImage]:
         entries.append(entry)
     if not entries:
         raise unreadable(path, "it lists no image.")
+    labels = [label for entry in entries for label in entry.labels]
+    warn_if_rounded(labels, repr(os.fspath(path)), "Number the classes from 0, or split it over two labels.")
     return entries
 
 

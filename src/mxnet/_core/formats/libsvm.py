@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import array
 import math
+import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.labels import warn_if_rounded
 from mxnet._core.formats.text import numbered_lines, unreadable
 
 
@@ -27,11 +29,16 @@ class SparseTable(NamedTuple):
         return result
 
 
-def read(paths: Iterable[FilePath], width: int) -> SparseTable:
-    """The lines of all files. Comments after ``#``, a label's ``:weight`` and ``qid:`` are passed over."""
-    labels, starts, columns, values = array.array("f"), array.array("q", [0]), array.array("q"), array.array("f")
+def read(paths: Iterable[FilePath], width: int, dtype: Any = np.float32, of_labels: bool = False) -> SparseTable:
+    """The lines of all files. Comments after ``#``, a label's ``:weight`` and ``qid:`` are passed over.
+
+    A label that float32 or the batches' ``dtype`` rounds gets a warning. With ``of_labels``, the values are the labels.
+    """
+    labels, values = array.array("d"), array.array("d" if of_labels else "f")
+    starts, columns = array.array("q", [0]), array.array("q")
+    narrowest = np.float16 if np.dtype(dtype) == np.float16 else np.float32
     for path in paths:
-        earlier = len(labels)
+        earlier, earlier_values = len(labels), len(values)
         for number, line in numbered_lines(path):
             if not (fields := line.partition("#")[0].split()):
                 continue
@@ -49,7 +56,11 @@ def read(paths: Iterable[FilePath], width: int) -> SparseTable:
             starts.append(len(values))
         if len(labels) == earlier:
             raise unreadable(path, "it has no line of numbers.")
-    return SparseTable(width, *map(np.asarray, (labels, starts, columns, values)))
+        new_labels = values[earlier_values:] if of_labels else labels[earlier:]
+        warn_if_rounded(new_labels, repr(os.fspath(path)), "Number the classes from 0.", narrowest)
+    return SparseTable(
+        width, np.asarray(labels, np.float32), np.asarray(starts), np.asarray(columns), np.asarray(values, np.float32)
+    )
 
 
 def _number(text: str) -> float:

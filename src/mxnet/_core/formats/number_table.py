@@ -14,13 +14,14 @@ import numpy as np
 
 from mxnet._core.errors import warn
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.labels import warn_if_rounded
 from mxnet._core.formats.text import numbered_lines, unreadable
 
 Line = tuple[int, str]
 _VALUES_PER_CHUNK = 1 << 18
 
 
-def read(path: FilePath, width: int, dtype: Any) -> np.ndarray:
+def read(path: FilePath, width: int, dtype: Any, of_labels: bool = False) -> np.ndarray:
     """An array of shape (lines, width). Tabs or semicolons may stand for the commas, and headers are skipped."""
     lines = _body(path)
     chunks, delimiter = [], ""
@@ -32,6 +33,8 @@ def read(path: FilePath, width: int, dtype: Any) -> np.ndarray:
         chunks.append(values)
     if not chunks:
         raise unreadable(path, "it has no line of numbers.")
+    if of_labels and np.dtype(dtype).kind == "f":
+        warn_if_rounded(read(path, width, np.float64), repr(str(path)), "Pass a dtype that holds it.", dtype)
     return np.concatenate(chunks)
 
 
@@ -47,14 +50,27 @@ def _fields(line: str, delimiter: str) -> list[str]:
 
 
 def _body(path: FilePath) -> Iterator[Line]:
-    """The lines from the first that has a number, without the rows that are all empty cells."""
-    lines = (line for line in numbered_lines(path) if line[1].strip(',;\t "'))
-    for number, text in lines:
-        if not _is_heading(text):
+    """The lines from the first that has a number.
+
+    Spreadsheets leave rows of empty cells above a header and after the last row. Anywhere else such a row is an
+    example with missing values, and without it the later ones would get the wrong labels.
+    """
+    delimiter = ""
+    empty_row = tabs_row = None  # tabs alone are a blank line, unless they are the delimiter
+    for number, text in numbered_lines(path, blank=" "):
+        if not text.strip():
+            tabs_row = tabs_row or (number if "\t" in text else None)
+        elif not text.strip(',;\t "'):
+            empty_row = empty_row or number
+        elif not delimiter and _is_heading(text):
+            warn(f"Line {number} of {str(path)!r} has no number, so it is skipped as a header: {text[:60]!r}.")
+            empty_row = tabs_row = None
+        else:
+            delimiter = delimiter or _delimiter(text)
+            if gap := empty_row or (tabs_row if delimiter == "\t" else None):
+                advice = "Write nan for a missing value, or delete the row from both the data and the labels."
+                raise unreadable(path, f"expected numbers, got a row of empty cells. {advice}", gap)
             yield number, text
-            break
-        warn(f"Line {number} of {str(path)!r} has no number, so it is skipped as a header: {text[:60]!r}.")
-    yield from lines
 
 
 def _is_heading(line: str) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
@@ -21,8 +23,19 @@ def unreadable(path: FilePath, cause: object, line: int | None = None) -> MXNetE
     return MXNetError(f"Cannot read {os.fspath(path)!r}{f', line {line}' if line else ''}: {cause}")
 
 
-def numbered_lines(path: FilePath) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, each with its number and without its ending."""
+@contextmanager
+def open_text(path: FilePath, encoding: str = "utf-8", errors: str = "strict") -> Iterator[io.TextIOWrapper]:
+    """A file open for reading. UTF-8 stands for any Unicode encoding, with or without a byte-order mark."""
+    with open(path, "rb") as file:
+        is_unicode = codecs.lookup(encoding).name == "utf-8"
+        yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)) if is_unicode else encoding, errors)
+
+
+def numbered_lines(path: FilePath, blank: str | None = None) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its number and without its ending.
+
+    ``blank`` has the characters that blank lines consist of: by default all white space.
+    """
     try:
         with open(path, "rb") as file:
             start = file.peek(256)[:256]
@@ -39,7 +52,7 @@ def numbered_lines(path: FilePath) -> Iterator[tuple[int, str]]:
                     if not line.isascii() and _UNDECODED.search(line):
                         raise unreadable(path, "it is not UTF-8 text. Save the file in that encoding.", number)
                     line = line.rstrip("\n").strip("\ufeff\x1a")  # joined files, and DOS's end mark
-                    if line.strip():
+                    if line.strip(blank):
                         yield number, line
     except UnicodeError:
         raise unreadable(path, "its UTF-16 text is cut short or damaged.") from None

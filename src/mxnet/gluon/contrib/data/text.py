@@ -10,6 +10,7 @@ import numpy as np
 
 from mxnet import ndarray
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.formats.text import open_text
 from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.dataset import _DownloadedDataset
 from mxnet.gluon.data.fetching import Checked, folder_for, unpacked
@@ -20,7 +21,7 @@ EOS_TOKEN = "<eos>"
 
 
 def _lines(path: str) -> Iterator[str]:
-    with open(path, encoding="utf-8") as file:
+    with open_text(path) as file:
         yield from file
 
 
