@@ -1,10 +1,10 @@
 """Downloads, the model store and published data sets, against a server on the loopback interface."""
 
 import bz2
+import gzip
 import hashlib
 import io
 import os
-import sys
 import tarfile
 import threading
 import zipfile
@@ -20,7 +20,7 @@ from mxnet.gluon.contrib.data import text
 from mxnet.gluon.model_zoo import model_store, vision
 from tests.oracle.published import expecting, idx_content, random_bytes
 
-CUT_SHORT = object()
+CUT_SHORT, GZIPPED = object(), gzip.compress(b"text")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -35,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
             return
         self.send_response(200)
         self.send_header("Content-Length", "100" if answer is CUT_SHORT else str(len(answer)))
+        if answer is GZIPPED:
+            self.send_header("Content-Encoding", "gzip")
         self.end_headers()
         self.wfile.write(b"half" if answer is CUT_SHORT else answer)
 
@@ -42,12 +44,8 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(autouse=True, params=["requests", "urllib"])
-def server(request, monkeypatch, tmp_path):
-    if request.param == "requests":
-        pytest.importorskip("requests")
-    else:
-        monkeypatch.setitem(sys.modules, "requests", None)
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.answers, server.requests, server.url = [b"new"], [], f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("MXNET_GLUON_REPO", server.url)
@@ -137,17 +135,10 @@ def test_a_terminal_shows_the_progress(server, monkeypatch, capsys):
     assert "200.0/200.0 kB" in capsys.readouterr().err
 
 
-def test_downloads_go_through_requests_where_it_is_installed(server, monkeypatch, tmp_path):
-    requests, response = pytest.importorskip("requests", exc_type=ImportError), io.BytesIO(b"canned")
-
-    def get(url, **options):
-        canned = requests.Response()
-        canned.status_code, canned.raw = 200, response
-        return canned
-
-    monkeypatch.setattr(requests, "get", get)
+def test_a_reply_that_was_compressed_for_the_way_is_saved_unpacked(server, tmp_path):
+    server.answers = [GZIPPED]
     utils.download(f"{server.url}/file")
-    assert (tmp_path / "file").read_bytes() == b"canned"
+    assert (tmp_path / "file").read_bytes() == b"text"
 
 
 def test_bad_arguments_of_download(server):
