@@ -61,10 +61,27 @@ def test_a_header_is_skipped_with_a_warning(tmp_path):
         assert table(tmp_path / "a.csv") == [[1, 2], [3, 4]]
 
 
-def test_empty_rows_above_a_header_are_no_examples(tmp_path):
-    (tmp_path / "a.csv").write_text("Title,\n,\nx,y\n1,2\n3,4\n")
+@pytest.mark.parametrize("top", ["Title,\n,\nx,y\n", "Title,\n,\n"])
+def test_empty_rows_under_a_title_are_no_examples(tmp_path, top):
+    (tmp_path / "a.csv").write_text(top + "1,2\n3,4\n")
     with pytest.warns(UserWarning, match="header"):
         assert table(tmp_path / "a.csv") == [[1, 2], [3, 4]]
+
+
+@pytest.mark.filterwarnings("ignore:.*header")
+def test_an_empty_row_under_a_header_is_an_example(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n,\n1,2\n3,4\n")
+    with pytest.raises(mx.MXNetError, match=r"line 2: .*row of empty cells"):
+        table(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "text"), [("uint8", "256"), ("uint8", "-1"), ("int32", "nan"), ("int64", str(2**63)), ("float16", "7e4")]
+)
+def test_a_value_beyond_the_dtype_is_refused(tmp_path, dtype, text):
+    (tmp_path / "a.csv").write_text(f"1,2\n3,{text}\n")
+    with pytest.raises(mx.MXNetError, match=f"line 2: {dtype} cannot hold '{text}', in column 2"):
+        table(tmp_path / "a.csv", dtype=dtype)
 
 
 def test_a_missing_label_is_refused(tmp_path):

@@ -77,7 +77,7 @@ ENDING_WELL = {
     "exit in a with block": "with new() as w: fill(w, sys.exit)",
     "raised SystemExit": "pack_global(); raise SystemExit(0)",
     "handled": "w = new()\ntry: fill(w, fail)\nexcept OSError: pass",
-    "handled in a function": "def f():\n global k; w = new()\n try: fill(w, fail)\n except OSError as e: k = [e.args]\nf()",
+    "handled in a function": "def f():\n w = new()\n try: fill(w, fail)\n except OSError: return 1\nf()",
     "kept to the end": "def f():\n global k; w = new()\n try: fail()\n except OSError as e: k = e\n fill(w)\nf()",
     "in a handler": "try: fail()\nexcept OSError: pack()",
     "resumed": "try: pack_global(fail)\nexcept OSError: fill(writer)",

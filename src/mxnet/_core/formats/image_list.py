@@ -45,8 +45,7 @@ def read(path: FilePath) -> list[ListedImage]:
 
 
 def _entry(line: str) -> ListedImage:
-    line = line.strip()
-    fields = next(csv.reader([line], delimiter="\t")) if '"' in line else line.split("\t")
+    fields = next(csv.reader([line.strip()], delimiter="\t"))
     if len(fields) < 3:
         raise ValueError("expected an index, one or more labels and a path, with tabs between them.")
     key, *labels, name = (field.strip() for field in fields)

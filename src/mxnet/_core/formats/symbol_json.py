@@ -60,13 +60,10 @@ def _document(graph: StoredGraph) -> dict[str, Any]:
 def read_file(path: str) -> StoredGraph:
     try:
         with open(path, "rb") as file:
-            start = file.read(4096)
-            # A large file of another kind is refused without reading it.
-            begins_well = start.decode(json.detect_encoding(start), "ignore").lstrip("\ufeff \t\r\n")[:1] in "{"
-            if not start or not begins_well:
-                cause = lookalike(start) if start[:1] != b"[" else None
-                raise invalid(path, cause or f"it is not a JSON object (it starts with {start[:16]!r}).")
-            return loads(start + file.read(), path)
+            start = file.peek(256)[:256]
+            if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")) and (cause := lookalike(start)):
+                raise invalid(path, cause)
+            return loads(file.read(), path)
     except OSError as error:
         raise MXNetError(f"Cannot load {path}: {error.strerror}.") from error
 
@@ -74,7 +71,10 @@ def read_file(path: str) -> StoredGraph:
 def loads(text: str | bytes, source: str) -> StoredGraph:
     """Read and check a graph. ``source`` names where it came from, for errors."""
     try:
-        return _read(json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, strict=False))
+        document = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text, strict=False)
+        if not isinstance(document, dict):
+            raise ValueError("it is not a JSON object.")
+        return _read(document)
     except UnicodeDecodeError as error:
         raise invalid(source, f"byte {error.start} is not UTF-8. Save it in that encoding.") from None
     except json.JSONDecodeError as error:

@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
@@ -28,7 +29,8 @@ def open_text(path: FilePath, encoding: str = "utf-8", errors: str = "strict") -
     """A file open for reading. UTF-8 stands for any Unicode encoding, with or without a byte-order mark."""
     with open(path, "rb") as file:
         is_unicode = codecs.lookup(encoding).name == "utf-8"
-        yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)) if is_unicode else encoding, errors)
+        with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)) if is_unicode else encoding, errors) as text:
+            yield text
 
 
 def numbered_lines(path: FilePath, blank: str | None = None) -> Iterator[tuple[int, str]]:
@@ -37,25 +39,21 @@ def numbered_lines(path: FilePath, blank: str | None = None) -> Iterator[tuple[i
     ``blank`` has the characters that blank lines consist of: by default all white space.
     """
     try:
-        with open(path, "rb") as file:
-            start = file.peek(256)[:256]
+        with open_text(path, errors="surrogateescape") as text:
+            start = cast(io.BufferedReader, text.buffer).peek(256)[:256]
             # A line of text may begin with a bracket; a whole file of JSON fails at its first field.
             if start and start[:1] not in b"[{" and (cause := lookalike(start)):
                 raise unreadable(path, cause)
-            encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-            if encoding != "utf-16" and b"\0" in start:
-                raise unreadable(path, "it is binary, or UTF-16 without a byte-order mark. Expected UTF-8 text.")
-            with io.TextIOWrapper(file, encoding, "surrogateescape") as text:
-                for number, line in enumerate(text, 1):
-                    if "\0" in line:
-                        raise unreadable(path, "it has zero bytes, so it is corrupt or no text.", number)
-                    if not line.isascii() and _UNDECODED.search(line):
-                        raise unreadable(path, "it is not UTF-8 text. Save the file in that encoding.", number)
-                    line = line.rstrip("\n").strip("\ufeff\x1a")  # joined files, and DOS's end mark
-                    if line.strip(blank):
-                        yield number, line
-    except UnicodeError:
-        raise unreadable(path, "its UTF-16 text is cut short or damaged.") from None
+            for number, line in enumerate(text, 1):
+                if "\0" in line:
+                    raise unreadable(path, "it has zero bytes, so it is corrupt or no text.", number)
+                if not line.isascii() and _UNDECODED.search(line):
+                    raise unreadable(path, "it is not UTF-8 text. Save the file in that encoding.", number)
+                line = line.rstrip("\n").strip("\ufeff\x1a")  # joined files, and DOS's end mark
+                if line.strip(blank):
+                    yield number, line
+    except UnicodeError as error:
+        raise unreadable(path, f"it is no text, or is cut short or damaged ({error}).") from None
     except OSError as error:
         raise unreadable(path, error) from error
 
