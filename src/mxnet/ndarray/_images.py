@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 
 from mxnet._core import decoding, opencv
 from mxnet._core.array import tensor_from_numpy, tensor_to_numpy
@@ -66,7 +65,8 @@ def decoded(buf: Any, source: str, flag: int = 1, to_rgb: bool = True, out: NDAr
         raise ValueError(f"buf must be bytes or an array of them, got {type(buf).__name__}. For a path use imread.")
     pixels = decoding.decode_channels_last(bytes(buf), flag, to_rgb, source)
     if out is not None and (out.shape, out.dtype) != (pixels.shape, pixels.dtype):
-        out._t = out._t.new_empty(pixels.shape, dtype=torch.uint8)  # a caller cannot know the size beforehand
+        out._t, out._entry = tensor_from_numpy(pixels).to(out._t.device), None  # a caller cannot know the size before
+        return out
     return adopt(pixels, out)
 
 
