@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import array
 import csv
 import itertools
+import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,16 +16,9 @@ from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.labels import first_rounded, warn_if_rounded
 from mxnet._core.formats.text import numbered_lines, unreadable
 
-Line = tuple[int, str]
-_ROWS_PER_CHUNK = 128  # few, so that their cells never reach the garbage collector
-_VALUES_PER_CHUNK = 1 << 16
+Line = tuple[int, str]  # its number and its text
+_VALUES_PER_CHUNK = 1 << 18
 _EXACT_INTEGERS = 2**53 - 1  # beyond it, float64 may have rounded the text
-
-
-class _Row(NamedTuple):
-    number: int  # of its line
-    cells: list[str]
-    values: array.array[float]
 
 
 def read(path: FilePath, width: int, dtype: Any, of_labels: bool = False) -> np.ndarray:
@@ -33,15 +26,17 @@ def read(path: FilePath, width: int, dtype: Any, of_labels: bool = False) -> np.
 
     With ``of_labels``, a large number that ``dtype`` rounds gets a warning.
     """
-    rows, chunks, dtype = _rows(path, width), [], np.dtype(dtype)
-    while chunk := list(itertools.islice(rows, min(_ROWS_PER_CHUNK, 1 + _VALUES_PER_CHUNK // width))):
-        values = np.frombuffer(b"".join(row.values for row in chunk)).reshape(-1, width)
+    lines, chunks, dtype, delimiter = _body(path, width), [], np.dtype(dtype), ""
+    while chunk := list(itertools.islice(lines, 1 + _VALUES_PER_CHUNK // width)):
+        delimiter = delimiter or _delimiter(chunk[0][1])
+        try:
+            values = _parse([text for _, text in chunk], delimiter, width)
+        except ValueError:
+            raise _first_fault(path, chunk, delimiter, width) from None
         if of_labels and dtype.kind == "f" and first_rounded(values, dtype) is not None:
             of_labels = False  # one warning for a file
             warn_if_rounded(values, repr(str(path)), "Pass a dtype that holds it.", dtype)
-        chunks.append(
-            _as_floats(path, chunk, values, dtype) if dtype.kind == "f" else _as_integers(path, chunk, values, dtype)
-        )
+        chunks.append((_as_floats if dtype.kind == "f" else _as_integers)(path, chunk, delimiter, values, dtype))
     if not chunks:
         raise unreadable(path, "it has no line of numbers.")
     return np.concatenate(chunks)
@@ -51,11 +46,19 @@ def _delimiter(line: str) -> str:
     return next((each for each in "\t;" if each in line.strip()), ",")
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    while cells and not cells[-1].strip():  # spreadsheets add empty columns
-        cells.pop()
-    return cells
+def _plain(line: str, delimiter: str) -> str:
+    """The line in ASCII digits and signs, without quotes and empty last columns."""
+    if "_" in line or not line.isascii():
+        line = re.sub(r"(?<=\d)_(?=\d)", "", line.replace("−", "-"))
+        line = re.sub(r"\d", lambda digit: str(int(digit[0])), line)
+    if '"' in line:
+        line = re.sub(rf'(^|{delimiter}) *"([^"{delimiter}]*)"?', r"\1\2", line)  # "1,5" keeps a quote, and so fails
+    return line.rstrip(f"{delimiter} \t\xa0")
+
+
+def _parse(lines: list[str], delimiter: str, width: int) -> np.ndarray:
+    rows = [_plain(line, delimiter) for line in lines]
+    return np.loadtxt(rows, comments=None, delimiter=delimiter, ndmin=2).reshape(len(lines), width)
 
 
 def _body(path: FilePath, width: int) -> Iterator[Line]:
@@ -92,59 +95,58 @@ def _is_heading(line: str) -> bool:
     return all(cell[0].isalpha() and cell.lower() not in missing for cell in cells if cell)
 
 
-def _rows(path: FilePath, width: int) -> Iterator[_Row]:
-    delimiter = ""
-    for number, text in _body(path, width):
-        delimiter = delimiter or _delimiter(text)
-        try:
-            cells = _cells(text.replace("−", "-"), delimiter)
-            if len(cells) != width:
-                raise ValueError(
-                    f"expected {width} values with {delimiter!r} between them, as the shape says, got {len(cells)}: "
-                    f"{text[:60]!r}."
-                )
-            row = _Row(number, cells, _numbers(cells))
-        except (ValueError, csv.Error) as error:
-            raise unreadable(path, error, number) from None
-        yield row
-
-
-def _numbers(cells: list[str]) -> array.array[float]:
-    values = array.array("d")
+def _first_fault(path: FilePath, lines: list[Line], delimiter: str, width: int) -> MXNetError:
+    """The error for lines that could not be parsed. NumPy's own does not know the line's number in the file."""
+    number, text = next((line for line in lines if not _parses(line[1], delimiter, width)), lines[0])
     try:
-        values.extend(map(float, cells))
+        cells = [cell.strip() for cell in next(csv.reader([text.rstrip(delimiter + " ")], delimiter=delimiter))]
+    except csv.Error as error:
+        return unreadable(path, error, number)
+    bad = [(column, cell) for column, cell in enumerate(cells, 1) if not _parses(cell, delimiter, 1)]
+    if len(cells) != width or not bad:
+        cause = f"expected {width} values with {delimiter!r} between them, as the shape says, got {len(cells)}"
+        return unreadable(path, f"{cause}: {text[:60]!r}.", number)
+    column, cell = bad[0]
+    advice = "Write a decimal point, and no separator of thousands." if "," in cell else "A missing value is nan."
+    return unreadable(path, f"expected a number in column {column}, got {cell[:30]!r}. {advice}", number)
+
+
+def _parses(line: str, delimiter: str, width: int) -> bool:
+    try:
+        return bool(_plain(line, delimiter)) and _parse([line], delimiter, width).size == width
     except ValueError:
-        text = cells[len(values)].strip()
-        advice = "Write a decimal point, and no separator of thousands." if "," in text else "A missing value is nan."
-        raise ValueError(f"expected a number in column {len(values) + 1}, got {text[:30]!r}. {advice}") from None
-    return values
+        return False
 
 
-def _as_floats(path: FilePath, rows: list[_Row], values: np.ndarray, dtype: np.dtype) -> np.ndarray:
+def _as_floats(path: FilePath, lines: list[Line], delimiter: str, values: np.ndarray, dtype: np.dtype) -> np.ndarray:
     with np.errstate(over="ignore"):
         result = values.astype(dtype)
-    for at, column in np.argwhere(np.isinf(result)):
-        if "inf" not in rows[at].cells[column].lower():
-            raise _out_of_range(path, rows[at], column, dtype)
+    for number, column, cell in _marked_cells(lines, delimiter, np.isinf(result)):
+        if "inf" not in cell.lower():
+            raise _out_of_range(path, number, column, cell, dtype)
     return result
 
 
-def _as_integers(path: FilePath, rows: list[_Row], values: np.ndarray, dtype: np.dtype) -> np.ndarray:
+def _as_integers(path: FilePath, lines: list[Line], delimiter: str, values: np.ndarray, dtype: np.dtype) -> np.ndarray:
     limits, whole = np.iinfo(dtype), np.trunc(values)
     fits = (whole >= max(limits.min, -_EXACT_INTEGERS)) & (whole <= min(limits.max, _EXACT_INTEGERS))
-    result = np.where(fits, whole, 0).astype(dtype)
-    for at, column in np.argwhere(~fits):
-        exact = int(Decimal(rows[at].cells[column])) if abs(values[at, column]) <= 2.0**64 else None
-        if exact is None or not limits.min <= exact <= limits.max:
-            raise _out_of_range(path, rows[at], column, dtype)
-        result[at, column] = exact
+    result, large = np.where(fits, whole, 0).astype(dtype), []
+    for number, column, cell in _marked_cells(lines, delimiter, ~fits):
+        if not (abs(float(cell)) <= 2.0**64 and limits.min <= int(Decimal(cell)) <= limits.max):
+            raise _out_of_range(path, number, column, cell, dtype)
+        large.append(int(Decimal(cell)))
+    result[~fits] = large
     if (whole != values).any():
         warn(f"{str(path)!r} has fractions, which dtype={dtype.name!r} cuts off.")
     return result
 
 
-def _out_of_range(path: FilePath, row: _Row, column: int, dtype: np.dtype) -> MXNetError:
-    cause = (
-        f"{dtype.name} cannot hold {row.cells[column].strip()[:30]!r}, in column {column + 1}. Choose another dtype."
-    )
-    return unreadable(path, cause, row.number)
+def _marked_cells(lines: list[Line], delimiter: str, marks: np.ndarray) -> Iterator[tuple[int, int, str]]:
+    """The line's number, the column's number and the text of each marked value."""
+    for row in np.flatnonzero(marks.any(axis=1)):
+        cells = [cell.strip() for cell in _plain(lines[row][1], delimiter).split(delimiter)]
+        yield from ((lines[row][0], column + 1, cells[column]) for column in np.flatnonzero(marks[row]))
+
+
+def _out_of_range(path: FilePath, line: int, column: int, cell: str, dtype: np.dtype) -> MXNetError:
+    return unreadable(path, f"{dtype.name} cannot hold {cell[:30]!r}, in column {column}. Choose another dtype.", line)
