@@ -12,8 +12,9 @@ NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 .PHONY: test test-clients lint format demo bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
+# Two processes share the cores, so their idle threads must sleep.
 test: lint
-	$(BIN)/python -m pytest $(ARGS)
+	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 # All tests of the libraries built on MXNet. `make test` runs a quick sample of them.
 test-clients: install
