@@ -8,8 +8,8 @@ import typing
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from mxnet import _namespaces
-from mxnet._core.ops.registry import REQUIRED, Operator
+from mxnet._core.registry.operators import REQUIRED, Operator
+from mxnet._frontend import namespaces
 
 SOURCE = Path(__file__).resolve().parents[1] / "src" / "mxnet"
 MODULES = ("op", "_internal", "contrib", "linalg", "image", "random")
@@ -70,14 +70,14 @@ def stubs() -> dict[Path, str]:
             functions = vars(importlib.import_module(f"mxnet.{package}.{module}"))
             members = {
                 name: operator
-                for name, operator in sorted(_namespaces.members(module).items())
-                if _namespaces.is_generated(functions[name])
+                for name, operator in sorted(namespaces.members(module).items())
+                if namespaces.is_generated(functions[name])
             }
             body = "".join(stub(name, operator, cls) for name, operator in members.items())
             files[SOURCE / package / "_stubs" / f"{module}.pyi"] = f"{header}__all__ = {list(members)}\n\n{body}"
         own = vars(getattr(importlib.import_module(f"mxnet.{package}"), cls))
         methods = [
-            stub(name, op, cls, True) for name, op in sorted(dict(_namespaces.methods()).items()) if name not in own
+            stub(name, op, cls, True) for name, op in sorted(dict(namespaces.methods()).items()) if name not in own
         ]
         files[SOURCE / package / "_methods.pyi"] = f"{header}class OperatorMethods:\n{''.join(methods)}"
     return {path: text.rstrip() + "\n" for path, text in files.items()}

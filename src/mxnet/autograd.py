@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from mxnet._core import backward as _backward
-from mxnet._core.array import is_recorded, mark_variable
-from mxnet._core.backward import Scope
-from mxnet._core.ledger import mode
+from mxnet._core import modes
+from mxnet._core.imperative import backward as _backward
+from mxnet._core.imperative.array import is_recorded, mark_variable
+from mxnet._core.modes import Scope, thread
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 
@@ -21,25 +21,22 @@ HeadGrads = NDArray | Sequence[NDArray | None] | None
 
 def is_recording() -> bool:
     """Whether this thread records computations for ``backward``."""
-    return mode.recording
+    return thread.modes.recording
 
 
 def is_training() -> bool:
     """Whether layers such as BatchNorm and Dropout are in training mode in this thread."""
-    return mode.training
+    return thread.modes.training
 
 
 def set_recording(is_recording: bool) -> bool:
     """Turn recording on or off, and return what it was."""
-    earlier = mode.recording
-    _backward.set_recording(is_recording)
-    return earlier
+    return modes.set_recording(is_recording)
 
 
 def set_training(train_mode: bool) -> bool:
     """Turn training mode on or off, and return what it was."""
-    earlier, mode.training = mode.training, bool(train_mode)
-    return earlier
+    return modes.change(training=bool(train_mode)).training
 
 
 def record(train_mode: bool = True) -> Scope:
@@ -144,7 +141,7 @@ class Function:
         self._used = True
         with Scope(False, None):
             outputs = self.forward(*inputs)
-        if not (mode.recording and is_recorded(_arrays(inputs, f"The inputs of {name}"))):
+        if not (thread.modes.recording and is_recorded(_arrays(inputs, f"The inputs of {name}"))):
             return outputs
 
         def rule(*grads: NDArray) -> list[NDArray]:

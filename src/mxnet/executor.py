@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mxnet import autograd
-from mxnet._core.array import assign, copy_to_context, mark_variable, own_memory
-from mxnet._core.backward import Scope
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError, MXValueError, warn
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, auxiliary_states
 from mxnet._core.graph.missing import require_built
+from mxnet._core.imperative.array import assign, copy_to_context, mark_variable, own_memory
+from mxnet._core.modes import Scope
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _buffers
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from numpy import bool_, finfo, float16, float32, float64, int8, int32, int64, newaxis, uint8  # noqa: F401
 
-from mxnet._numpy_names import declare_numpy as _declare_numpy
 from mxnet._unbuilt import declare_submodule as _declare_submodule
+from mxnet._unbuilt.numpy_names import declare_numpy as _declare_numpy
 
 globals()["bool"] = bool
 PINF, NINF, PZERO, NZERO, NAN, NaN = inf, -inf, 0.0, -0.0, nan, nan

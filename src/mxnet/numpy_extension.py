@@ -1,8 +1,8 @@
 """``mx.npx``. Its operators are not built, and what it repeats from the classic interface works."""
 
-from mxnet._numpy_names import declare_extension as _declare_extension
 from mxnet._unbuilt import declare as _declare
 from mxnet._unbuilt import declare_submodule as _declare_submodule
+from mxnet._unbuilt.numpy_names import declare_extension as _declare_extension
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu, gpu_memory_info, num_gpus  # noqa: F401
 from mxnet.ndarray import waitall  # noqa: F401
 from mxnet.random import seed as _seed

@@ -9,7 +9,7 @@ import numpy as np
 
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.ops.custom import REGISTERED
-from mxnet._core.ops.registry import OPERATORS, REQUIRED, Attribute
+from mxnet._core.registry.operators import OPERATORS, REQUIRED, Attribute
 from mxnet.context import Context
 from mxnet.ndarray import NDArray
 

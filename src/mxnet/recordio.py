@@ -13,7 +13,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from mxnet._core import decoding, opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import recordio as layout
 from mxnet._core.formats.atomic import FilePath
@@ -21,6 +20,7 @@ from mxnet._core.formats.drafts import Drafts
 from mxnet._core.formats.labels import first_rounded
 from mxnet._core.formats.text import unreadable
 from mxnet._core.formats.unwinding import is_failure
+from mxnet._core.images import decoding, opencv
 
 __all__ = ["IRHeader", "MXIndexedRecordIO", "MXRecordIO", "pack", "pack_img", "unpack", "unpack_img"]
 

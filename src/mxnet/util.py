@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from mxnet._core import devices
+from mxnet._core import devices, modes
 from mxnet._core.devices import Context
 from mxnet._core.errors import NotBuiltError
-from mxnet._core.shape_semantics import shape_semantics
+from mxnet._core.modes import thread
 from mxnet._unbuilt import declare
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
@@ -26,13 +26,12 @@ declare(globals(), functions="np_ufunc_legal_option wrap_np_binary_func wrap_np_
 
 def is_np_shape() -> bool:
     """Whether this thread reads ``()`` as a scalar's shape, 0 as an empty axis and -1 as an unknown one."""
-    return shape_semantics.numpy
+    return thread.modes.numpy_shapes
 
 
 def set_np_shape(active: bool) -> bool:
     """Switch NumPy's shapes on or off for this thread, and return the earlier state."""
-    earlier, shape_semantics.numpy = shape_semantics.numpy, bool(active)
-    return earlier
+    return modes.change(numpy_shapes=bool(active)).numpy_shapes
 
 
 class _NumpyShapeScope:

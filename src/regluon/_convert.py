@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 
 from mxnet._core import devices, dtypes
-from mxnet._core.sharing import mark_foreign
+from mxnet._core.imperative.interop import mark_foreign
 from mxnet.ndarray import NDArray
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tests.ops import table
+from tests.mxnet._core.ops import table
 from tests.oracle import runner
 
 

@@ -1,9 +1,11 @@
 """Imports point one way: regluon, then mxnet, then mxnet._core, then PyTorch."""
 
 import ast
+import re
 from pathlib import Path
 
 SOURCE = Path(__file__).parents[2] / "src"
+CORE_FOLDERS = ("dataloader", "graph", "imperative", "ops", "registry", "distributed", "kernels", "images", "formats")
 
 
 def imports_of(path):
@@ -40,6 +42,26 @@ def test_the_core_does_not_import_the_api_above_it():
     used = {(module, name) for module, name in IMPORTS if within(module, "mxnet._core") and within(name, "mxnet")}
     assert used
     assert {(module, name) for module, name in used if not within(name, "mxnet._core")} == set()
+
+
+def level_of(name):
+    """The place of a module of the core in the order of its folders. The loose files come last."""
+    folder = name.split(".")[2]
+    return CORE_FOLDERS.index(folder) if folder in CORE_FOLDERS else len(CORE_FOLDERS)
+
+
+def test_every_folder_of_the_core_has_its_place():
+    assert {path.parent.name for path in SOURCE.glob("mxnet/_core/*/__init__.py")} == set(CORE_FOLDERS)
+
+
+def test_each_folder_of_the_core_uses_only_those_below_it():
+    inner = {(module, name) for module, name in IMPORTS if within(module, "mxnet._core") and within(name, "mxnet")}
+    assert {(module, name) for module, name in inner if level_of(name) < level_of(module)} == set()
+
+
+def test_the_documented_order_is_the_true_one():
+    text = (SOURCE.parent / "docs" / "internals.md").read_text(encoding="utf-8")
+    assert tuple(re.findall(r"^\| `(\w+)/` \|", text, re.MULTILINE)) == CORE_FOLDERS
 
 
 def test_only_the_core_and_the_converters_import_torch():

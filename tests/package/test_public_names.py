@@ -5,7 +5,7 @@ import inspect
 
 import pytest
 
-from mxnet._namespaces import is_generated
+from mxnet._frontend.namespaces import is_generated
 from tests.oracle.public_names import recorded
 from tools import write_api_table as api
 

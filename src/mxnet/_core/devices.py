@@ -6,19 +6,19 @@ import functools
 import operator
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import torch
 
-from mxnet._core import heap, settings
+from mxnet._core import settings
 from mxnet._core.errors import MXNetError, MXTypeError, warn
-from mxnet._core.kernels import buffers
 from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
 LAST_PLAIN_TYPE = 2  # the device types after cpu and gpu are special kinds of CPU memory
+cpu_caches: list[Callable[[], None]] = []  # each frees memory that is held for reuse
 
 
 class Context(metaclass=Scoped):
@@ -69,8 +69,8 @@ class Context(metaclass=Scoped):
         """Give the device's cached, unused memory back to the system."""
         device = place(self)[1]
         if device.type == "cpu":
-            buffers.release()
-            heap.trim()
+            for release in cpu_caches:
+                release()
         else:
             getattr(torch.get_device_module(device), "empty_cache", lambda: None)()
 

@@ -1,4 +1,4 @@
-"""Collects the profiler's events. The engine asks ``switches`` before it times anything."""
+"""Collects the profiler's events. The modes say whether operators and graphs are timed."""
 
 from __future__ import annotations
 
@@ -30,8 +30,6 @@ class Record(NamedTuple):
 
 @dataclass
 class Switches:
-    imperative: bool = False
-    symbolic: bool = False
     memory: bool = False
     sink: Callable[[Record], None] | None = None
 

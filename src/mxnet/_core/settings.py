@@ -94,6 +94,9 @@ class Values:
     trust_pickles: bool
     worker_timeout: float
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        Change(**{name: value})
+
 
 def _parse(setting: Setting, value: Any, spelling: str) -> Any:
     try:
@@ -105,7 +108,7 @@ def _parse(setting: Setting, value: Any, spelling: str) -> Any:
 current = Values()
 for _setting in SETTINGS.values():
     _text = os.environ.get(_setting.variable) or _setting.default
-    setattr(current, _setting.name, _parse(_setting, _text, _setting.variable))
+    vars(current)[_setting.name] = _parse(_setting, _text, _setting.variable)
 
 _listeners: list[Callable[[], None]] = []
 

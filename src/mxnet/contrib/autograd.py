@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mxnet import autograd
-from mxnet._core.backward import Scope
+from mxnet._core.modes import Scope
 from mxnet.autograd import mark_variables as mark_variables
 from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, zeros_like

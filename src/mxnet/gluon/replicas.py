@@ -109,7 +109,7 @@ class WorkerReplicas(Replicas):
     def _share(self, indices: list[int], verb: str = "sharing worker 0's weights") -> None:
         copies = [self._params[index].list_data() for index in indices]
         activity = Activity(verb, [f"(number {index}) as" for index in indices], self._labels(indices))
-        buckets.copy_from_first(self._workers, activity, [each[0] for each in copies])
+        buckets.copy_from_first(self._workers, activity, [each[0]._t for each in copies])
         with autograd.pause():
             for each in copies:
                 spread(each[0], each)

@@ -8,8 +8,8 @@ from typing import Any
 
 from mxnet import autograd
 from mxnet import optimizer as opt
-from mxnet._core.array import variable_of
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._core.imperative.array import variable_of
 from mxnet.context import Context
 from mxnet.gluon.parameter import Parameter, ParameterDict
 from mxnet.gluon.replicas import Replicas, replicas_for, spread

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
-from mxnet._core import colors
+from mxnet._core.images import colors
 from mxnet.image import geometry
 from mxnet.image.geometry import Size
 from mxnet.ndarray import NDArray

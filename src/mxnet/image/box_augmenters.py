@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import boxes
 from mxnet._core.errors import warn
+from mxnet._core.images import boxes
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_augmenters
 from mxnet.image.geometry import fixed_crop
 from mxnet.ndarray import NDArray

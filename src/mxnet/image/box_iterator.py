@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import boxes, colors, opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.images import boxes, colors, opencv
 from mxnet.image.box_augmenters import CreateDetAugmenter, Example
 from mxnet.image.iterator import ImageIter, _numpy
 from mxnet.ndarray import NDArray

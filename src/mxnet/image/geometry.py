@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
-from mxnet._core import opencv
 from mxnet._core.errors import warn
+from mxnet._core.images import opencv
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._images import _cvimresize as imresize
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet import recordio
-from mxnet._core import opencv
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import image_list
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.labels import first_rounded
+from mxnet._core.images import opencv
 from mxnet.image.augmenters import CreateAugmenter
 from mxnet.io.base import DataBatch, DataIter, check_batching
 from mxnet.ndarray import NDArray

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from mxnet._core import colors, opencv
-from mxnet._core.ops.attributes import Ints
+from mxnet._core.images import colors, opencv
+from mxnet._core.registry.attributes import Ints
 from mxnet.io.options import require
 from mxnet.io.pixels import Random, Resizing, between, bordered, shifted_in_hls, to_bytes
 

@@ -10,7 +10,7 @@ import numpy as np
 from mxnet._core.errors import warn
 from mxnet._core.formats import libsvm
 from mxnet._core.formats.text import files_at
-from mxnet._core.ops.attributes import Ints
+from mxnet._core.registry.attributes import Ints
 from mxnet.io.epochs import Arrays, MXDataIter
 from mxnet.io.options import Batching, Options, Part, Path, require
 

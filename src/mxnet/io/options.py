@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import numpy as np
 
 from mxnet._core.errors import MXNetError, warn
-from mxnet._core.ops.attributes import Parser, parser_for, read
+from mxnet._core.registry.attributes import Parser, parser_for, read
 
 Path = Annotated[str, Parser("a path", os.fsdecode)]
 TypeName = Annotated[str, Parser("a type such as 'float32'", lambda value: np.dtype(value).name)]

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from mxnet._core import opencv
+from mxnet._core.images import opencv
 
 Random = np.random.Generator
 

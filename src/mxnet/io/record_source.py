@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mxnet import recordio
-from mxnet._core import decoding
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import image_list
 from mxnet._core.formats.recordio import RecordFile, read_index
 from mxnet._core.formats.text import files_at, unreadable
+from mxnet._core.images import decoding
 from mxnet.io.options import Part, Path, require
 
 

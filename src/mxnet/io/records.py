@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import boxes
 from mxnet._core.errors import MXNetError
-from mxnet._core.ops.attributes import Ints
+from mxnet._core.images import boxes
+from mxnet._core.registry.attributes import Ints
 from mxnet.io.augmentation import Augmentation
 from mxnet.io.box_augmentation import BoxAugmentation
 from mxnet.io.epochs import Arrays, MXDataIter

@@ -15,9 +15,9 @@ import numpy as np
 
 from mxnet._core.errors import warn
 from mxnet._core.formats import number_table
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 from mxnet._core.formats.text import files_at, unreadable
-from mxnet._core.ops.attributes import Ints
+from mxnet._core.registry.attributes import Ints
 from mxnet.io.epochs import Arrays, MXDataIter
 from mxnet.io.options import Batching, Options, Part, Path, require
 

@@ -34,13 +34,16 @@ class DistributedStore(KVStore):
         self._workers.gather(Activity("waiting at a barrier"))
 
     def _agree(self, values: Mapping[Key, NDArray]) -> None:
-        buckets.copy_from_first(self._workers, _activity("initializing keys", values), list(values.values()))
+        buckets.copy_from_first(
+            self._workers, _activity("initializing keys", values), [each._t for each in values.values()]
+        )
 
     def _reduce(self, copies: Mapping[Key, Sequence[NDArray]], ctx: Context) -> dict[Key, NDArray]:
         # Filling a bucket copies, so a lone array needs no sum of its own.
         own = {key: arrays[0].as_in_context(ctx) for key, arrays in copies.items()}
         own |= super()._reduce({key: each for key, each in copies.items() if len(each) > 1 or self._compression}, ctx)
-        totals = buckets.summed(self._workers, _activity("summing arrays", own), list(own.values()))
+        sums = buckets.summed(self._workers, _activity("summing arrays", own), [each._t for each in own.values()])
+        totals = [each._wrap(total, each._ctx) for each, total in zip(own.values(), sums, strict=True)]
         return dict(zip(own, totals, strict=True))
 
     def _update(self, totals: Mapping[Key, NDArray]) -> None:

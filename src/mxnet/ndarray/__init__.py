@@ -1,6 +1,7 @@
 """Arrays, and the operators on them: ``mx.nd``."""
 
-from mxnet import _lazy, _unbuilt
+from mxnet import _unbuilt
+from mxnet._frontend import lazy as _lazy
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random, sparse
 from mxnet.ndarray._images import imdecode
 from mxnet.ndarray.arithmetic import *

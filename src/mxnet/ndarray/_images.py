@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import decoding, opencv
-from mxnet._core.array import tensor_from_numpy, tensor_to_numpy
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.images import decoding, opencv
+from mxnet._core.imperative.array import tensor_from_numpy, tensor_to_numpy
 from mxnet.ndarray.ndarray import NDArray
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mxnet._namespaces import fill
+from mxnet._frontend.namespaces import fill
 from mxnet.ndarray._images import _cvcopyMakeBorder, _cvimdecode, _cvimread, _cvimresize  # noqa: F401
 from mxnet.ndarray.ndarray import NDArray, make_function
 

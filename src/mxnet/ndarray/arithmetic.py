@@ -6,7 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from mxnet._core.operands import NUMBERS, array_on_left, array_on_right
+from mxnet._core.imperative.python_operators import NUMBERS
+from mxnet.ndarray._operators import array_on_left, array_on_right
 from mxnet.ndarray.ndarray import NDArray
 
 Operand = NDArray | float

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mxnet._core.errors import warn
-from mxnet._core.ops.joining import split_attributes
-from mxnet._core.ops.rules import axis_index
+from mxnet._core.ops.tensor.joining import split_attributes
+from mxnet._core.registry.rules import axis_index
 from mxnet.ndarray import _internal, op
 from mxnet.ndarray.creation import array
 from mxnet.ndarray.ndarray import NDArray

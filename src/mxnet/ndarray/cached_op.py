@@ -6,12 +6,12 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mxnet._core.array import own_memory
 from mxnet._core.devices import Context, place
-from mxnet._core.eager import deliver
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node
+from mxnet._core.imperative.array import own_memory
+from mxnet._core.imperative.eager import deliver
 from mxnet.ndarray.ndarray import NDArray
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from mxnet._nesting import iteration_limit, leaves, require_as_many, shaped_like, step_result
+from mxnet._frontend.nesting import iteration_limit, leaves, require_as_many, shaped_like, step_result
 from mxnet.ndarray import op
 from mxnet.ndarray.creation import zeros
 from mxnet.ndarray.ndarray import NDArray

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import sharing
-from mxnet._core.array import from_values
 from mxnet._core.devices import Context, current_context, synchronize
 from mxnet._core.errors import warn
+from mxnet._core.imperative import interop
+from mxnet._core.imperative.array import from_values
 from mxnet.ndarray import _internal
 from mxnet.ndarray.ndarray import NDArray
 
@@ -106,12 +106,12 @@ def from_numpy(ndarray: np.ndarray, zero_copy: bool = True, array_cls: type[NDAr
     ``ndarray`` must be row-major, and may be shared any number of times. The result is a copy without ``zero_copy``,
     or if something other than this function made ``ndarray`` read-only. ``array_cls`` is the result's class.
     """
-    return sharing.from_numpy(array_cls, ndarray, zero_copy)
+    return interop.from_numpy(array_cls, ndarray, zero_copy)
 
 
 def from_dlpack(dlpack: Any) -> NDArray:
     """An array on the memory of a DLPack capsule."""
-    return sharing.from_dlpack(NDArray, dlpack)
+    return interop.from_dlpack(NDArray, dlpack)
 
 
 def to_dlpack_for_read(data: NDArray) -> Any:

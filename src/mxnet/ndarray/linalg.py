@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mxnet._namespaces import fill
+from mxnet._frontend.namespaces import fill
 from mxnet.ndarray.ndarray import make_function
 
 if TYPE_CHECKING:

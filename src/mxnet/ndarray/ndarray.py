@@ -9,16 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from mxnet import _lazy, _namespaces
-from mxnet._core import array as _array
-from mxnet._core import backward as _backward
-from mxnet._core import devices, dtypes, indexing, sharing
+from mxnet._core import devices, dtypes
 from mxnet._core.devices import Context
 from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
-from mxnet._core.operands import array_on_left, array_on_right, in_place
-from mxnet._core.ops.registry import OPERATORS
-from mxnet._core.ops.rules import Shapes, known
+from mxnet._core.imperative import array as _array
+from mxnet._core.imperative import backward as _backward
+from mxnet._core.imperative import indexing, interop
+from mxnet._core.modes import Modes, thread
+from mxnet._core.registry.operators import OPERATORS
+from mxnet._core.registry.rules import Shapes, known
+from mxnet._frontend import lazy as _lazy
+from mxnet._frontend import namespaces as _namespaces
 from mxnet.ndarray._methods import OperatorMethods
+from mxnet.ndarray._operators import array_on_left, array_on_right, in_place
 from mxnet.ndarray.register import array_function
 
 py_slice = builtins.slice
@@ -33,6 +36,11 @@ class NDArray(_array.Array, OperatorMethods):
 
     __slots__ = ()
     __array_priority__ = 1000.0  # makes `numpy_scalar * array` come to us
+    _maker = "mx.nd.array"
+
+    @staticmethod
+    def _element_shape() -> tuple[int, ...]:
+        return () if thread.modes.numpy_shapes else (1,)
 
     def __init__(self, handle: NDArray | None, writable: bool = True) -> None:
         """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
@@ -68,7 +76,7 @@ class NDArray(_array.Array, OperatorMethods):
 
     @property
     def stype(self) -> str:
-        return "default"
+        return self._stype
 
     @property
     def writable(self) -> bool:
@@ -213,12 +221,12 @@ class NDArray(_array.Array, OperatorMethods):
     def to_dlpack_for_read(self) -> Any:
         """A DLPack capsule of the array's memory."""
         self.wait_to_read()
-        return sharing.to_dlpack(self)
+        return interop.to_dlpack(self)
 
     to_dlpack_for_write = to_dlpack_for_read
 
     def __dlpack__(self, **options: Any) -> Any:
-        return sharing.mark_foreign(self._t).__dlpack__(**options)
+        return interop.mark_foreign(self._t).__dlpack__(**options)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return self._t.__dlpack_device__()
@@ -237,7 +245,7 @@ class NDArray(_array.Array, OperatorMethods):
     # Shapes. Unlike the operators of the same names, `reshape` and the `inplace` forms share memory.
 
     def _view_as(self, operator_name: str, **given: Any) -> NDArray:
-        shape = _resulting_shape(operator_name, self.shape, tuple(given.items()))
+        shape = _resulting_shape(operator_name, self.shape, tuple(given.items()), thread.modes)
         return _array.view(self, lambda tensor: tensor.view(shape))
 
     def reshape(self, *shape: Any, **kwargs: Any) -> NDArray:
@@ -327,7 +335,9 @@ def _call(name: str) -> Callable[..., NDArray]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _resulting_shape(name: str, shape: tuple[int, ...], given: tuple[tuple[str, Any], ...]) -> tuple[int, ...]:
+def _resulting_shape(
+    name: str, shape: tuple[int, ...], given: tuple[tuple[str, Any], ...], modes: Modes
+) -> tuple[int, ...]:
     operator = OPERATORS[name]
     shapes = Shapes(["the array"], [shape], [None])
     try:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet import _sampling
-from mxnet._namespaces import fill
+from mxnet._frontend import sampling
+from mxnet._frontend.namespaces import fill
 from mxnet.base import _Null
 from mxnet.ndarray import _internal
 from mxnet.ndarray.ndarray import NDArray, make_function
 
-_samplers = _sampling.Samplers(NDArray, _internal)
+_samplers = sampling.Samplers(NDArray, _internal)
 uniform, normal, randn, randint = _samplers.uniform, _samplers.normal, _samplers.randn, _samplers.randint
 gamma, exponential, poisson, shuffle = _samplers.gamma, _samplers.exponential, _samplers.poisson, _samplers.shuffle
 negative_binomial = _samplers.negative_binomial
@@ -27,4 +27,4 @@ def multinomial(
 if TYPE_CHECKING:
     from mxnet.ndarray._stubs.random import *  # noqa: F403
 else:
-    __all__ = [*_sampling.NAMES, *fill(globals(), make_function)]
+    __all__ = [*sampling.NAMES, *fill(globals(), make_function)]

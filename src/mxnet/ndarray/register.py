@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from mxnet import _namespaces
-from mxnet._core.array import Array
-from mxnet._core.eager import invoke, prepare
-from mxnet._core.ops.registry import Operator
+from mxnet._core.imperative.array import Array
+from mxnet._core.imperative.eager import invoke, prepare
+from mxnet._core.registry.operators import Operator
+from mxnet._frontend import namespaces
 from mxnet.base import _Null
 
 
@@ -23,7 +23,7 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
                 kwargs.setdefault("num_args", len(inputs))
         elif len(args) > len(declared.inputs):
             del inputs[len(declared.inputs) :]
-            _namespaces.name_positionals(operator, args[len(inputs) :], kwargs, "out", "name")
+            namespaces.name_positionals(operator, args[len(inputs) :], kwargs, "out", "name")
         elif kwargs:
             inputs += [kwargs.pop(key, None) for key in declared.inputs[len(args) :]]
         for value in inputs:
@@ -38,7 +38,7 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
                 kwargs = {"shape": tuple(out._t.shape), "dtype": out._t.dtype, **kwargs}
         return invoke(cls, prepare(operator, kwargs), inputs, out)
 
-    return _namespaces.label(function, name, operator, ("out", "name"))
+    return namespaces.label(function, name, operator, ("out", "name"))
 
 
 def _named_inputs(operator: Operator, kwargs: dict[str, Any], positional: int) -> list[Array]:

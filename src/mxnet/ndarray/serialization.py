@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mxnet._core import devices, dtypes
-from mxnet._core.array import tensor_from_numpy, tensor_to_numpy
 from mxnet._core.errors import warn
 from mxnet._core.formats import params
+from mxnet._core.imperative.array import tensor_from_numpy, tensor_to_numpy
 from mxnet.ndarray.ndarray import NDArray
 
 

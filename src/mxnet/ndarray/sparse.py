@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet._sparse_names import repeat_operators
+from mxnet._frontend.sparse_aliases import repeat_operators
 from mxnet._unbuilt import declare
 from mxnet.ndarray import op
 from mxnet.ndarray.arithmetic import add, divide, multiply, subtract  # noqa: F401

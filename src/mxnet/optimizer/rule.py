@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mxnet import ndarray as nd
-from mxnet._core import eager
-from mxnet._core.ops import registry
+from mxnet._core.imperative import eager
+from mxnet._core.registry import operators
 from mxnet.ndarray import NDArray
 from mxnet.optimizer.base import Index, Optimizer, State
 
@@ -46,7 +46,7 @@ def update_in_place(operator: str, arrays: list[NDArray], steps: list[Step], lrs
 
     Its numbers change from step to step, so they go past the cache of parsed and checked calls.
     """
-    call = eager.prepare(registry.find(operator), {"num_weights": len(steps)})
+    call = eager.prepare(operators.find(operator), {"num_weights": len(steps)})
     wds = _float32([step.wd for step in steps])
     keywords = {"num_weights": len(steps), "lrs": _float32(lrs), "wds": wds, "options": _float32(options)}
     eager.invoke(NDArray, call, arrays, keywords=keywords)

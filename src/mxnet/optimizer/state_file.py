@@ -16,7 +16,7 @@ import numpy as np
 
 from mxnet._core import settings
 from mxnet._core.errors import MXNetError
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 from mxnet.context import Context
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray import NDArray

@@ -9,7 +9,7 @@ import threading
 import time
 from typing import Any
 
-from mxnet._core import profiling
+from mxnet._core import modes, profiling
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.formats.atomic import atomic_write
 from mxnet.profiler._reports import Aggregate, as_json, as_table, chrome_trace
@@ -56,8 +56,10 @@ class _Profiler:
     def apply(self) -> None:
         config, switches, on = self.config, profiling.switches, self.running and not self.paused
         switches.sink = self.take if on else None
-        switches.imperative = on and (config.profile_all or config.profile_imperative)
-        switches.symbolic = on and (config.profile_all or config.profile_symbolic)
+        modes.change(
+            profile_operators=bool(on and (config.profile_all or config.profile_imperative)),
+            profile_graphs=bool(on and (config.profile_all or config.profile_symbolic)),
+        )
         switches.memory = on and (config.profile_all or config.profile_memory)
 
     def take(self, record: profiling.Record) -> None:

@@ -1,6 +1,6 @@
 """Graphs of operators: ``mx.sym``."""
 
-from mxnet import _lazy
+from mxnet._frontend import lazy as _lazy
 from mxnet.symbol import _internal, contrib, image, linalg, op, random, sparse, symbol
 from mxnet.symbol.arithmetic import *
 from mxnet.symbol.creation import *

@@ -180,4 +180,7 @@ class Binding:
             raise AssertionError("args and aux must be dicts of NDArrays by name, or None.")
         if backend not in _BACKENDS:
             warn(f"optimize_for: there is no graph backend {backend!r}, so the graph stays as it is.")
+        if kwargs:
+            options = ", ".join(map(repr, kwargs))
+            warn(f"optimize_for: {options} would go to a graph backend, and Regluon's takes no options.")
         return self.__copy__()

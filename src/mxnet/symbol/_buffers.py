@@ -13,7 +13,7 @@ from mxnet._core.graph import inference
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, post_order
 from mxnet._core.graph.missing import require_built
-from mxnet._core.ops.rules import Shape, known
+from mxnet._core.registry.rules import Shape, known
 from mxnet.ndarray import NDArray, zeros
 
 

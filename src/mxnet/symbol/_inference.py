@@ -10,7 +10,8 @@ from mxnet._core.errors import MXNetError, warn
 from mxnet._core.graph import inference
 from mxnet._core.graph.ir import Node, Value, auxiliary_states, nodes_of
 from mxnet._core.graph.missing import require_built
-from mxnet._core.ops.rules import known
+from mxnet._core.registry.rules import known
+from mxnet._core.registry.shape_spelling import open_shape, spelled_shape
 
 Inferred = tuple[Any, Any, Any]  # lists for the arguments, the outputs and the auxiliary states, or three Nones
 
@@ -19,9 +20,9 @@ def shapes(outputs: Sequence[Value], args: Sequence[Any], kwargs: Mapping[str, A
     def read(shape: Any) -> Any:
         if not isinstance(shape, tuple | list):
             raise TypeError(f"A shape must be a tuple, got {type(shape).__name__}.")
-        return inference.open_shape(shape)
+        return open_shape(shape)
 
-    return _infer(outputs, args, kwargs, partial, "shape", read, inference.infer_shapes, known, inference.spelled_shape)
+    return _infer(outputs, args, kwargs, partial, "shape", read, inference.infer_shapes, known, spelled_shape)
 
 
 def types(outputs: Sequence[Value], args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Inferred:

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from mxnet._core.operands import NUMBERS
+from mxnet._core.imperative.python_operators import NUMBERS
 from mxnet.symbol import _internal
 from mxnet.symbol.symbol import Symbol
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet import _later_operators, _unbuilt
-from mxnet._namespaces import fill
+from mxnet import _unbuilt
+from mxnet._frontend.namespaces import fill
+from mxnet._unbuilt import contrib_operators
 from mxnet.symbol import _internal, random
 from mxnet.symbol.control_flow import cond as cond
 from mxnet.symbol.control_flow import foreach as foreach
@@ -11,7 +12,7 @@ from mxnet.symbol.control_flow import while_loop as while_loop
 from mxnet.symbol.symbol import Symbol, make_function
 
 rand_zipfian = random._samplers.rand_zipfian
-_unbuilt.declare(globals(), functions=_later_operators.NAMES)
+_unbuilt.declare(globals(), functions=contrib_operators.NAMES)
 
 
 def _scale(rescale_grad: Symbol | float) -> Symbol:

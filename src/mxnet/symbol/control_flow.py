@@ -8,8 +8,8 @@ from typing import Any
 from mxnet._core.graph.ir import Node, Value, next_serial
 from mxnet._core.graph.subgraph import Subgraph, cut_out
 from mxnet._core.layers import current_layer
-from mxnet._core.ops.registry import OPERATORS
-from mxnet._nesting import iteration_limit, leaves, require_as_many, shaped_like, step_result
+from mxnet._core.registry.operators import OPERATORS
+from mxnet._frontend.nesting import iteration_limit, leaves, require_as_many, shaped_like, step_result
 from mxnet.name import NameManager
 from mxnet.symbol.register import attribute_text
 from mxnet.symbol.symbol import Symbol

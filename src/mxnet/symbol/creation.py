@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
-from mxnet._core.ops.joining import split_attributes
+from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet.symbol import _internal
 from mxnet.symbol.symbol import Symbol
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet import _sampling
-from mxnet._namespaces import fill
+from mxnet._frontend import sampling
+from mxnet._frontend.namespaces import fill
 from mxnet.base import _Null
 from mxnet.symbol import _internal
 from mxnet.symbol.symbol import Symbol, make_function
 
-_samplers = _sampling.Samplers(Symbol, _internal)
+_samplers = sampling.Samplers(Symbol, _internal)
 uniform, normal, randn, randint = _samplers.uniform, _samplers.normal, _samplers.randn, _samplers.randint
 gamma, exponential, poisson, shuffle = _samplers.gamma, _samplers.exponential, _samplers.poisson, _samplers.shuffle
 negative_binomial = _samplers.negative_binomial
@@ -25,4 +25,4 @@ def multinomial(data: Symbol, shape: Any = _Null, get_prob: bool = True, dtype: 
 if TYPE_CHECKING:
     from mxnet.symbol._stubs.random import *  # noqa: F403
 else:
-    __all__ = [*_sampling.NAMES, *fill(globals(), make_function)]
+    __all__ = [*sampling.NAMES, *fill(globals(), make_function)]

@@ -6,15 +6,16 @@ import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mxnet import _namespaces
-from mxnet._core import dtypes, mixed_precision
-from mxnet._core.array import Array
+from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, MXTypeError
 from mxnet._core.graph.casting import cast_inputs
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.imperative.array import Array
 from mxnet._core.layers import current_layer
-from mxnet._core.ops.attributes import to_text
-from mxnet._core.ops.registry import NODE_ATTRIBUTES, Operator
+from mxnet._core.modes import thread
+from mxnet._core.registry.attributes import to_text
+from mxnet._core.registry.operators import NODE_ATTRIBUTES, Operator
+from mxnet._frontend import namespaces
 from mxnet.attribute import AttrScope
 from mxnet.base import _Null
 from mxnet.name import NameManager
@@ -42,7 +43,7 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
     def function(*args: Any, **kwargs: Any) -> Symbol:
         declared = operator.declaration
         count = len(args) if declared.variadic else len(declared.inputs)
-        _namespaces.name_positionals(operator, args[count:], kwargs, "name", "attr", "out")
+        namespaces.name_positionals(operator, args[count:], kwargs, "name", "attr", "out")
         if kwargs.pop("out", None) is not None:
             raise MXNetError(f"{operator.name}: a Symbol cannot be written to, so out= needs NDArrays.")
         name, attr = kwargs.pop("name", None), kwargs.pop("attr", None) or {}
@@ -75,11 +76,11 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
         if not node.output_names:
             raise node.failure(MXNetError("it has no output, so a graph would never run it. Call it on NDArrays."))
         _connect(node, positional, named)
-        if (policy := mixed_precision.current.policy) is not None:
+        if (policy := thread.modes.precision) is not None:
             cast_inputs(node, policy, lambda hint: NameManager.current.get(None, hint))
         return cls(node.outputs)
 
-    return _namespaces.label(function, function_name, operator, ("name", "attr", "out"))
+    return namespaces.label(function, function_name, operator, ("name", "attr", "out"))
 
 
 def _connect(node: Node, positional: Sequence[Symbol], named: dict[str, Symbol]) -> None:

@@ -7,15 +7,15 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
-from mxnet import _lazy, _namespaces
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.formats.atomic import atomic_write
-from mxnet._core.graph import storage
+from mxnet._core.graph import serialization
 from mxnet._core.graph.ir import Node, Value, auxiliary_states, copy_nodes, nodes_of
+from mxnet._core.imperative.python_operators import NUMBERS
 from mxnet._core.layers import current_layer
-from mxnet._core.operands import NUMBERS
-from mxnet._core.ops.registry import NODE_ATTRIBUTES, OPERATORS
+from mxnet._core.registry.operators import NODE_ATTRIBUTES, OPERATORS
+from mxnet._frontend import lazy, namespaces
 from mxnet.base import NotImplementedForSymbol
 from mxnet.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxnet.symbol import _inference
@@ -167,7 +167,7 @@ class Symbol(Binding, OperatorMethods):
         return {"handle": self.tojson(remove_amp_cast=False)}
 
     def __setstate__(self, state: Mapping[str, str]) -> None:
-        self._outputs = storage.from_json(state["handle"], "The pickled symbol")
+        self._outputs = serialization.from_json(state["handle"], "The pickled symbol")
 
     def __call__(self, *args: Symbol, **kwargs: Any) -> Symbol:
         """A copy of the graph, with the given symbols in place of its variables, by position or by name."""
@@ -302,7 +302,9 @@ class Symbol(Binding, OperatorMethods):
 
     def tojson(self, remove_amp_cast: bool = True) -> str:
         """The graph as the text of a ``-symbol.json`` file, by default without the casts of mixed precision."""
-        return storage.to_json(storage.without_amp_casts(self._outputs) if remove_amp_cast else self._outputs)
+        return serialization.to_json(
+            serialization.without_amp_casts(self._outputs) if remove_amp_cast else self._outputs
+        )
 
     def save(self, fname: str | os.PathLike[str], remove_amp_cast: bool = True) -> None:
         text = self.tojson(remove_amp_cast)
@@ -318,7 +320,7 @@ def _call(name: str) -> Callable[..., Symbol]:
     return make_function(name, OPERATORS[name])
 
 
-for _name, _operator in _namespaces.methods():
+for _name, _operator in namespaces.methods():
     setattr(OperatorMethods, _name, make_function(_name, _operator))
 
 
@@ -367,14 +369,14 @@ def load_json(json_str: str) -> Symbol:
     """A graph from the text of a ``-symbol.json`` file."""
     if not isinstance(json_str, str):
         raise TypeError(f"load_json needs a string, got {type(json_str).__name__}.")
-    return Symbol(storage.from_json(json_str, "The text"))
+    return Symbol(serialization.from_json(json_str, "The text"))
 
 
 def load(fname: str | os.PathLike[str]) -> Symbol:
     """A graph from a ``-symbol.json`` file."""
-    return Symbol(storage.from_file(os.fspath(fname)))
+    return Symbol(serialization.from_file(os.fspath(fname)))
 
 
-globals()["__getattr__"] = _lazy.from_package(
+globals()["__getattr__"] = lazy.from_package(
     __name__, "arange eye full histogram hypot linspace maximum minimum ones pow power split_v2 zeros"
 )

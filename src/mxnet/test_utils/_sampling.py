@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core.statistics import chi_square_tail
+from mxnet._core.kernels.special_functions import chi_square_tail
 
 __all__ = ["chi_square_check", "gen_buckets_probs_with_ppf", "mean_check", "var_check", "verify_generator"]
 

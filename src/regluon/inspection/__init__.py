@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 import mxnet as mx
-from mxnet._core.formats.lookalikes import lookalike
 from mxnet._core.formats.recordio import MARK
+from mxnet._core.formats.signatures import lookalike
 from regluon.inspection.arrays import inspect_arrays, inspect_states
 from regluon.inspection.findings import Findings
 from regluon.inspection.graphs import inspect_graph

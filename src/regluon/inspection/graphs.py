@@ -10,7 +10,7 @@ from mxnet._core.formats import symbol_json
 from mxnet._core.graph.inference import declared_shape
 from mxnet._core.graph.ir import auxiliary_states, nodes_of
 from mxnet._core.graph.missing import is_missing
-from mxnet._core.ops.rules import show
+from mxnet._core.registry.rules import show
 from regluon.inspection.findings import Findings, Listing
 
 

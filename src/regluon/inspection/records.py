@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 import mxnet as mx
-from mxnet._core import decoding
 from mxnet._core.formats.recordio import RecordFile, read_index
+from mxnet._core.images import decoding
 from regluon.inspection.findings import Findings, Listing
 
 

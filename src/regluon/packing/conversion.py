@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mxnet._core import decoding, opencv
 from mxnet._core.formats import jpeg
+from mxnet._core.images import decoding, opencv
 
 _JPEG_QUALITY, _PNG_COMPRESSION = 95, 3
 

@@ -70,7 +70,7 @@ LOSSES = {
     ),
 }
 
-# MXNet cannot hybridize SDMLLoss. tests/gluon/test_losses.py checks that mode against NumPy.
+# MXNet cannot hybridize SDMLLoss. tests/mxnet/gluon/test_losses.py checks that mode against NumPy.
 CASES = LOSSES | {"SDML": (loss.SDMLLoss, lambda: [normal(4, 3), normal(4, 3)])}
 
 

@@ -2,7 +2,7 @@
 
 import mxnet as mx
 from mxnet import sym
-from tests.ops.running import find
+from tests.mxnet._core.ops.running import find
 from tests.oracle import raised
 
 

@@ -1,4 +1,4 @@
-"""Sums and copies many arrays between workers, in a few large messages."""
+"""Sums and copies many tensors between workers, in a few large messages."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ import torch.distributed as dist
 from torch import Tensor
 
 from mxnet._core import dtypes
-from mxnet._core.array import A, Array
 from mxnet._core.devices import CPU
 from mxnet._core.distributed.workers import Activity, Workers
 from mxnet._core.kernels import buffers
@@ -20,28 +19,25 @@ from mxnet._core.kernels import buffers
 BUCKET_BYTES = 25 << 20  # a bucket closes once it holds this much. It travels while the next is being filled.
 
 
-def summed(workers: Workers, activity: Activity, arrays: Sequence[A]) -> list[A]:
-    """Each array's sum over the workers, as a new array. All workers get the same bits.
+def summed(workers: Workers, activity: Activity, tensors: Sequence[Tensor]) -> list[Tensor]:
+    """Each tensor's sum over the workers, as a new tensor. All workers get the same bits.
 
-    ``activity`` has a term for each array, which gains its type and shape.
+    ``activity`` has a term for each tensor, which gains its type and shape.
     """
-    totals = _exchange(workers, activity, arrays, _summing_type, functools.partial(dist.all_reduce, async_op=True))
-    return [
-        each._wrap(total.to(each._t.device, each._t.dtype), each._ctx)
-        for each, total in zip(arrays, totals, strict=True)
-    ]
+    totals = _exchange(workers, activity, tensors, _summing_type, functools.partial(dist.all_reduce, async_op=True))
+    return [total.to(each.device, each.dtype) for each, total in zip(tensors, totals, strict=True)]
 
 
-def copy_from_first(workers: Workers, activity: Activity, arrays: Sequence[Array]) -> None:
-    """Overwrite the arrays with those of worker 0."""
+def copy_from_first(workers: Workers, activity: Activity, tensors: Sequence[Tensor]) -> None:
+    """Overwrite the tensors with those of worker 0."""
 
     def send(bucket: Tensor) -> Any:
         return dist.broadcast(bucket.view(torch.uint8), 0, async_op=True)
 
-    values = _exchange(workers, activity, arrays, lambda dtype: dtype, send)
+    values = _exchange(workers, activity, tensors, lambda dtype: dtype, send)
     if workers.rank != 0:
-        for array, value in zip(arrays, values, strict=True):
-            array._t.copy_(value)
+        for tensor, value in zip(tensors, values, strict=True):
+            tensor.copy_(value)
 
 
 def _summing_type(dtype: torch.dtype) -> torch.dtype:
@@ -51,11 +47,10 @@ def _summing_type(dtype: torch.dtype) -> torch.dtype:
 def _exchange(
     workers: Workers,
     activity: Activity,
-    arrays: Sequence[Array],
+    tensors: Sequence[Tensor],
     wire_type: Callable[[torch.dtype], torch.dtype],
     start: Callable[[Tensor], Any],
 ) -> list[Tensor]:
-    tensors = [array._t for array in arrays]
     kinds = [f"{dtypes.NAMES[tensor.dtype]} {tuple(tensor.shape)}" for tensor in tensors]
     activity = activity._replace(terms=[f"{term} {kind}" for term, kind in zip(activity.terms, kinds, strict=True)])
     results = list(tensors)

@@ -145,7 +145,7 @@ def _marked_cells(lines: list[Line], delimiter: str, marks: np.ndarray) -> Itera
     """The line's number, the column's number and the text of each marked value."""
     for row in np.flatnonzero(marks.any(axis=1)):
         cells = [cell.strip() for cell in _plain(lines[row][1], delimiter).split(delimiter)]
-        yield from ((lines[row][0], column + 1, cells[column]) for column in np.flatnonzero(marks[row]))
+        yield from ((lines[row][0], int(column) + 1, cells[column]) for column in np.flatnonzero(marks[row]))
 
 
 def _out_of_range(path: FilePath, line: int, column: int, cell: str, dtype: np.dtype) -> MXNetError:

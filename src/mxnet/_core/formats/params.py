@@ -25,7 +25,7 @@ import numpy as np
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import bulk
 from mxnet._core.formats.atomic import FilePath, atomic_write
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 
 BFLOAT16 = np.dtype([("bfloat16", "<u2")])  # NumPy has no such type; this is MXNet's spelling of the raw bits
 

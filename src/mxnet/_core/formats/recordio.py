@@ -16,7 +16,7 @@ from typing import Any
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 from mxnet._core.formats.text import numbered_lines, unreadable
 
 MARK = struct.pack("<I", 0xCED7230A)

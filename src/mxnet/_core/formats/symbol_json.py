@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mxnet._core.errors import MXNetError
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 
 VERSION = 10901
 Reference = tuple[int, int]  # the position of a node, and which of its outputs

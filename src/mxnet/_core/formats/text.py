@@ -13,7 +13,7 @@ from typing import cast
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 

@@ -11,9 +11,9 @@ from mxnet._core.errors import MXNetError
 from mxnet._core.graph.inference import infer_types
 from mxnet._core.graph.ir import Node, Value, next_serial, running_order
 from mxnet._core.graph.missing import require_built
-from mxnet._core.mixed_precision import MIXED, Policy
-from mxnet._core.ops.registry import OPERATORS
-from mxnet._core.ops.rules import Types
+from mxnet._core.registry.mixed_precision import MIXED, Policy
+from mxnet._core.registry.operators import OPERATORS
+from mxnet._core.registry.rules import Types
 
 
 def _cast(value: Value, dtype: torch.dtype, name: str, reader: Node) -> Value:

@@ -16,11 +16,11 @@ from torch import Tensor
 
 from mxnet._core import dtypes, profiling
 from mxnet._core.graph.ir import Node, Value
-from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.rewriting import Graph
+from mxnet._core.graph.weight_cache import WeightCache
 from mxnet._core.layers import LAYERS_BY_LINE, Layer
-from mxnet._core.ops.checks import check_inputs
-from mxnet._core.ops.gradients import carrying
+from mxnet._core.registry.checks import check_inputs
+from mxnet._core.registry.integer_gradients import call_with_proxies
 
 Watcher = Callable[[Node, Sequence[Tensor], Sequence[Tensor]], None]
 
@@ -32,11 +32,11 @@ class Code:
 
     ``values`` are the variables' tensors to compute on, and ``stored`` those that take writes. If it is watched,
     ``watch(node, inputs, outputs)`` is called after each node. Nodes in ``unchecked`` check their inputs as they run.
-    ``kept`` holds folded and packed weights, which all programs for one context share.
+    ``caches`` holds folded and packed weights, which all programs for one context share.
     """
 
-    def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
-        writer = _Writer(graph, unchecked, kept)
+    def __init__(self, graph: Graph, unchecked: Set[Node], caches: dict[object, WeightCache]) -> None:
+        writer = _Writer(graph, unchecked, caches)
         self.source = "\n".join(writer.lines) + "\n"
         self._nodes_by_line, self._operator_names = writer.nodes_by_line, writer.operator_names
         self._filename = filename = f"<regluon graph {next(_file_numbers)}>"
@@ -67,8 +67,8 @@ def _is_literal(value: Any) -> bool:
 
 
 class _Writer:
-    def __init__(self, graph: Graph, unchecked: Set[Node], kept: dict[object, Kept]) -> None:
-        self.graph, self.unchecked, self.kept = graph, unchecked, kept
+    def __init__(self, graph: Graph, unchecked: Set[Node], caches: dict[object, WeightCache]) -> None:
+        self.graph, self.unchecked, self.caches = graph, unchecked, caches
         self.constants: dict[str, Any] = {"inf": math.inf}
         self.nodes_by_line: dict[int, Node] = {}
         self.operator_names: dict[str, str] = {}
@@ -108,14 +108,14 @@ class _Writer:
         return [
             f"{name}={self.spelled(name, value)}"
             for name, value in keywords.items()
-            if not (name in defaults and type(defaults[name]) is type(value) and defaults[name] == value)
+            if not (name in defaults and repr(defaults[name]) == repr(value))
         ]
 
     def write_step(self, node: Node) -> None:
         op = node.op
         assert op is not None
         inputs = [self.names[value] for value in node.inputs]
-        for index in range(len(inputs)) if op.kept else node.mutated:
+        for index in range(len(inputs)) if op.cached else node.mutated:
             position = self.positions.get(node.inputs[index].node)
             inputs[index] = f"{inputs[index]}.data" if position is None else f"stored[{position}]"
         for value in node.outputs:
@@ -129,16 +129,16 @@ class _Writer:
             check, attrs = self.constant(check_inputs, "check_inputs"), self.constant(node.attrs, "attrs")
             statements.append(f"{check}({self.constant(op, 'operator')}, {attrs}, [{', '.join(inputs)}])")
         compute = op.compute
-        if op.kept:
-            compute = self.kept.setdefault((op, repr(node.attrs), *node.covers), Kept(compute))
+        if op.cached:
+            compute = self.caches.setdefault((op, repr(node.attrs), *node.covers), WeightCache(compute))
         operands = inputs
         if self.graph.watched:
             offer = self.constant(_operands, "operands")
             operands = [f"*{offer}(watch, {self.constant(node, 'node')}, [{', '.join(inputs)}])"]
         function, arguments = self.constant(compute, f"op_{op.name.lstrip('_')}"), [*operands, *self.keywords(node)]
         self.operator_names[function] = op.name
-        if self.may_carry_gradient(node):
-            function, arguments = self.constant(carrying, "carrying"), [function, *arguments]
+        if self.may_have_proxies(node):
+            function, arguments = self.constant(call_with_proxies, "call_with_proxies"), [function, *arguments]
         call = f"{function}({', '.join(arguments)})"
         if len(outputs) != 1:
             statements.append(f"[{', '.join(outputs)}] = {call}")
@@ -154,7 +154,7 @@ class _Writer:
                 f"    watch({self.constant(node, 'node')}, [{', '.join(inputs)}], [{', '.join(outputs)}])"
             )
 
-    def may_carry_gradient(self, node: Node) -> bool:
+    def may_have_proxies(self, node: Node) -> bool:
         if not self.graph.recording or node.mutated or (node.op and node.op.random):
             return False
         kinds = [self.graph.types.get(value) for value in node.inputs if value in self.graph.originals]

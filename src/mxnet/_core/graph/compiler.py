@@ -4,48 +4,68 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from mxnet._core import dtypes, heap, profiling, settings
-from mxnet._core.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
+from mxnet._core import dtypes
 from mxnet._core.devices import Context, place
-from mxnet._core.eager import common_context
+from mxnet._core.distributed import barrier
+from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.codegen import Code, Watcher
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, nodes_of
-from mxnet._core.graph.keeping import Kept
 from mxnet._core.graph.missing import require_built
 from mxnet._core.graph.passes import run_passes
 from mxnet._core.graph.rewriting import Graph, Situation
+from mxnet._core.graph.weight_cache import WeightCache
+from mxnet._core.imperative.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
+from mxnet._core.imperative.eager import common_context
+from mxnet._core.kernels import heap
 from mxnet._core.layers import current_layer
-from mxnet._core.ledger import mode
-from mxnet._core.ops.attributes import Attrs
-from mxnet._core.ops.checks import located
-from mxnet._core.ops.rules import known, show
-from mxnet._core.threads import one_thread_at_a_time
+from mxnet._core.modes import Modes, thread
+from mxnet._core.registry.attributes import Attrs
+from mxnet._core.registry.checks import located
+from mxnet._core.registry.rules import known, show
 
 _PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
 _SHAPE_LIMIT = 64  # sets of input shapes that are remembered as checked
 
 
+class _Variant(NamedTuple):
+    """What a program is compiled for, apart from its inputs."""
+
+    ctx: Context
+    modes: Modes
+    situation: Situation
+    optimized: bool
+
+    def shares_weights(self, other: _Variant) -> bool:
+        """Whether both fold and pack weights alike. An operator on weights sees no mode but the settings."""
+        return self.ctx == other.ctx and self.modes.settings == other.modes.settings
+
+
 class Program:
-    """A graph after its passes, as code."""
+    """A graph after its passes, as code. ``inputs`` has each one's type, and whether it needs a gradient."""
 
     def __init__(
-        self, graph: Graph, kind: tuple[Any, ...], unchecked: set[Node], kept: dict[object, Kept], optimized: bool
+        self,
+        graph: Graph,
+        variant: _Variant,
+        inputs: list[tuple[Any, bool]],
+        unchecked: set[Node],
+        caches: dict[object, WeightCache],
     ) -> None:
-        self.graph, self.kind, self.kept = graph, kind, kept
+        self.graph, self.variant, self.inputs, self.caches = graph, variant, inputs, caches
         _complete_shapes(graph)
-        self.fired = run_passes(graph) if optimized else {}
-        self.code = Code(graph, unchecked, kept)
+        self.fired = run_passes(graph) if variant.optimized else {}
+        self.code = Code(graph, unchecked, caches)
         self.viewed_inputs = [_viewed_inputs(graph, output) for output in graph.outputs]
 
     def run(self, values: Sequence[Tensor], stored: Sequence[Tensor], watcher: Watcher | None) -> list[Tensor]:
         try:
-            run = self.code.timed() if profiling.switches.symbolic else self.code.run
+            run = self.code.timed() if thread.modes.profile_graphs else self.code.run
             return run(values, stored, watcher)
         except Exception as error:
             failing = self.code.failing_node(error.__traceback__)
@@ -113,13 +133,13 @@ class CompiledGraph:
         if is_recorded(arrays):
             node, values = enter_graph(arrays, self)
         device = stored[0].device if stored else place(ctx)[1]
-        situation = Situation(device, mode.training, node is not None, self.watcher is not None)
+        situation = Situation(device, thread.modes.training, node is not None, self.watcher is not None)
         program = self.last_program = self._program_for(ctx, situation, values, self.optimized)
-        outer, mode.call = mode.call, node
+        outer, barrier.running.call = barrier.running.call, node
         try:
             tensors = program.run(values, stored, self.watcher)
         finally:
-            mode.call = outer
+            barrier.running.call = outer
 
         results = []
         for index, (output, original) in enumerate(zip(program.graph.outputs, self.outputs, strict=True)):
@@ -140,29 +160,28 @@ class CompiledGraph:
         """The program that a call on these arrays, one at least, would run."""
         recorded = is_recorded(arrays)
         values = [array._g if recorded and in_graph(array) else array._t for array in arrays]
-        situation = Situation(values[0].device, mode.training, recorded, self.watcher is not None)
+        situation = Situation(values[0].device, thread.modes.training, recorded, self.watcher is not None)
         return self._program_for(common_context(arrays), situation, values, self.optimized)
 
     def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor], optimized: bool) -> Program:
-        setting = ctx, *vars(settings.current).values()
-        circumstances = setting, situation, optimized
-        key = circumstances, *[(each.shape, each.dtype, each.requires_grad) for each in values]
+        variant = _Variant(ctx, thread.modes, situation, optimized)
+        key = variant, *[(each.shape, each.dtype, each.requires_grad) for each in values]
         program = self._by_inputs.get(key)
         if program is None:
-            program = self._by_inputs[key] = self._check_and_compile(setting, situation, values, optimized)
+            program = self._by_inputs[key] = self._check_and_compile(variant, values)
             if len(self._by_inputs) > _SHAPE_LIMIT:
                 self._by_inputs.popitem(last=False)
         return program
 
     @one_thread_at_a_time
-    def _check_and_compile(
-        self, setting: object, situation: Situation, values: Sequence[Tensor], optimized: bool
-    ) -> Program:
+    def _check_and_compile(self, variant: _Variant, values: Sequence[Tensor]) -> Program:
+        situation = variant.situation
         require_built(self.nodes)
         shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
-        kind = setting, situation, optimized, [(each.dtype, each.requires_grad) for each in values]
+        inputs = [(each.dtype, each.requires_grad) for each in values]
         for program in self._programs:
-            if program.kind == kind and all(each.holds(shapes) for each in program.graph.assumptions):
+            is_alike = program.variant == variant and program.inputs == inputs
+            if is_alike and all(each.holds(shapes) for each in program.graph.assumptions):
                 return program
         types = infer_types(self.nodes, self._per_variable([each.dtype for each in values]))
         needs_gradient = [
@@ -171,8 +190,8 @@ class CompiledGraph:
         graph = Graph(self.variables, self.outputs, situation, shapes, types, needs_gradient)
         # Downstream of a shape that depends on values, inference could not check the inputs.
         unchecked = {node for node in self.nodes if not all(known(shapes.get(each)) for each in node.inputs)}
-        kept = next((each.kept for each in self._programs if each.kind[0] == setting), {})
-        program = Program(graph, kind, unchecked, kept, optimized)
+        caches = next((each.caches for each in self._programs if each.variant.shares_weights(variant)), {})
+        program = Program(graph, variant, inputs, unchecked, caches)
         self._programs.append(program)
         if len(self._programs) > _PROGRAM_LIMIT:
             oldest = self._programs.pop(0)

@@ -11,9 +11,9 @@ import torch
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.ir import Node, Value
-from mxnet._core.ops import attributes
-from mxnet._core.ops.rules import UNKNOWN, Facts, Shape, Shapes, Types, show
-from mxnet._core.shape_semantics import shape_semantics
+from mxnet._core.registry import attributes
+from mxnet._core.registry.rules import Facts, Shape, Shapes, Types, show
+from mxnet._core.registry.shape_spelling import open_shape
 
 
 def infer_shapes(nodes: Sequence[Node], given: Mapping[Node, Shape | None]) -> dict[Value, Shape]:
@@ -23,17 +23,6 @@ def infer_shapes(nodes: Sequence[Node], given: Mapping[Node, Shape | None]) -> d
 
 def infer_types(nodes: Sequence[Node], given: Mapping[Node, torch.dtype | None]) -> dict[Value, torch.dtype]:
     return _solve(nodes, given, declared_type, Types, "dtype", lambda dtype: dtypes.NAMES.get(dtype, "unknown"))
-
-
-def open_shape(sizes: Sequence[int]) -> Shape | None:
-    """A shape as symbols spell it, where 0 is an unknown size and ``()`` an unknown rank. NumPy's spelling is ours."""
-    if shape_semantics.numpy:
-        return tuple(max(int(size), UNKNOWN) for size in sizes)
-    return tuple(int(size) if size > 0 else UNKNOWN for size in sizes) or None
-
-
-def spelled_shape(shape: Shape | None) -> Any:
-    return shape if shape_semantics.numpy else tuple(max(size, 0) for size in shape or ())
 
 
 def declared_shape(variable: Node) -> Shape | None:

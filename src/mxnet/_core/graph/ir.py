@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.layers import Layer
-from mxnet._core.ops.attributes import Attrs
-from mxnet._core.ops.checks import located
-from mxnet._core.ops.registry import Operator
+from mxnet._core.registry.attributes import Attrs
+from mxnet._core.registry.checks import located
+from mxnet._core.registry.operators import Operator
 
 next_serial = itertools.count().__next__
 

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from mxnet._core.errors import NotBuiltError
 from mxnet._core.graph.ir import Node
-from mxnet._core.ops.registry import Operator, numbered
-from mxnet._core.ops.rules import no_rule
+from mxnet._core.registry.operators import Operator, numbered
+from mxnet._core.registry.rules import no_rule
 
 _ADVICE = "Cut the graph before that node with get_internals() to use the rest."
 

@@ -1,25 +1,25 @@
-"""Rebuilds, from the ledger, the graph that an array was computed by."""
+"""Rebuilds, from the tape, the graph that an array was computed by."""
 
 from __future__ import annotations
 
-from mxnet._core import ledger
-from mxnet._core.array import Array, in_graph
-from mxnet._core.eager import Call
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, copy_nodes
-from mxnet._core.ops.attributes import to_text
+from mxnet._core.imperative import tape
+from mxnet._core.imperative.array import Array, in_graph
+from mxnet._core.imperative.eager import Call
+from mxnet._core.registry.attributes import to_text
 
 
 def graph_of(array: Array) -> Value:
     if array._entry is None or not in_graph(array):
         raise MXNetError("get_symbol needs an array that was computed inside `with autograd.record():`.")
     head, slot = array._entry
-    values: dict[ledger.Node, list[Value]] = {}
+    values: dict[tape.Node, list[Value]] = {}
     pending, variables = [head], 0
     while pending:
         step = pending[-1]
-        parents = [entry for entry in step.parents if type(entry[0]) is not ledger.Joint]
+        parents = [entry for entry in step.parents if type(entry[0]) is not tape.Joint]
         if missing := [parent for parent, _ in parents if parent not in values]:
             pending.extend(reversed(missing))
         elif pending.pop() not in values:

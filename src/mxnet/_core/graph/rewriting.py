@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from mxnet._core.graph.ir import Node, Value, copy_nodes, nodes_of, post_order
-from mxnet._core.ops.registry import OPERATORS
-from mxnet._core.ops.rules import Shape, known
+from mxnet._core.registry.operators import OPERATORS
+from mxnet._core.registry.rules import Shape, known
 
 Answer = TypeVar("Answer")
 
 
 class Situation(NamedTuple):
-    """What a program is compiled for, apart from its inputs."""
+    """What passes and generated code may depend on, apart from the inputs and the settings."""
 
     device: torch.device
     training: bool

@@ -12,10 +12,10 @@ from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, post_order
 from mxnet._core.graph.rewriting import Situation
-from mxnet._core.ledger import mode
-from mxnet._core.ops.gradients import carrier
-from mxnet._core.ops.registry import OPERATORS
-from mxnet._core.ops.rules import Facts, Shapes, Types, known, require
+from mxnet._core.modes import thread
+from mxnet._core.registry.integer_gradients import proxy_of
+from mxnet._core.registry.operators import OPERATORS
+from mxnet._core.registry.rules import Facts, Shapes, Types, known, require
 
 
 class Subgraph(CompiledGraph):
@@ -31,10 +31,12 @@ class Subgraph(CompiledGraph):
         return [facts.get(Value(each)) for each in self.variables], [facts.get(each) for each in self.outputs]
 
     def run(self, tensors: Sequence[Tensor], training: bool) -> list[Tensor]:
-        recording = any(carrier(each).requires_grad for each in tensors)
+        recording = any(proxy_of(each).requires_grad for each in tensors)
         situation = Situation(tensors[0].device if tensors else place()[1], training, recording, False)
         # While recording, these tensors do not show the writes to their arrays, so no weights may be kept.
-        program = self._program_for(context_of(situation.device), situation, tensors, optimized=not mode.recording)
+        program = self._program_for(
+            context_of(situation.device), situation, tensors, optimized=not thread.modes.recording
+        )
         return program.run(tensors, tensors, None)
 
     def empty_stacks(self, tensors: Sequence[Tensor], count: int) -> list[Tensor]:

@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 from torch import Tensor
 
-from mxnet._core.array import Array, in_graph, tensor_to_numpy
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.imperative.array import Array, in_graph, tensor_to_numpy
 
 
 def needs_gradient(array: Array) -> bool:

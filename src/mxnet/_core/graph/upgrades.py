@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mxnet._core.formats.symbol_json import StoredGraph, StoredNode
 from mxnet._core.graph.ir import Node, Value
-from mxnet._core.ops import attributes
-from mxnet._core.ops.registry import NODE_ATTRIBUTES
+from mxnet._core.registry import attributes
+from mxnet._core.registry.operators import NODE_ATTRIBUTES
 
 _RENAMED_OPERATORS = {"CuDNNBatchNorm": "BatchNorm", "_CrossDeviceCopy": "_copy", "_copyto": "_copy"}
 _DROPPED_ATTRIBUTES = {"RNN": ("pkeep_", "lstm_q_")}  # the parser's own fields, which some versions wrote out

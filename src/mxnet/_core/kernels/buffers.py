@@ -15,6 +15,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from mxnet._core import devices
+
 SMALLEST_BYTES = 1 << 20
 IDLE_LIMIT_BYTES = 1 << 30
 
@@ -95,3 +97,6 @@ def _give_back(lease: weakref.ref[memoryview]) -> None:
     _idle.append(_leases.pop(id(lease))[1])
     while idle_bytes() > IDLE_LIMIT_BYTES:
         del _idle[:1]
+
+
+devices.cpu_caches.append(release)

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mxnet._core import gradient_buffers
+from mxnet._core.kernels import gradient_buffers
 from mxnet._core.torch_private import lean_apply
 
 

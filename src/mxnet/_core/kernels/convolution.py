@@ -9,12 +9,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from mxnet._core import gradient_buffers, settings
+from mxnet._core import settings
 from mxnet._core.dtypes import HALF
-from mxnet._core.kernels import buffers, depthwise, native, torch_convolution
+from mxnet._core.kernels import buffers, depthwise, gradient_buffers, native, torch_convolution
 from mxnet._core.kernels.casting import convert
 from mxnet._core.kernels.layout import channels_last, empty_convolved, empty_images
-from mxnet._core.ops.precision import lacks_products, needs_wider_products
+from mxnet._core.kernels.precision import lacks_products, needs_wider_products
 
 Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
 _FEW_CHANNELS = 16

@@ -9,8 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from mxnet._core import gradient_buffers, settings
-from mxnet._core.kernels import buffers, native
+from mxnet._core import settings
+from mxnet._core.kernels import buffers, gradient_buffers, native
 from mxnet._core.torch_private import lean_apply
 
 # Below this many weights, copying their gradient costs less than a backward pass in Python.

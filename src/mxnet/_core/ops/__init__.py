@@ -1,4 +1,4 @@
-"""The operator registry, and one module per family of operators."""
+"""The operators: a folder for each field, and in it a file for each family."""
 
 from __future__ import annotations
 
@@ -8,5 +8,5 @@ import pkgutil
 
 def load_families() -> None:
     """Import every module of this package, which registers its operators."""
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        importlib.import_module(module.name)

@@ -6,15 +6,30 @@ Their attributes are those of MXNet's files. Each ``*_locs`` ties the node's inp
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol, runtime_checkable
 
 import torch
 from torch import Tensor
 
-from mxnet._core.graph.subgraph import Subgraph
-from mxnet._core.ops.attributes import Attrs, Ints, Parser
-from mxnet._core.ops.registry import numbered, op, require_plausible
-from mxnet._core.ops.rules import UNKNOWN, Facts, Shapes, require
+from mxnet._core.registry.attributes import Attrs, Ints, Parser
+from mxnet._core.registry.operators import numbered, op, require_plausible
+from mxnet._core.registry.rules import UNKNOWN, Facts, Shapes, require
+
+
+@runtime_checkable
+class Subgraph(Protocol):
+    """What these operators need of a graph. ``graph/subgraph.py`` provides it."""
+
+    variables: list[Any]
+    outputs: list[Any]
+
+    def written(self) -> list[int]: ...
+
+    def infer(self, kind: Facts[Any], given: Sequence[Any]) -> tuple[list[Any], list[Any]]: ...
+
+    def run(self, tensors: Sequence[Tensor], training: bool) -> list[Tensor]: ...
+
+    def empty_stacks(self, tensors: Sequence[Tensor], count: int) -> list[Tensor]: ...
 
 
 def _read_subgraphs(value: Any) -> tuple[Subgraph, ...]:

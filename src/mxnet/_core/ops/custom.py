@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
-from mxnet._core.array import Array
-from mxnet._core.backward import Scope
 from mxnet._core.devices import context_of
 from mxnet._core.errors import MXNetError
-from mxnet._core.graph.inference import open_shape, spelled_shape
-from mxnet._core.ops.attributes import Attrs
-from mxnet._core.ops.gradients import save_state, saved_state
-from mxnet._core.ops.registry import op
-from mxnet._core.ops.rules import Facts, Shapes, Types, known, require
+from mxnet._core.modes import Scope
+from mxnet._core.registry.attributes import Attrs
+from mxnet._core.registry.gradients import save_state, saved_state
+from mxnet._core.registry.operators import op
+from mxnet._core.registry.rules import Facts, Shapes, Types, known, require
+from mxnet._core.registry.shape_spelling import open_shape, spelled_shape
+
+
+class Array(Protocol):
+    """The arrays that a program's operator is handed. Their class comes with its registration."""
+
+    _t: Tensor
+
+    @classmethod
+    def _wrap(cls, tensor: Tensor, ctx: Any) -> Array: ...
+
 
 # By name: the subclass of CustomOpProp, and the array class that its operators are handed.
 REGISTERED: dict[str, tuple[Callable[..., Any], type[Array]]] = {}

@@ -8,7 +8,7 @@ from typing import Any
 from mxnet._core import dtypes
 from mxnet._core.graph.casting import converted
 from mxnet._core.graph.inference import declared_type
-from mxnet._core.mixed_precision import Policy
+from mxnet._core.registry.mixed_precision import Policy
 from mxnet.context import Context, gpu
 from mxnet.contrib.amp._policy import Condition, make_policy, names_in
 from mxnet.gluon.block import HybridBlock, SymbolBlock, tracing

@@ -8,9 +8,9 @@ from typing import Any
 
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError
-from mxnet._core.mixed_precision import Policy
-from mxnet._core.ops import attributes
-from mxnet._core.ops.registry import OPERATORS, Operator
+from mxnet._core.registry import attributes
+from mxnet._core.registry.mixed_precision import Policy
+from mxnet._core.registry.operators import OPERATORS, Operator
 from mxnet.contrib.amp.lists import symbol_bf16, symbol_fp16
 
 Condition = tuple[str, str, list[str]]  # an operator, one of its attributes, and the values that call for float32

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from mxnet import autograd
-from mxnet._core import dtypes, mixed_precision
+from mxnet._core import dtypes, modes
 from mxnet._core.errors import warn
+from mxnet._core.registry import mixed_precision
 from mxnet.contrib.amp._conversion import convert_bucketing_module, convert_hybrid_block, convert_model, convert_symbol
 from mxnet.contrib.amp._policy import (
     Condition,
@@ -63,8 +64,9 @@ def init(
     policy = make_policy(target_dtype, target_precision_ops, fp32_ops, conditional_fp32_ops, strict=False)
     if not _amp_initialized:
         logging.getLogger(__name__).info("Mixed precision is on, with %s.", dtypes.name(target_dtype))
-        mixed_precision.current.policy, _amp_initialized = policy, True
-    elif policy != mixed_precision.current.policy:
+        modes.change(precision=policy)
+        _amp_initialized = True
+    elif policy != modes.thread.modes.precision:
         warn("amp.init() was called before with other arguments, and those stay in force.")
 
 

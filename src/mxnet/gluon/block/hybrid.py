@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxnet import ndarray
+from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.errors import MXNetError, warn
-from mxnet._core.threads import one_thread_at_a_time
 from mxnet.context import Context
 from mxnet.gluon.block import arguments, inference, tracing
 from mxnet.gluon.block.arguments import ARRAY, Format

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from mxnet import symbol
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import atomic_write
-from mxnet._core.formats.lookalikes import lookalike
+from mxnet._core.formats.signatures import lookalike
 from mxnet.gluon.block import variables
 from mxnet.gluon.parameter.loading import FileName, quoted
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray
-from mxnet._core import transport
+from mxnet._core.dataloader import transport
 from mxnet._core.devices import Context
 from mxnet.ndarray import NDArray
 

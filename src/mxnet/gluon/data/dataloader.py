@@ -10,12 +10,13 @@ from multiprocessing.pool import Pool, ThreadPool
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
+from mxnet._core.dataloader.pool import WatchedPool, WorkerPool
 from mxnet._core.errors import NotBuiltError
-from mxnet._core.workers import WatchedPool, WorkerPool
 from mxnet._unbuilt import declare
 from mxnet.context import cpu_pinned
 from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
+from mxnet.util import is_np_shape, set_np_shape
 
 __all__ = ["DataLoader"]
 declare(
@@ -207,7 +208,7 @@ class DataLoader:
 
     def _start_workers(self) -> None:
         if self._thread_pool:
-            self._worker_pool = ThreadPool(self._num_workers)
+            self._worker_pool = ThreadPool(self._num_workers, set_np_shape, (is_np_shape(),))
             weakref.finalize(self, self._worker_pool.terminate)
             return
         # Sent with each task, a batchify_fn follows changes to its state. A lambda can only be inherited.

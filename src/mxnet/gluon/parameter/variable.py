@@ -11,9 +11,9 @@ import numpy as np
 
 from mxnet import autograd, initializer, ndarray, symbol
 from mxnet._core import dtypes
+from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
-from mxnet._core.shape_semantics import shape_semantics
-from mxnet._core.threads import one_thread_at_a_time
+from mxnet._core.modes import thread
 from mxnet.context import Context, cpu, current_context
 from mxnet.gluon.parameter import shapes
 from mxnet.ndarray import NDArray
@@ -173,7 +173,7 @@ class Parameter:
         """The variable that stands for this parameter in graphs."""
         if self._var is None:
             shape = self.shape
-            if shape and shape_semantics.numpy:  # there, 0 would be an empty axis
+            if shape and thread.modes.numpy_shapes:  # there, 0 would be an empty axis
                 shape = tuple(size or -1 for size in shape)
             self._var = symbol.var(
                 self.name,

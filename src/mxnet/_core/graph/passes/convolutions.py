@@ -12,8 +12,8 @@ import torch
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
-from mxnet._core.ops.fused_convolution import POINTWISE
-from mxnet._core.ops.rules import Shape
+from mxnet._core.ops.nn.fused_convolution import POINTWISE
+from mxnet._core.registry.rules import Shape
 
 _FUSED = "_fused_convolution"
 

@@ -9,8 +9,8 @@ import torch
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
-from mxnet._core.ops.rules import Shape
-from mxnet._core.ops.windows import is_channels_last
+from mxnet._core.ops.nn.windows import is_channels_last
+from mxnet._core.registry.rules import Shape
 
 _NORMS = ("BatchNorm", "BatchNorm_v1", "_contrib_SyncBatchNorm")
 

@@ -7,8 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mxnet._core import gradient_buffers
-from mxnet._core.kernels import buffers, native
+from mxnet._core.kernels import buffers, gradient_buffers, native
 from mxnet._core.kernels.batch_norm import reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
 from mxnet._core.torch_private import lean_apply

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from mxnet._core.kernels.batch_norm import reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
+from mxnet._core.kernels.precision import is_long_sum
 from mxnet._core.kernels.strides import has_channels_last, request_plain_gradient, with_plain_strides
-from mxnet._core.ops.precision import is_long_sum
 
 
 def normalize(

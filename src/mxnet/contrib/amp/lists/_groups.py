@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from mxnet import ndarray  # noqa: F401  (registers the operators)
-from mxnet._core.ops.registry import OPERATORS, Operator
+from mxnet._core.registry.operators import OPERATORS, Operator
 
 _TWO_OPERANDS = "add|sub|mul|div|mod|maximum|minimum|(not_|greater_|lesser_)?equal|greater|lesser|logical_(and|or|xor)"
 

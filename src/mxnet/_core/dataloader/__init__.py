@@ -1,0 +1,1 @@
+"""The worker processes behind ``DataLoader``, and the transport of their batches."""

@@ -1,0 +1,1 @@
+"""Images as NumPy data: decoding, resizing, colours and boxes."""

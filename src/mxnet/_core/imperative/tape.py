@@ -1,0 +1,83 @@
+"""MXNet's bookkeeping for autograd: which arrays are in a graph, and which variables they come from.
+
+PyTorch holds the derivatives. The tape holds what PyTorch's graph does not know: edges without a gradient, which
+graphs a backward pass has used up, and each variable's buffer, ``grad_req`` and fresh flag.
+"""
+
+from __future__ import annotations
+
+import itertools
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+from torch import Tensor
+
+
+class Node:
+    """One recorded call or, without parents, an array that a recorded call has used."""
+
+    __slots__ = ("alive", "call", "parents", "results", "tracked")
+
+    def __init__(self, parents: list[Entry], tracked: bool, call: Any = None) -> None:
+        self.parents = parents
+        self.tracked = tracked  # whether it comes from a variable that wants a gradient
+        self.call = call  # for autograd.get_symbol
+        self.alive = True
+        self.results: tuple[weakref.ref[Any], ...] = ()  # the arrays that hold its part of PyTorch's graph
+
+    def release(self) -> None:
+        """Make its results constants, so that one that is kept holds nothing but its values."""
+        for reference in self.results:
+            array = reference()
+            if array is not None and array._entry is not None and array._entry[0] is self:
+                array._g = array._t
+        self.alive, self.parents, self.call, self.results = False, [], None, ()
+
+    @staticmethod
+    def join(calls: Sequence[Node]) -> None:
+        """Record that these calls, of several threads, have computed a layer together."""
+        # The layers of a compiled graph all belong to one call, which needs one joint.
+        if any(call.tracked for call in calls) and not all(type(call.parents[-1][0]) is Joint for call in calls):
+            joint = Joint(calls)
+            for call in calls:
+                call.parents.append((joint, 0))
+
+
+class Constant(Node):
+    __slots__ = ("storage",)
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.parents, self.tracked, self.call, self.alive, self.results = [], False, None, True, ()
+        self.storage = tensor.untyped_storage()
+
+
+class Variable(Constant):
+    """An array with a gradient buffer. The buffer is kept here, so that older graphs still fill an older one."""
+
+    __slots__ = ("buffer", "buffer_storage", "direct", "fresh", "grad_req", "leaf")
+
+    def __init__(self, leaf: Tensor, buffer: Tensor, grad_req: str) -> None:
+        super().__init__(leaf)
+        self.leaf, self.buffer, self.grad_req, self.fresh = leaf, buffer, grad_req, False
+        self.tracked = grad_req != "null"
+        self.buffer_storage = buffer.untyped_storage()
+        # Whether a kernel may write the gradient straight into the buffer.
+        self.direct = grad_req == "write" and buffer.dtype is leaf.dtype and buffer.device == leaf.device
+
+
+class Joint(Node):
+    """A last parent of calls in several threads that computed a layer together, so that each depends on all."""
+
+    __slots__ = ("members", "number", "round")
+
+    def __init__(self, members: Sequence[Node]) -> None:
+        super().__init__([], False)
+        self.members, self.number = members, next(_joint_numbers)
+        self.round: Any = None  # for joint_backward
+
+
+_joint_numbers = itertools.count()
+
+
+Entry = tuple[Node, int]  # a node, and which of its outputs

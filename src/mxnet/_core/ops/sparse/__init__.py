@@ -1,0 +1,1 @@
+"""Operators that concern storage types."""

@@ -1,0 +1,1 @@
+"""Operators on the elements, shapes and indices of arrays."""

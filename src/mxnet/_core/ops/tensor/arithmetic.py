@@ -1,0 +1,200 @@
+"""Operators on two operands. Each formula is written once, and gives the same-shape, broadcast and scalar forms."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from mxnet._core.dtypes import scalar_as
+from mxnet._core.ops.tensor.comparisons import mark_comparison
+from mxnet._core.registry.attributes import Attrs, Scalar
+from mxnet._core.registry.integer_gradients import widest_float
+from mxnet._core.registry.operators import op
+from mxnet._core.registry.rules import Types, broadcast_shape, same_shape, same_type
+
+# The left operand is a tensor. The right one is a tensor, or a number that the left one's type can hold.
+Formula = Callable[[Tensor, Any], Tensor]
+
+_LARGEST_HALF = torch.finfo(torch.float16).max
+
+
+def _tensor(operand: Tensor | float, like: Tensor) -> Tensor:
+    if isinstance(operand, Tensor):
+        return operand
+    wide = torch.full((), operand, dtype=widest_float(like.device), device=like.device)  # lets 1e40 become inf
+    return wide.to(like.dtype) if like.is_floating_point() else like.new_full((), operand)
+
+
+def _divide(left: Tensor, right: Any) -> Tensor:
+    if left.is_floating_point():
+        return left / right
+    if not left.is_signed():
+        return torch.div(left, right, rounding_mode="trunc")
+    # The processor traps on the lowest integer divided by -1, so that divisor negates instead.
+    right = _tensor(right, left)
+    negates = right == -1
+    return torch.where(negates, -left, torch.div(left, right.masked_fill(negates, 1), rounding_mode="trunc"))
+
+
+def _modulo(left: Tensor, right: Any) -> Tensor:
+    right = _tensor(right, left)
+    gives_zero = right == 0
+    if left.is_signed() and not left.is_floating_point():
+        gives_zero |= right == -1  # the same trap
+    return torch.remainder(left, right.masked_fill(gives_zero, 1)).masked_fill(gives_zero, 0)
+
+
+def _power(left: Tensor, right: Any) -> Tensor:
+    if left.is_floating_point():
+        return torch.pow(left, right)
+    # PyTorch truncates a negative power of an integer only if the exponent is a tensor.
+    return torch.pow(left.long(), _tensor(right, left).long()).to(left.dtype)
+
+
+def _hypot(left: Tensor, right: Any) -> Tensor:
+    right = _tensor(right, left)
+    if not left.is_floating_point():
+        wide = widest_float(left.device)
+        return torch.hypot(left.to(wide), right.to(wide)).to(left.dtype)
+    if not (left.requires_grad or right.requires_grad):
+        return torch.hypot(left, right)
+    origin = (left == 0) & (right == 0)  # where the slope would be 0 / 0
+    return torch.hypot(torch.where(origin, 1, left), right).masked_fill(origin, 0)
+
+
+def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
+    def compute(left: Tensor, right: Any) -> Tensor:
+        if not isinstance(right, Tensor) and abs(right) <= _LARGEST_HALF:  # clamp refuses a bound beyond the type
+            return clamp(left, right)
+        right = _tensor(right, left)
+        # At a tie the left operand gets the whole gradient, where torch.maximum would halve it.
+        return torch.where(left_wins(left, right) | left.isnan(), left, right)
+
+    return compute
+
+
+def _test(formula: Formula) -> Formula:
+    return lambda left, right: mark_comparison(formula(left, _tensor(right, left)).to(dtype=left.dtype))
+
+
+class Binary(NamedTuple):
+    """One formula and its operators' names, each with its aliases after it."""
+
+    formula: Formula
+    summary: str
+    same_shape: str
+    broadcast: str
+    scalar: str
+    scalar_on_left: str = ""
+
+
+def _regular(stem: str, formula: Formula, summary: str, scalar_on_left: str = "") -> Binary:
+    return Binary(
+        formula,
+        summary,
+        f"_{stem} _{stem.title()}",
+        f"broadcast_{stem}",
+        f"_{stem}_scalar _{stem.title().replace('_', '')}Scalar",
+        scalar_on_left,
+    )
+
+
+# The tensor methods that do exactly the same to floats, in place.
+IN_PLACE: dict[str, Formula] = {
+    "add": Tensor.add_,
+    "subtract": Tensor.sub_,
+    "multiply": Tensor.mul_,
+    "divide": Tensor.div_,
+}
+BINARY = {
+    "add": Binary(
+        torch.add,
+        "The sum",
+        "elemwise_add _add _plus _Plus _grad_add",
+        "broadcast_add broadcast_plus",
+        "_plus_scalar _PlusScalar _scatter_plus_scalar",
+    ),
+    "subtract": Binary(
+        torch.sub,
+        "The difference",
+        "elemwise_sub _sub _minus _Minus",
+        "broadcast_sub broadcast_minus",
+        "_minus_scalar _MinusScalar _scatter_minus_scalar",
+        "_rminus_scalar _RMinusScalar",
+    ),
+    "multiply": Binary(torch.mul, "The product", "elemwise_mul _mul _Mul", "broadcast_mul", "_mul_scalar _MulScalar"),
+    "divide": Binary(
+        _divide,
+        "The quotient",
+        "elemwise_div _div _Div _scatter_elemwise_div",
+        "broadcast_div",
+        "_div_scalar _DivScalar",
+        "_rdiv_scalar _RDivScalar",
+    ),
+    "modulo": _regular("mod", _modulo, "The remainder (with the divisor's sign)", "_rmod_scalar _RModScalar"),
+    "power": _regular("power", _power, "The power", "_rpower_scalar _RPowerScalar"),
+    "hypot": _regular("hypot", _hypot, "The hypotenuse"),
+    "maximum": _regular("maximum", _extreme(torch.ge, torch.clamp_min), "The larger"),
+    "minimum": _regular("minimum", _extreme(torch.le, torch.clamp_max), "The smaller"),
+    "equal": _regular("equal", _test(torch.eq), "The comparison ``==``, as 0 or 1,"),
+    "not_equal": _regular("not_equal", _test(torch.ne), "The comparison ``!=``, as 0 or 1,"),
+    "greater": _regular("greater", _test(torch.gt), "The comparison ``>``, as 0 or 1,"),
+    "greater_equal": _regular("greater_equal", _test(torch.ge), "The comparison ``>=``, as 0 or 1,"),
+    "lesser": _regular("lesser", _test(torch.lt), "The comparison ``<``, as 0 or 1,"),
+    "lesser_equal": _regular("lesser_equal", _test(torch.le), "The comparison ``<=``, as 0 or 1,"),
+    "logical_and": _regular("logical_and", _test(torch.logical_and), "The logical and, as 0 or 1,"),
+    "logical_or": _regular("logical_or", _test(torch.logical_or), "The logical or, as 0 or 1,"),
+    "logical_xor": _regular("logical_xor", _test(torch.logical_xor), "The exclusive or, as 0 or 1,"),
+}
+
+
+def _counting_type(types: Types, attrs: Attrs) -> None:
+    if types.inputs[0] is torch.bool:
+        types.output(0, torch.int64)
+    else:
+        types.unify()
+
+
+def _declare(binary: Binary) -> None:
+    formula = binary.formula
+
+    def alike(lhs: Tensor, rhs: Tensor) -> Tensor:
+        return formula(lhs, rhs)
+
+    def broadcast(lhs: Tensor, rhs: Tensor) -> Tensor:
+        return formula(lhs, rhs)
+
+    # `is_int` tells MXNet's NumPy interface how the scalar was written. Here the array's type decides, as in mx.nd.
+    def scalar_on_right(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        data = data.long() if data.dtype is torch.bool else data
+        return formula(data, scalar_as(scalar, data.dtype))
+
+    def scalar_on_left(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+        data = data.long() if data.dtype is torch.bool else data
+        return formula(_tensor(scalar_as(scalar, data.dtype), data), data)
+
+    forms: list[tuple[str, Callable[..., Tensor], Any, str]] = [
+        (binary.same_shape, alike, same_shape, "two arrays of one shape"),
+        (binary.broadcast, broadcast, broadcast_shape, "two arrays, broadcast to one shape"),
+        (binary.scalar, scalar_on_right, same_shape, "an array and a scalar"),
+        (binary.scalar_on_left, scalar_on_left, same_shape, "a scalar and an array"),
+    ]
+    for names, function, rule, operands in forms:
+        if names:
+            function.__doc__ = f"{binary.summary} of {operands}, element by element."
+            dtype = _counting_type if function in (scalar_on_right, scalar_on_left) else same_type
+            op(*names.split(), shape=rule, dtype=dtype)(function)
+
+
+for _binary in BINARY.values():
+    _declare(_binary)
+
+
+@op("add_n", "ElementWiseSum", shape=same_shape, may_alias=True)
+def add_n(*args: Tensor, num_args: int) -> Tensor:
+    """The sum of any number of arrays of one shape."""
+    return functools.reduce(torch.add, args)

@@ -1,0 +1,116 @@
+"""Matrix and tensor products."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mxnet._core.errors import NotBuiltError
+from mxnet._core.registry.attributes import Attrs
+from mxnet._core.registry.operators import op
+from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, forward, known, require, show
+
+Storage = Literal["csr", "default", "row_sparse"]
+
+
+def _require_dense(attrs: Attrs) -> None:
+    if attrs.forward_stype not in (None, "default"):
+        raise NotBuiltError(f"A product with forward_stype={attrs.forward_stype!r}", "Leave it out for a dense result.")
+
+
+def _require_inner_sizes(left: int, right: int) -> None:
+    require(
+        left == right or UNKNOWN in (left, right),
+        f"the axes that are summed over must have one length, got {left} on the left and {right} on the right.",
+    )
+
+
+def matrix_product_shape(left: Shape, right: Shape, transpose_left: bool, transpose_right: bool) -> Shape:
+    """The shape of the product of two stacks of matrices. The stacks do not broadcast."""
+    require(
+        len(left) == len(right) >= 2,
+        f"the factors must have the same number of dimensions, 2 or more, got {show(left)} and {show(right)}.",
+    )
+    rows, inner_left = left[:-3:-1] if transpose_left else left[-2:]
+    inner_right, columns = right[:-3:-1] if transpose_right else right[-2:]
+    _require_inner_sizes(inner_left, inner_right)
+    batch = Shapes.merge("the batch of the right factor", right[:-2], left[:-2]) or ()
+    return (*batch, rows, columns)
+
+
+def transposed(matrices: Tensor, transpose: bool) -> Tensor:
+    return matrices.mT if transpose else matrices
+
+
+def _dot_shape(shapes: Shapes, attrs: Attrs) -> None:
+    _require_dense(attrs)
+    left, right = shapes.inputs
+    if left is None or right is None:
+        return
+    require(left and right, "the factors must have at least one dimension.")
+    if len(left) == len(right) == 1:
+        require(not (attrs.transpose_a or attrs.transpose_b), "two vectors cannot be transposed.")
+    left = (*left[1:], left[0]) if attrs.transpose_a else left
+    right = (right[-1], *right[:-1]) if attrs.transpose_b else right
+    _require_inner_sizes(left[-1], right[0])
+    shapes.output(0, left[:-1] + right[1:] or (1,))
+
+
+@op("dot", shape=_dot_shape, dtype=float_type)
+def dot(
+    lhs: Tensor,
+    rhs: Tensor,
+    *,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    forward_stype: Storage | None = None,
+) -> Tensor:
+    """The sum of products over the last axis of ``lhs`` and the first of ``rhs``.
+
+    ``transpose_a`` takes the first axis of ``lhs`` instead, and ``transpose_b`` the last of ``rhs``.
+    """
+    if lhs.dim() == rhs.dim() == 2:
+        return transposed(lhs, transpose_a) @ transposed(rhs, transpose_b)
+    axes = [0 if transpose_a else lhs.dim() - 1], [rhs.dim() - 1 if transpose_b else 0]
+    return torch.atleast_1d(torch.tensordot(lhs, rhs, axes))
+
+
+def _batch_dot_shape(shapes: Shapes, attrs: Attrs) -> None:
+    _require_dense(attrs)
+    left, right = shapes.inputs
+    if left is not None and right is not None:
+        require(len(left) >= 3, f"lhs must have 3 dimensions or more, got {show(left)}. For two matrices, use dot.")
+        product = matrix_product_shape(left, right, attrs.transpose_a, attrs.transpose_b)
+        if known((left[-2 if attrs.transpose_a else -1], right[-1 if attrs.transpose_b else -2])):  # as in MXNet
+            shapes.output(0, product)
+
+
+@op("batch_dot", shape=_batch_dot_shape, dtype=float_type)
+def batch_dot(
+    lhs: Tensor,
+    rhs: Tensor,
+    *,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    forward_stype: Storage | None = None,
+) -> Tensor:
+    """The products of the matrices in the last two axes. The axes before them must be alike."""
+    return transposed(lhs, transpose_a) @ transposed(rhs, transpose_b)
+
+
+def _khatri_rao_shape(attrs: Attrs, *factors: Shape) -> Shape:
+    require(
+        all(len(factor) == 2 and factor[1] == factors[0][1] for factor in factors),
+        "the factors must be matrices with the same number of columns.",
+    )
+    return math.prod(rows for rows, _ in factors), factors[0][1]
+
+
+@op("khatri_rao", shape=forward(_khatri_rao_shape), may_alias=True)
+def khatri_rao(*args: Tensor, num_args: int) -> Tensor:
+    """The Kronecker product of the matrices, column by column."""
+    return functools.reduce(lambda left, right: (left[:, None] * right).flatten(0, 1), args)

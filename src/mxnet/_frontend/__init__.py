@@ -1,0 +1,1 @@
+"""Builds the public namespaces from the operator registry."""
