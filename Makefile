@@ -9,7 +9,7 @@ EDITABLE := PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-buil
 ORACLE_PIP := $(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 
-.PHONY: test test-clients lint format demo bench oracle install dist clean FORCE
+.PHONY: test test-clients lint format demo docs bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
 # Two processes share the cores, so their idle threads must sleep.
@@ -34,6 +34,10 @@ demo: $(VENV)/.installed
 	$(BIN)/python examples/train_digits.py --plot out/digits.png
 	$(BIN)/python examples/compare_devices.py --html out/compare.html
 
+docs: $(VENV)/.sphinx
+	$(BIN)/python tools/write_api_pages.py
+	$(BIN)/python -m sphinx --quiet --fail-on-warning docs out/site
+
 bench: install $(VENV)/.peers
 	@if $(MAKE) --no-print-directory $(ORACLE)/.ready; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
@@ -49,7 +53,7 @@ dist: install
 install: $(VENV)/.dev $(VENV)/.gluonnlp
 
 clean:
-	rm -rf $(VENV) $(ORACLE) build dist out
+	rm -rf $(VENV) $(ORACLE) build dist out docs/api
 
 $(VENV)/.tools: constraints.txt
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
@@ -76,6 +80,10 @@ $(VENV)/.dev: pyproject.toml $(VENV)/.tools | $(VENV)/.installed
 $(VENV)/.gluonnlp: $(VENV)/.tools
 	$(PIP) --no-deps --use-pep517 gluonnlp && touch $@ || \
 		echo "GluonNLP did not build (it needs a C compiler and Python's headers), so its tests are skipped."
+
+$(VENV)/.sphinx: $(VENV)/.installed
+	$(EDITABLE) '.[docs]'
+	touch $@
 
 $(VENV)/.peers: $(VENV)/.installed
 	$(EDITABLE) '.[bench]'

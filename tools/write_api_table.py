@@ -19,7 +19,7 @@ from tests.oracle.public_names import recorded  # noqa: E402
 
 PAGE = ROOT / "docs" / "compatibility.md"
 START, END = "<!-- Written by tools/write_api_table.py -->\n", "<!-- End of the written part -->\n"
-BUILT, NOT_BUILT = "Built", "Not built"
+BUILT, DENSE_ONLY, NOT_BUILT = "Built", "For dense arrays only", "Not built"
 _SHOWN = 12  # longer lists are folded
 
 
@@ -43,7 +43,9 @@ def state(module: str, name: str) -> str:
         owner, _, member = name.rpartition(".")
         if member not in getattr(find(module, owner), "__annotations__", ()):  # instances have it
             raise LookupError(f"MXNet has {module}.{name}. Build it, or declare it with mxnet._unbuilt.declare.")
-    return NOT_BUILT if is_placeholder(value) or _only_refuses(value) else BUILT
+    if is_placeholder(value) or _only_refuses(value):
+        return NOT_BUILT
+    return DENSE_ONLY if module.endswith(".sparse") else BUILT
 
 
 def states(module: str, names: list[str]) -> dict[str, str]:
@@ -59,7 +61,7 @@ def _cell(names: list[str]) -> str:
 
 
 def table() -> str:
-    columns = BUILT, NOT_BUILT
+    columns = BUILT, DENSE_ONLY, NOT_BUILT
     rows, totals = [], dict.fromkeys(columns, 0)
     for entry in recorded():
         cells: dict[str, list[str]] = {column: [] for column in columns}
@@ -71,8 +73,8 @@ def table() -> str:
             rows.append(
                 f"| `{entry['module'].replace('mxnet', 'mx', 1)}` | {' | '.join(map(_cell, cells.values()))} |\n"
             )
-    summary = "Of {:,} names, with methods and properties, {:,} are built and {:,} are not."
-    head = f"| Module | {' | '.join(columns)} |\n|---|---|---|\n"
+    summary = "Of {:,} names and members, {:,} are built, {:,} take dense arrays only and {:,} are not built."
+    head = f"| Module | {' | '.join(columns)} |\n|---|---|---|---|\n"
     return f"\n{summary.format(sum(totals.values()), *totals.values())}\n\n{head}{''.join(rows)}\n"
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from regluon.comparison.report import Report, compare
     from regluon.comparison.results import ComparisonError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["settings", "explain", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
 
 # Loaded on first use, so that `regluon doctor` starts even when `mxnet` cannot be imported.

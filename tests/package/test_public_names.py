@@ -23,6 +23,7 @@ def test_the_table_is_current():
         ("mxnet.ndarray", "NDArray.tostype", api.BUILT),
         ("mxnet.ndarray", "NDArray.as_np_ndarray", api.NOT_BUILT),
         ("mxnet.ndarray.contrib", "quantize", api.NOT_BUILT),
+        ("mxnet.ndarray.sparse", "dot", api.DENSE_ONLY),
         ("mxnet.operator", "NumpyOp", api.NOT_BUILT),
     ],
 )
@@ -68,7 +69,11 @@ def test_calls_bind_to_the_same_parameters():
     for entry in ENTRIES:
         for name, state in api.states(entry["module"], list(entry["names"])).items():
             parameters = entry["names"][name]
-            if parameters and state == api.BUILT and (reason := misfit(api.find(entry["module"], name), parameters)):
+            if (
+                parameters
+                and state != api.NOT_BUILT
+                and (reason := misfit(api.find(entry["module"], name), parameters))
+            ):
                 misfits[f"{entry['module']}.{name}"] = reason
     # MXNet makes these from handles of its C library.
     assert misfits == dict.fromkeys(

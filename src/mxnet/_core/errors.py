@@ -21,7 +21,7 @@ class NotBuiltError(MXNetError, NotImplementedError):
 
     def __str__(self) -> str:
         feature, advice = self.args
-        return f"{feature} is not built in Regluon. {advice or 'docs/compatibility.md lists what is.'}"
+        return f"{feature} is not built in Regluon. {advice}".rstrip()
 
 
 # MXNet turns some of the engine's failures into errors that are also of a built-in type, and programs catch either.

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any, NoReturn, TypeVar
 
 from mxnet._core.errors import NotBuiltError
+from mxnet._unbuilt.advice import advice_for
 
 _Class = TypeVar("_Class", bound=type)
 _DOC = "Not built in Regluon."
@@ -39,7 +40,7 @@ def refusal(owner: str, name: str) -> Callable[..., NoReturn]:
     """A function or a method of ``owner`` that is not built."""
 
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        raise NotBuiltError(f"{owner}.{name}")
+        raise NotBuiltError(f"{owner}.{name}", advice_for(f"{owner}.{name}"))
 
     refuse.__module__, refuse.__name__, refuse.__qualname__, refuse.__doc__ = owner, name, name, _DOC
     return refuse

@@ -8,6 +8,10 @@ from typing import NamedTuple
 from mxnet._core.errors import MXNetError
 
 _ROLES = ("worker", "server", "scheduler")
+_ADVICE = (
+    "Set all of RANK, WORLD_SIZE, MASTER_ADDR and MASTER_PORT, or all of DMLC_NUM_WORKER, DMLC_PS_ROOT_URI and "
+    "DMLC_PS_ROOT_PORT, or start the job with `regluon run --workers N`."
+)
 
 
 class Job(NamedTuple):
@@ -44,7 +48,7 @@ def is_launched() -> bool:
 
 def _text(name: str) -> str:
     if not (text := os.environ.get(name, "").strip()):
-        raise MXNetError(f"The environment announces several workers, but {name} is not set. See docs/distributed.md.")
+        raise MXNetError(f"The environment announces several workers, but {name} is not set. {_ADVICE}")
     return text
 
 

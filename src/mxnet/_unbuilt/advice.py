@@ -1,0 +1,25 @@
+"""What to do in place of a name that is not built."""
+
+from __future__ import annotations
+
+import re
+
+_C_LIBRARY = "It belongs to MXNet's C library, which Regluon does not have."
+# The first pattern that is found in the name's full path counts.
+_ADVICE = {
+    r"numpy|np_|\.npx?\b": "Use mx.nd and the classic Gluon interface.",
+    r"onnx": "Save the model with export(), and convert it in an install of MXNet 1.9.1.",
+    r"quantiz|calibrate|intgemm": "Run the model in float32, or in bfloat16 with mx.contrib.amp.",
+    r"[Ss]parse|csr|dgl|edge_id|getnnz": "Keep the arrays dense.",
+    r"\.rtc\.|\.library\.|\.operator\.": "Write the operator in Python, as a subclass of mx.operator.CustomOp.",
+    r"\.base\.|\.libinfo\.": f"{_C_LIBRARY} Use the Python API.",
+    r"\.dataloader\.": "Use gluon.data.DataLoader, which manages its own workers.",
+    r"\.notebook": "Collect the metrics in a batch_end_callback, and plot them with matplotlib.",
+    r"svrg": "Use SVRGModule, which needs no optimizer of its own.",
+    r"backward_": "Call the operator under autograd.record(), and then backward().",
+}
+
+
+def advice_for(path: str) -> str:
+    found = (advice for pattern, advice in _ADVICE.items() if re.search(pattern, path))
+    return next(found, "It is a helper inside MXNet. Call the function or class that uses it.")
