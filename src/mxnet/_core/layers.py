@@ -39,6 +39,11 @@ _blocks_by_thread: weakref.WeakKeyDictionary[threading.Thread, list[BlockLike]] 
 running = _Running()
 
 
+def current_model() -> object:
+    """The outermost running block. For an operator that is called outside any, this thread stands in."""
+    return running.blocks[0] if running.blocks else threading.current_thread()
+
+
 def threads_in_same_model() -> set[threading.Thread]:
     """The threads that are inside the outermost block that this one is in, or, if it is in none, inside any."""
     own = running.blocks[:1]

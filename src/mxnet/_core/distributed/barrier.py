@@ -4,107 +4,105 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from mxnet._core.devices import Context, current_context
-from mxnet._core.distributed.threads import wait_for_others
+from mxnet._core.distributed import threads
 from mxnet._core.errors import MXNetError
 
 Share = TypeVar("Share")
 Result = TypeVar("Result")
 
-_LOSSES_TO_GIVE_UP = 2  # passes in which a thread has waited in vain, after which it no longer waits
-
 
 class RecordedCall(Protocol):
     """A node of the autograd tape."""
 
-    def join(self, calls: Sequence[Any]) -> None: ...
+    def join(self, calls: Sequence[Any], partners: threads.Partners) -> None: ...
 
 
 class _Running(threading.local):
-    call: RecordedCall | None = None  # set while a recorded operator or graph runs that may meet other threads
+    call: RecordedCall | None = None  # set while a recorded operator or graph runs that may reach a barrier
 
 
 running = _Running()
 
 
-class _Member(NamedTuple):
-    order: tuple[int, int]
+class _Name(NamedTuple):
+    key: Hashable
+    parties: int
+
+
+@dataclass(eq=False)
+class _Party:
+    """One thread at a barrier."""
+
     share: Any
+    ctx: Context
     call: RecordedCall | None
+    thread: threading.Thread
+    model: threads.ModelThreads
 
 
-class _Meeting(Generic[Result]):
-    def __init__(self) -> None:
-        self.members: list[_Member] = []
-        self.results: Sequence[Result] | BaseException | None = None
+@dataclass
+class _Barrier:
+    parties: list[_Party] = field(default_factory=list)
+    results: Future[Sequence[Any]] = field(default_factory=Future)  # in the order of the parties
 
 
-class _Habits(threading.local):
-    def __init__(self) -> None:
-        self.alone_at: dict[Hashable, Context] = {}  # the layers of this pass, if it has found no partners
-        self.losses = 0
-        self.loops = False
-
-
-_habits = _Habits()
 _changed = threading.Condition()
-_open: dict[Hashable, _Meeting[Any]] = {}
+_filling: dict[_Name, _Barrier] = {}
 
 
-def loops_over_contexts() -> bool:
-    """Whether this thread has run one layer for several contexts in turn."""
-    return _habits.loops
+def compute_together(
+    key: Hashable, count: int, share: Share, compute: Callable[[list[Share]], Sequence[Result]]
+) -> Result | None:
+    """This thread's part of ``compute(shares)``, once ``count`` threads have come with ``key``. None if it is alone."""
+    me = _Party(share, current_context(), running.call, threading.current_thread(), threads.of_current_model())
+    barrier = _arrive(_Name(key, count), me)
+    if barrier is None:
+        return None
+    if barrier.parties[0] is me:
+        _lead(barrier, compute)
+    if (error := barrier.results.exception()) is not None:
+        raise MXNetError(f"It failed in another thread: {error}") from error
+    results: Sequence[Result] = barrier.results.result()
+    return results[barrier.parties.index(me)]
 
 
-def meet(key: Hashable, count: int, share: Share, compute: Callable[[list[Share]], Sequence[Result]]) -> Result | None:
-    """This thread's part of ``compute(shares)``, once ``count`` threads have come with ``key``. None if they do not."""
-    ctx = current_context()
-    me = _Member((ctx.device_typeid, ctx.device_id), share, running.call)
+def _arrive(name: _Name, me: _Party) -> _Barrier | None:
+    """The barrier once it is full, or None if this thread has no partners."""
     with _changed:
-        meeting = _open.setdefault((key, count), _Meeting())
-        members = meeting.members
-        members.append(me)
-        try:
-            if len(members) == count:
-                members.sort(key=lambda member: member.order)  # so that no result depends on who came first
-                del _open[key, count]
-                _changed.notify_all()
-            elif not (_is_worth_waiting(key, ctx) and wait_for_others(_changed, lambda: len(members) == count)):
-                _habits.losses += not _habits.alone_at
-                _habits.alone_at[key] = ctx
-                return None
-        finally:
-            if len(members) < count:
-                members[:] = [member for member in members if member is not me]
-                if not members:
-                    del _open[key, count]
-    _habits.alone_at, _habits.losses, _habits.loops = {}, 0, False
-    if members[0] is me:
-        _lead(meeting, compute)
-    with _changed:
-        _changed.wait_for(lambda: meeting.results is not None)
-    if not isinstance(meeting.results, Sequence):
-        raise MXNetError(f"It failed in another thread: {meeting.results}") from meeting.results
-    return next(result for member, result in zip(members, meeting.results, strict=True) if member is me)
+        barrier = _filling.setdefault(name, _Barrier())
+        parties = barrier.parties
+        parties.append(me)
 
+        def is_full() -> bool:
+            return len(parties) == name.parties
 
-def _is_worth_waiting(key: Hashable, ctx: Context) -> bool:
-    if key in _habits.alone_at:  # a new pass
-        _habits.loops |= _habits.alone_at[key] != ctx
-        _habits.alone_at = {}
-    return not (_habits.alone_at or _habits.loops or _habits.losses >= _LOSSES_TO_GIVE_UP)
-
-
-def _lead(meeting: _Meeting[Result], compute: Callable[[list[Any]], Sequence[Result]]) -> None:
-    try:
-        if calls := [member.call for member in meeting.members if member.call is not None]:
-            calls[0].join(calls)
-        meeting.results = compute([member.share for member in meeting.members])
-    except BaseException as error:
-        meeting.results = error
-        raise
-    finally:
-        with _changed:
+        if is_full():
+            del _filling[name]
+            # So that no result depends on who came first.
+            parties.sort(key=lambda party: (party.ctx.device_typeid, party.ctx.device_id))
+            for model in {party.model for party in parties}:
+                model.forward.synchronized([party.thread for party in parties])
             _changed.notify_all()
+            return barrier
+        try:
+            return barrier if me.model.forward.wait(_changed, is_full, name.key, me.ctx) else None
+        finally:
+            if not is_full():
+                parties.remove(me)
+                if not parties:
+                    del _filling[name]
+
+
+def _lead(barrier: _Barrier, compute: Callable[[list[Any]], Sequence[Any]]) -> None:
+    try:
+        if calls := [party.call for party in barrier.parties if party.call is not None]:
+            calls[0].join(calls, barrier.parties[0].model.backward)
+        barrier.results.set_result(compute([party.share for party in barrier.parties]))
+    except BaseException as error:
+        barrier.results.set_exception(error)
+        raise

@@ -13,6 +13,8 @@ from typing import Any
 
 from torch import Tensor
 
+from mxnet._core.distributed.threads import Partners
+
 
 class Node:
     """One recorded call or, without parents, an array that a recorded call has used."""
@@ -35,11 +37,11 @@ class Node:
         self.alive, self.parents, self.call, self.results = False, [], None, ()
 
     @staticmethod
-    def join(calls: Sequence[Node]) -> None:
+    def join(calls: Sequence[Node], partners: Partners) -> None:
         """Record that these calls, of several threads, have computed a layer together."""
         # The layers of a compiled graph all belong to one call, which needs one joint.
         if any(call.tracked for call in calls) and not all(type(call.parents[-1][0]) is Joint for call in calls):
-            joint = Joint(calls)
+            joint = Joint(calls, partners)
             for call in calls:
                 call.parents.append((joint, 0))
 
@@ -69,11 +71,12 @@ class Variable(Constant):
 class Joint(Node):
     """A last parent of calls in several threads that computed a layer together, so that each depends on all."""
 
-    __slots__ = ("members", "number", "round")
+    __slots__ = ("members", "number", "partners", "round")
 
-    def __init__(self, members: Sequence[Node]) -> None:
+    def __init__(self, members: Sequence[Node], partners: Partners) -> None:
         super().__init__([], False)
         self.members, self.number = members, next(_joint_numbers)
+        self.partners = partners  # the threads that make its backward calls
         self.round: Any = None  # for joint_backward
 
 

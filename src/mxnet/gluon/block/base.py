@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, Self
 
+from mxnet._core.distributed.threads import model_failed
 from mxnet._core.errors import warn
 from mxnet._core.layers import running
 from mxnet.gluon.block import files, snapshot
@@ -277,6 +278,9 @@ class Block:
                 for hook in tuple(self._forward_hooks.values()):
                     hook(self, args, output)
             return output
+        except BaseException:
+            model_failed()
+            raise
         finally:
             blocks.pop()
 

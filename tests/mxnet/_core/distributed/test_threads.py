@@ -1,6 +1,7 @@
 """SyncBatchNorm over the contexts of one process."""
 
-import time
+import math
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -72,12 +73,116 @@ def test_the_batchnorm_setting_holds(convention):
         train_in_threads((5, 7), True, BACKWARDS["one call"], num_devices=2)
 
 
-def test_a_late_backward_pass_adds_its_part(monkeypatch):
+class Clock:
+    """Stands still, except that it moves 10 s at each reading while a thread is being late."""
+
+    def __init__(self):
+        self.now, self.stop, self.stopped = 0, 0, threading.Event()
+
+    def monotonic(self):
+        self.now = min(self.now + 10, self.stop)
+        if self.now == self.stop:
+            self.stopped.set()
+        return self.now
+
+    def be_late(self, seconds=100):
+        self.stop = self.now + seconds
+        self.stopped.clear()
+        assert self.stopped.wait(60), "no thread waited that long"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(threads, "time", clock)
+    monkeypatch.setattr(threads, "_POLL_SECONDS", 0.001)
+    return clock
+
+
+@pytest.fixture
+def pool():
+    with ThreadPoolExecutor(2) as pool:
+        yield pool
+
+
+def synchronized_net(run=in_threads):
+    """A net that has made one step in two threads, and its shards."""
+    contexts = [mx.cpu(0), mx.cpu(1)]
+    net = training.build(SyncBatchNorm, contexts)
+    shards = [training.shard(0, (5, 7), place, ctx) for place, ctx in enumerate(contexts)]
+    run(lambda data: training.loss_of(net, *data).backward(), shards)
+    return net, shards
+
+
+@pytest.mark.parametrize("late_for", ["forward", "backward"])
+@pytest.mark.parametrize("runner", ["new threads", "one pool", "the main thread and a pool"])
+def test_a_very_late_partner_changes_nothing(runner, late_for, clock, pool, caplog):
+    def run(function, shards):
+        if runner == "new threads":
+            return in_threads(function, shards)
+        if runner == "one pool":
+            return list(pool.map(function, shards))
+        partner = pool.submit(function, shards[1])
+        return [function(shards[0]), partner.result()]
+
+    def step(data):
+        is_late = data is shards[1]
+        if is_late and late_for == "forward":
+            clock.be_late()
+        loss = training.loss_of(net, *data)
+        if is_late and late_for == "backward":
+            clock.be_late()
+        loss.backward()
+        return sum(grad.asnumpy() for grad in net.stem.weight.list_grad())  # read at once
+
+    net, shards = synchronized_net(run)
+    whole = training.build()
+    training.loss_of(whole, *training.shard(0, (5, 7), None)).backward()
+    for grad in run(step, shards):
+        np.testing.assert_allclose(grad, whole.stem.weight.grad().asnumpy(), atol=1e-4)
+    assert f"{late_for} pass is waiting" in caplog.text
+
+
+def test_a_partner_that_never_comes_is_an_error(clock, pool):
+    net, shards = synchronized_net()
+    clock.stop = math.inf
+    with pytest.raises(mx.MXNetError, match=r"forward pass has waited 600 s \(the setting worker_timeout\)"):
+        pool.submit(training.loss_of, net, *shards[0]).result()
+    clock.stop = clock.now
+    losses = _forward(*synchronized_net())
+    clock.stop = math.inf
+    with pytest.raises(mx.MXNetError, match="backward pass has waited 600 s"):
+        pool.submit(losses[0].backward).result()
+
+
+def test_a_partner_that_has_raised_is_not_waited_for(clock, pool):
+    net, shards = synchronized_net()
+    with pytest.raises(mx.MXNetError):
+        pool.submit(training.loss_of, net, shards[1][0][:, :1], shards[1][1]).result()
+    clock.stop = math.inf
+    with pytest.warns(UserWarning, match="per device"):
+        pool.submit(training.loss_of, net, *shards[0]).result()
+
+
+def test_a_plain_loop_may_follow_threads_and_waits_once(clock, pool):
+    net, shards = synchronized_net(lambda function, shards: list(pool.map(function, shards)))
+    clock.stop = math.inf
+    with pytest.warns(UserWarning, match="per device"):
+        training.loss_of(net, *shards[0])
+    waited = clock.now
+    for data in [shards[1], *shards, *shards]:
+        training.loss_of(net, *data)
+    assert clock.now == waited
+
+
+def test_backward_calls_that_never_overlap_add_up_and_warn(clock):
     def passes(net, shards):
-        losses = _forward(net, shards)
-        with monkeypatch.context() as patch:
-            patch.setattr(threads, "PATIENCE_SECONDS", 0)
-            in_threads(lambda loss, delay: (time.sleep(delay), loss.backward()), losses, [0, 0.1])
+        first, second = _forward(net, shards)
+        clock.stop = math.inf
+        in_threads(mx.autograd.backward, [first])
+        with pytest.warns(UserWarning, match="read in between"):
+            second.backward()
+        clock.stop = clock.now
 
     train_in_threads((5, 7), True, passes)
 
@@ -98,7 +203,7 @@ def test_gluoncvs_data_parallel():
 
 @pytest.mark.parametrize("hybrid", [False, True])
 def test_a_plain_loop_warns_once_and_uses_each_devices_statistics(hybrid, monkeypatch):
-    monkeypatch.setattr(threads, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(threads, "GRACE_SECONDS", 0.1)
     contexts = [mx.cpu(0), mx.cpu(1)]
 
     def loop(norm):
