@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import numpy as np
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from mxnet._core import settings
 
@@ -19,6 +20,8 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("seeded")
+# Hypothesis also draws the constants of whatever modules are loaded, so its examples would depend on the tests' order.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_addoption(parser):

@@ -78,7 +78,7 @@ SETTINGS = {
         Setting(
             "trust_pickles", "off", _switch, "Let saved optimizer states load any class, and so run code: on or off."
         ),
-        Setting("worker_timeout", "600", _seconds, "How many seconds a worker waits for the others before it stops."),
+        Setting("worker_timeout", "600", _seconds, "How many seconds a worker or a thread waits for the others."),
     )
 }
 

@@ -1,8 +1,8 @@
 """For programs that run each context in a thread of its own: whether a thread has partners, and the wait for them.
 
-A thread that is known to have partners waits until they come, and ``worker_timeout`` is an error. One that cannot have
-any does not wait. A clock decides only in between, before a model's threads have first come together: the first turn
-of a plain loop beside an idle thread looks exactly like a thread whose partner is late.
+A thread that is known to have partners waits while any of them is at work, and ``worker_timeout`` is an error. One that
+cannot have any does not wait. A clock decides only in between, before a model's threads have first come together or
+while all of them are idle: the first turn of a plain loop looks exactly like a thread whose partner is late.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from __future__ import annotations
 import functools
 import logging
 import os
+import sys
 import threading
 import time
 import weakref
@@ -28,6 +29,7 @@ R = TypeVar("R")
 GRACE_SECONDS = 5.0  # for a first sign of partners
 MAIN_THREAD_GRACE_SECONDS = 1.0  # it seldom has a share of its own beside other threads
 _POLL_SECONDS = 0.05  # nothing signals that a thread has ended, or has entered a model
+_WAITING_MODULES = ("threading", "concurrent.futures.thread", "multiprocessing.pool")
 _MAX_SOLO_PASSES = 2  # one may be a warm-up
 
 _first_call = threading.RLock()
@@ -47,6 +49,15 @@ def one_thread_at_a_time(function: Callable[P, R]) -> Callable[P, R]:
 
 def _other_threads() -> set[Thread]:
     return {thread for thread in threading.enumerate() if thread.is_alive()} - {threading.current_thread()}
+
+
+def _is_idle(thread: Thread) -> bool:
+    """Whether it waits, with no time limit, for a task, a result or another thread's end."""
+    frame = sys._current_frames().get(thread.ident or 0)
+    if frame is None:
+        return True
+    limit = frame.f_locals.get("timeout") if frame.f_globals.get("__name__") in _WAITING_MODULES else 0
+    return limit is None or limit < 0
 
 
 @dataclass
@@ -113,6 +124,9 @@ class Partners:
     def _are_expected(self) -> bool:
         if not self.have_synchronized:
             return False
+        possible = [each for each in _other_threads() - _waiting if not (each.daemon and each in self._bystanders)]
+        if all(map(_is_idle, possible)):  # as when a last, short batch gives some context no shard
+            return False
         main = threading.main_thread()
         if threading.current_thread() is not main:
             return True
@@ -134,7 +148,7 @@ class Partners:
                 if now - started > timeout:
                     raise MXNetError(
                         f"SyncBatchNorm's {self._direction} pass has waited {timeout:g} s (the setting worker_timeout) "
-                        "for the threads of the other contexts. One has failed, is stuck, or was given no shard. Run "
+                        "for the threads of the other contexts. One is stuck, or busy with other work. Run "
                         "every context in every step, each in a thread of its own, or raise the setting."
                     )
                 if now - started > GRACE_SECONDS and not reported:

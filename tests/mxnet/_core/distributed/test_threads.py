@@ -143,7 +143,17 @@ def test_a_very_late_partner_changes_nothing(runner, late_for, clock, pool, capl
     assert f"{late_for} pass is waiting" in caplog.text
 
 
-def test_a_partner_that_never_comes_is_an_error(clock, pool):
+@pytest.fixture
+def busy_thread():
+    done = threading.Event()
+    thread = threading.Thread(target=done.wait, args=(600,))
+    thread.start()
+    yield
+    done.set()
+    thread.join()
+
+
+def test_a_busy_partner_that_never_comes_is_an_error(clock, pool, busy_thread):
     net, shards = synchronized_net()
     clock.stop = math.inf
     with pytest.raises(mx.MXNetError, match=r"forward pass has waited 600 s \(the setting worker_timeout\)"):
@@ -153,6 +163,19 @@ def test_a_partner_that_never_comes_is_an_error(clock, pool):
     clock.stop = math.inf
     with pytest.raises(mx.MXNetError, match="backward pass has waited 600 s"):
         pool.submit(losses[0].backward).result()
+
+
+@pytest.mark.parametrize("driver", ["a pool", "a new thread"])
+def test_a_step_that_gives_one_context_no_shard_warns_and_goes_on(driver, pool, monkeypatch):
+    net, shards = synchronized_net(lambda function, shards: list(pool.map(function, shards)))
+    monkeypatch.setattr(threads, "GRACE_SECONDS", 0.1)
+    with regluon.settings(worker_timeout=30), pytest.warns(UserWarning, match="per device"):
+        if driver == "a pool":
+            pool.submit(training.loss_of, net, *shards[0]).result()
+        else:
+            thread = threading.Thread(target=training.loss_of, args=(net, *shards[0]))
+            thread.start()
+            thread.join()
 
 
 def test_a_partner_that_has_raised_is_not_waited_for(clock, pool):

@@ -189,5 +189,5 @@ def test_a_hundred_shapes_share_one_packing_of_each_weight(monkeypatch):
     for size in range(100):
         assert net(nd.ones((1 + size % 10, 3, 4, 3 + size // 10))).shape == (1 + size % 10, 2, 1, 1)
     compiled = net._cached_op._graph
-    assert (len(packings), len(compiled._programs), len(compiled._programs[0].kept)) == (2, 1, 2)
+    assert (len(packings), len(compiled._programs), len(compiled._programs[0].caches)) == (2, 1, 2)
     assert len(compiled._by_inputs) <= 64

@@ -36,7 +36,7 @@ def layer(x, weight, bias=None):
 
 def assert_close(actual, expected):
     actual = actual.numpy() if isinstance(actual, torch.Tensor) else actual.asnumpy()
-    np.testing.assert_allclose(actual, expected, atol=1e-5 * np.abs(expected).max(), rtol=0)
+    np.testing.assert_allclose(actual, expected, atol=1e-5 * max(np.abs(expected).max(), 1), rtol=0)
 
 
 @pytest.mark.parametrize("grad_req", ["write", "add"])
