@@ -62,6 +62,18 @@ class Trainer:
     update_on_kvstore
         With a store: True (the default) makes one update from the sum and copies the result to all of them.
         False writes the sum into every gradient and updates each copy, which ``allreduce_grads`` and ``update`` need.
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.Dense(1, use_bias=False, in_units=1, weight_initializer="ones")
+    >>> net.initialize()
+    >>> trainer = mx.gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 0.25})
+    >>> with mx.autograd.record():
+    ...     loss = net(mx.nd.array([[1], [3]]))
+    >>> loss.backward()
+    >>> trainer.step(batch_size=2)
+    >>> net.weight.data().asnumpy().tolist()  # 1 - 0.25 * (1 + 3) / 2
+    [[0.5]]
     """
 
     def __init__(
@@ -164,18 +176,23 @@ class Trainer:
 
     @property
     def learning_rate(self) -> float:
-        """The learning rate in force."""
+        """The optimizer's learning rate, from its schedule if it has one, before any parameter's ``lr_mult``."""
         return self._optimizer.learning_rate
 
     def set_learning_rate(self, lr: float) -> None:
-        """Set the learning rate, if the optimizer has no schedule."""
+        """Use the learning rate ``lr`` from the next step on. An optimizer with a schedule refuses it."""
         self._optimizer.set_learning_rate(lr)
 
     def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
-        """Sum the gradients over the contexts, divide them by ``batch_size`` and update the parameters.
+        """Sum the gradients over the contexts, divide them by ``batch_size`` and update the parameters in place.
 
-        A parameter that no ``backward`` has reached since the last step is an error. With ``ignore_stale_grad`` it is
-        left as it is.
+        Parameters
+        ----------
+        batch_size
+            The number of samples whose losses were summed, on all contexts. Pass 1 if the loss is a mean already.
+        ignore_stale_grad
+            Whether to skip a parameter that no ``backward`` has reached since the last step. If not, it raises
+            ``UserWarning``.
         """
         self._check_and_rescale_grad(self._scale / self._checked(batch_size))
         self._prepare()
@@ -183,12 +200,19 @@ class Trainer:
         self._update(ignore_stale_grad)
 
     def allreduce_grads(self) -> None:
-        """Do the first half of ``step``: replace each gradient by the sum over the contexts."""
+        """Do the first half of ``step``: replace each gradient by the sum over the contexts.
+
+        Call it to clip or inspect the summed gradients before ``update``. With a kvstore, both need
+        ``update_on_kvstore=False``.
+        """
         self._prepare_half_step("allreduce_grads")
         self._allreduce_grads()
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
-        """Do the second half of ``step``, after ``allreduce_grads`` and any change to the gradients."""
+        """Do the second half of ``step``, after ``allreduce_grads`` and any change to the gradients.
+
+        ``batch_size`` and ``ignore_stale_grad`` are as for ``step``.
+        """
         self._prepare_half_step("update")
         self._check_and_rescale_grad(self._scale / self._checked(batch_size))
         self._update(ignore_stale_grad)
@@ -290,7 +314,7 @@ class Trainer:
                 weight._fresh_grad = False
 
     def save_states(self, fname: FilePath) -> None:
-        """Save the optimizer, its schedule and its states, in a file that MXNet 1.9.1 reads too.
+        """Save the optimizer, its schedule and its states in the file ``fname``, which MXNet 1.9.1 reads too.
 
         The parameters, and their ``lr_mult`` and ``wd_mult``, are not part of it.
         """
@@ -300,7 +324,11 @@ class Trainer:
             file.write(contents)
 
     def load_states(self, fname: FilePath) -> None:
-        """Go on from a file of ``save_states``, written here or by MXNet 1.9.1, on any contexts."""
+        """Go on from the file ``fname`` of ``save_states``, written here or by MXNet 1.9.1, on any contexts.
+
+        The saved optimizer, with its learning rate, replaces this trainer's. States are matched to parameters by
+        position, so the trainer needs the same parameters in the same order.
+        """
         states, optimizer = state_file.load(fname)
         self._install(optimizer or self._optimizer, states)
         self._prepare()

@@ -140,15 +140,50 @@ def _batches_of(dataset: Any, batch_size: int | None, shuffle: bool, sampler: An
 
 
 class DataLoader:
-    """An iterable of batches of ``dataset``.
+    """An iterable of batches. Each loop over it is one pass over the data, and its length is the number of batches.
 
-    A ``batch_sampler`` gives each batch's indices. Without one they come ``batch_size`` at a time (see ``BatchSampler``
-    for ``last_batch``) from ``sampler``, or in order, or shuffled. ``batchify_fn`` makes a batch of a list of samples.
-    With ``pin_memory``, batches are on ``cpu_pinned(pin_device_id)``.
+    Worker processes seed ``mx.random``, NumPy and ``random`` for each batch, from one draw of ``mx.random`` per pass.
 
-    ``num_workers`` processes, or with ``thread_pool`` threads, keep ``prefetch`` batches ready (by default two each),
-    and get ``timeout`` seconds for one. With ``auto_reload`` they begin each pass before it is asked for. Processes
-    seed ``mx.random``, NumPy and ``random`` for each batch, from one draw of ``mx.random`` per pass.
+    Parameters
+    ----------
+    dataset
+        A ``Dataset``, or anything else with a length and items by index.
+    batch_size
+        The number of samples in a batch. It is required without a ``batch_sampler``.
+    shuffle
+        Whether each pass has a new random order, from NumPy's global generator.
+    sampler
+        Gives the indices in an order of its own, in place of ``shuffle``.
+    last_batch
+        What to do with a short last batch: ``"keep"``, which None means too, ``"discard"``, or ``"rollover"`` to start
+        the next pass with it.
+    batch_sampler
+        Gives each batch's list of indices, in place of the four arguments before it.
+    batchify_fn
+        Makes a batch from a list of samples. None stacks them along a new first axis, into NDArrays of their type;
+        samples that are tuples give a list with an array for each part.
+    num_workers
+        The number of processes that make batches ahead. 0 makes each in the caller, when it is asked for.
+    pin_memory
+        Whether batches are on ``cpu_pinned(pin_device_id)``, from where they reach a GPU sooner.
+    pin_device_id
+        The number of that context.
+    prefetch
+        How many batches the workers make ahead. None is two for each worker.
+    thread_pool
+        Whether the workers are threads instead of processes.
+    timeout
+        The seconds to wait for a batch from the workers, before ``multiprocessing.TimeoutError`` is raised.
+    auto_reload
+        Whether the workers begin each pass before it is asked for.
+
+    Examples
+    --------
+    >>> dataset = mx.gluon.data.ArrayDataset(mx.nd.ones((5, 3)), mx.nd.arange(5))
+    >>> for data, label in mx.gluon.data.DataLoader(dataset, batch_size=3):
+    ...     print(data.shape, label.asnumpy().tolist())
+    (3, 3) [0.0, 1.0, 2.0]
+    (2, 3) [3.0, 4.0]
     """
 
     def __init__(

@@ -17,7 +17,20 @@ Transform = Callable[..., Any]
 
 
 class Dataset:
-    """Samples by index. A subclass defines ``__getitem__`` and ``__len__``."""
+    """Samples by index. A subclass defines ``__getitem__`` and ``__len__``.
+
+    The methods return new data sets, and leave this one as it is.
+
+    Examples
+    --------
+    >>> class Squares(mx.gluon.data.Dataset):
+    ...     def __len__(self):
+    ...         return 5
+    ...     def __getitem__(self, idx):
+    ...         return idx**2
+    >>> Squares().filter(lambda square: square % 2)[1]
+    9
+    """
 
     def __getitem__(self, idx: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define __getitem__.")
@@ -26,11 +39,17 @@ class Dataset:
         raise NotImplementedError(f"{type(self).__name__} must define __len__.")
 
     def filter(self, fn: Callable[[Any], Any]) -> Dataset:
-        """The samples for which ``fn(sample)`` is true."""
+        """The samples for which ``fn(sample)`` is true. Every sample is read now, and a tuple is passed whole."""
         return _SampledDataset(self, FilterSampler(fn, self))
 
     def shard(self, num_shards: int, index: int) -> Dataset:
-        """Part ``index`` of ``num_shards`` consecutive parts. The first ones are a sample longer, if need be."""
+        """Part ``index`` of ``num_shards`` consecutive parts. The first ones are a sample longer, if need be.
+
+        Examples
+        --------
+        >>> list(mx.gluon.data.SimpleDataset(range(5)).shard(num_shards=2, index=1))
+        [3, 4]
+        """
         if not 0 <= index < num_shards:
             raise AssertionError(f"shard() needs 0 <= index < num_shards, got index {index} of {num_shards}.")
         size, longer = divmod(len(self), num_shards)
@@ -49,17 +68,44 @@ class Dataset:
         return _SampledDataset(self, sampler)
 
     def transform(self, fn: Transform, lazy: bool = True) -> Dataset:
-        """The results of ``fn``, which gets a tuple's parts as arguments: on each access or, unless ``lazy``, now."""
+        """The data set of ``fn``'s results.
+
+        Parameters
+        ----------
+        fn
+            Makes a new sample from an old one. The parts of a tuple come as separate arguments.
+        lazy
+            Whether ``fn`` runs on each access, as random augmentation needs. If not, it runs once for each sample now,
+            and the results stay in memory.
+
+        Examples
+        --------
+        >>> list(mx.gluon.data.ArrayDataset([1, 2], [10, 20]).transform(lambda x, y: x + y))
+        [11, 22]
+        """
         results = _LazyTransformDataset(self, fn)
         return results if lazy else SimpleDataset([results[index] for index in range(len(results))])
 
     def transform_first(self, fn: Transform, lazy: bool = True) -> Dataset:
-        """``transform`` of each sample's first part only, such as the image beside a label."""
+        """Apply ``fn`` to each sample's first part only, such as the image beside a label. ``lazy`` is as in
+        ``transform``.
+
+        Examples
+        --------
+        >>> list(mx.gluon.data.ArrayDataset([1, 2], ["a", "b"]).transform_first(lambda x: -x))
+        [(-1, 'a'), (-2, 'b')]
+        """
         return self.transform(_TransformFirstClosure(fn), lazy)
 
 
 class SimpleDataset(Dataset):
-    """A list, an array or any other sequence as a data set."""
+    """The sequence ``data``, such as a list or an array, as a data set. It is not copied.
+
+    Examples
+    --------
+    >>> list(mx.gluon.data.SimpleDataset(["a", "b", "c"]).take(2))
+    ['a', 'b']
+    """
 
     def __init__(self, data: Any) -> None:
         self._data = data
@@ -104,7 +150,21 @@ class _SampledDataset(Dataset):
 
 
 class ArrayDataset(Dataset):
-    """Sequences of one length side by side: sample ``i`` is the tuple of their items ``i``, or a lone one's item."""
+    """Sequences of one length side by side: sample ``i`` is the tuple of their items ``i``, or a lone one's item.
+
+    Parameters
+    ----------
+    *args
+        One or more arrays, lists or data sets. An NDArray with one axis is copied to NumPy, so that its items are
+        numbers and a batch of labels has the shape (batch,).
+
+    Examples
+    --------
+    >>> dataset = mx.gluon.data.ArrayDataset(mx.nd.ones((3, 4)), mx.nd.array([7, 8, 9]))
+    >>> features, label = dataset[1]
+    >>> len(dataset), features.shape, float(label)
+    (3, (4,), 8.0)
+    """
 
     def __init__(self, *args: Any) -> None:
         lengths = [len(column) for column in args]
@@ -123,7 +183,16 @@ class ArrayDataset(Dataset):
 
 
 class RecordFileDataset(Dataset):
-    """The records of a ``.rec`` file, as bytes, in the order of the ``.idx`` file beside it."""
+    """The records of the ``.rec`` file ``filename``, as bytes, in the order of the ``.idx`` file beside it.
+
+    Examples
+    --------
+    >>> writer = mx.recordio.MXIndexedRecordIO("notes.idx", "notes.rec", "w")
+    >>> writer.write_idx(0, b"first")
+    >>> writer.close()
+    >>> mx.gluon.data.RecordFileDataset("notes.rec")[0]
+    b'first'
+    """
 
     def __init__(self, filename: FilePath) -> None:
         self.filename = os.fspath(filename)

@@ -21,7 +21,13 @@ class Sampler:
 
 
 class SequentialSampler(Sampler):
-    """``length`` consecutive indices from ``start``."""
+    """``length`` consecutive indices from ``start``.
+
+    Examples
+    --------
+    >>> list(mx.gluon.data.SequentialSampler(3, start=10))
+    [10, 11, 12]
+    """
 
     def __init__(self, length: int, start: int = 0) -> None:
         self._length, self._start = length, start
@@ -34,7 +40,15 @@ class SequentialSampler(Sampler):
 
 
 class RandomSampler(Sampler):
-    """The indices below ``length``, which NumPy's global generator shuffles for each pass."""
+    """The indices below ``length``, which NumPy's global generator shuffles for each pass.
+
+    So it is ``np.random.seed`` that makes the order repeatable.
+
+    Examples
+    --------
+    >>> sorted(mx.gluon.data.RandomSampler(4))
+    [0, 1, 2, 3]
+    """
 
     def __init__(self, length: int) -> None:
         self._length = length
@@ -47,7 +61,13 @@ class RandomSampler(Sampler):
 
 
 class FilterSampler(Sampler):
-    """The indices of the samples for which ``fn(sample)`` is true. It reads the whole data set once."""
+    """The indices of the samples of ``dataset`` for which ``fn(sample)`` is true. It reads them all once, when made.
+
+    Examples
+    --------
+    >>> list(mx.gluon.data.FilterSampler(lambda x: x > 0, [5, -1, 2]))
+    [0, 2]
+    """
 
     def __init__(self, fn: Callable[[Any], Any], dataset: Any) -> None:
         self._fn, self._dataset = fn, dataset
@@ -61,9 +81,22 @@ class FilterSampler(Sampler):
 
 
 class BatchSampler(Sampler):
-    """Lists of ``batch_size`` indices from ``sampler``.
+    """Groups another sampler's indices into lists.
 
-    ``last_batch`` is what to do with a short last one: ``keep``, ``discard``, or ``rollover`` into the next pass.
+    Parameters
+    ----------
+    sampler
+        The indices: a ``Sampler``, or any iterable with a length.
+    batch_size
+        The number of indices in a list.
+    last_batch
+        What to do with a short last one: ``"keep"``, ``"discard"``, or ``"rollover"`` to start the next pass with it.
+
+    Examples
+    --------
+    >>> batches = mx.gluon.data.BatchSampler(range(3), 2, last_batch="rollover")
+    >>> list(batches), list(batches)
+    ([[0, 1]], [[2, 0], [1, 2]])
     """
 
     def __init__(self, sampler: Any, batch_size: int, last_batch: str = "keep") -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from numbers import Real
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import LOSS_WEIGHTING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import HybridBlock
 
@@ -33,12 +35,23 @@ def _finite_log(F: Operators, x: Tensor, epsilon: float = 1e-12) -> Tensor:
     return F.log(shifted + (shifted == 0) * _SMALLEST_NORMAL_HALF if epsilon else shifted)
 
 
+@fill_doc(loss_weighting=LOSS_WEIGHTING)
 class Loss(HybridBlock):
     """The base of all losses. A subclass defines ``hybrid_forward``.
 
-    ``weight`` is a number that scales the whole loss, and ``batch_axis`` is the axis of the samples. Most losses
-    also take ``sample_weight`` when called: an array that is broadcast against the loss of each element, before
-    these are averaged. To weigh the samples of a prediction of shape (64, 10), give it the shape (64, 1).
+    Most losses are called as ``loss(pred, label, sample_weight=None)`` and give one value for each sample, in the shape
+    (batch,). ``sample_weight`` is broadcast against the loss of each element, before these are averaged. To weigh the
+    samples of a prediction of shape (64, 10), give it the shape (64, 1).
+
+    Parameters
+    ----------
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> pred, label = mx.nd.zeros((2, 3)), mx.nd.ones((2, 3))
+    >>> mx.gluon.loss.L1Loss(weight=10)(pred, label, mx.nd.array([[1], [0.5]])).asnumpy().tolist()
+    [10.0, 5.0]
     """
 
     def __init__(self, weight: float | None, batch_axis: int, **kwargs: Any) -> None:

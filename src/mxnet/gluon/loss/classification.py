@@ -4,9 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BLOCK_KWARGS, LOSS_WEIGHTING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.loss.base import Loss, _apply_weighting, _finite_log, _reshape_like
 from mxnet.gluon.nn._arguments import check_choice
+
+_CALL = """
+``loss(pred, label, sample_weight=None)`` has the shape (batch,). ``Loss`` explains ``sample_weight``.
+"""
+
+_MARGIN = """
+margin
+    The score that a prediction with the right sign must reach to cost nothing.
+"""
 
 
 def _binary_cross_entropy(
@@ -22,10 +33,25 @@ def _binary_cross_entropy(
     return label * if_positive + (1 - label) * if_negative
 
 
+@fill_doc(loss_weighting=LOSS_WEIGHTING)
 class SigmoidBinaryCrossEntropyLoss(Loss):
     """Each sample's mean of ``-label * log(p) * pos_weight - (1 - label) * log(1 - p)``, for labels from 0 to 1.
 
-    ``p`` is ``sigmoid(pred)``, or ``pred`` itself if ``from_sigmoid``. Logits are the more accurate of the two.
+    ``loss(pred, label, sample_weight=None, pos_weight=None)`` has the shape (batch,). ``label`` has as many elements as
+    ``pred``. ``pos_weight`` is broadcast against ``pred``: one for each class has the shape (1, classes). ``Loss``
+    explains ``sample_weight``.
+
+    Parameters
+    ----------
+    from_sigmoid
+        Whether ``pred`` is the probability ``p`` itself. If not, ``p = sigmoid(pred)``, which is more accurate.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> loss = mx.gluon.loss.SigmoidBinaryCrossEntropyLoss()
+    >>> round(float(loss(mx.nd.array([[0]]), mx.nd.array([1])).asscalar()), 4)  # log(2)
+    0.6931
     """
 
     def __init__(
@@ -41,10 +67,22 @@ class SigmoidBinaryCrossEntropyLoss(Loss):
         return self._mean_per_sample(F, losses, sample_weight)
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class LogisticLoss(Loss):
     """Each sample's mean of ``log(1 + exp(-pred * label))``.
 
-    Labels are -1 and 1 if ``label_format`` is ``"signed"``. If it is ``"binary"``, 0 stands for -1.
+    {call}
+
+    Parameters
+    ----------
+    label_format
+        ``"signed"`` for labels of -1 and 1, or ``"binary"`` for 0 and 1, where 0 stands for -1.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> round(float(mx.gluon.loss.LogisticLoss()(mx.nd.array([[1]]), mx.nd.array([-1])).asscalar()), 4)  # log(1 + e)
+    1.3133
     """
 
     def __init__(
@@ -61,11 +99,31 @@ class LogisticLoss(Loss):
         return self._mean_per_sample(F, _binary_cross_entropy(F, pred, is_positive), sample_weight)
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class SoftmaxCrossEntropyLoss(Loss):
     """The negative logarithm of the probability that ``softmax(pred)`` along ``axis`` gives to the label.
 
-    With ``sparse_label`` a label is a class number; without it, a distribution in the shape of ``pred``.
-    ``from_logits`` means that ``pred`` already holds log-probabilities.
+    {call}
+
+    Any axes besides the batch and the classes, such as time or pixels, are averaged.
+
+    Parameters
+    ----------
+    axis
+        The axis of the classes in ``pred``.
+    sparse_label
+        Whether ``label`` holds class numbers, in the shape of ``pred`` without ``axis``. If not, it holds distributions
+        in the shape of ``pred``.
+    from_logits
+        Whether ``pred`` already holds log-probabilities, so that no softmax is taken. Despite the name, leave it false
+        for a network's raw scores.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> losses = mx.gluon.loss.SoftmaxCrossEntropyLoss()(mx.nd.zeros((2, 10)), mx.nd.array([3, 7]))
+    >>> [round(each, 4) for each in losses.asnumpy().tolist()]  # log(10)
+    [2.3026, 2.3026]
     """
 
     def __init__(
@@ -89,10 +147,27 @@ class SoftmaxCrossEntropyLoss(Loss):
         return self._mean_per_sample(F, -likelihood, sample_weight)
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class KLDivLoss(Loss):
     """Each sample's sum of ``label * (log(label) - pred)``: the Kullback-Leibler divergence.
 
-    ``pred`` holds log-probabilities if ``from_logits``, and else scores for a softmax along ``axis``.
+    {call}
+
+    ``label`` holds probabilities, in the shape of ``pred``.
+
+    Parameters
+    ----------
+    from_logits
+        Whether ``pred`` holds log-probabilities. If not, it holds scores, and their ``log_softmax`` is taken first.
+    axis
+        The axis of that softmax.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> loss = mx.gluon.loss.KLDivLoss(from_logits=False)
+    >>> round(float(loss(mx.nd.zeros((1, 2)), mx.nd.array([[1, 0]])).asscalar()), 4)  # log(2)
+    0.6931
     """
 
     def __init__(
@@ -116,26 +191,72 @@ class _MarginLoss(Loss):
         return F.relu(self._margin - pred * _reshape_like(F, label, pred))
 
 
+@fill_doc(call=_CALL, margin=_MARGIN, loss_weighting=LOSS_WEIGHTING)
 class HingeLoss(_MarginLoss):
-    """Each sample's mean of ``max(0, margin - pred * label)``, for labels of -1 and 1."""
+    """Each sample's mean of ``max(0, margin - pred * label)``, for labels of -1 and 1.
+
+    {call}
+
+    Parameters
+    ----------
+    {margin}
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.HingeLoss()(mx.nd.array([[2], [2]]), mx.nd.array([1, -1])).asnumpy().tolist()
+    [0.0, 3.0]
+    """
 
     def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
         return self._mean_per_sample(F, self._shortfall(F, pred, label), sample_weight)
 
 
+@fill_doc(call=_CALL, margin=_MARGIN, loss_weighting=LOSS_WEIGHTING)
 class SquaredHingeLoss(_MarginLoss):
-    """Each sample's mean of ``max(0, margin - pred * label) ** 2``, for labels of -1 and 1."""
+    """Each sample's mean of ``max(0, margin - pred * label) ** 2``, for labels of -1 and 1.
+
+    {call}
+
+    Parameters
+    ----------
+    {margin}
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.SquaredHingeLoss()(mx.nd.array([[2], [2]]), mx.nd.array([1, -1])).asnumpy().tolist()
+    [0.0, 9.0]
+    """
 
     def hybrid_forward(self, F: Operators, pred: Tensor, label: Tensor, sample_weight: Tensor = None) -> Tensor:
         return self._mean_per_sample(F, F.square(self._shortfall(F, pred, label)), sample_weight)
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class CTCLoss(Loss):
     """Connectionist temporal classification: the negative log-likelihood of each unaligned label sequence.
 
-    ``pred`` holds scores before the softmax, and its last class is the blank. The layouts name the axes: N for the
-    batch, T for time and C for the classes. Pad shorter labels with -1, or give ``label_lengths``; give
-    ``pred_lengths`` if the predictions differ in length.
+    ``loss(pred, label, pred_lengths=None, label_lengths=None, sample_weight=None)`` has the shape (batch,), as do the
+    last three arguments. ``pred`` holds scores before the softmax, and its last class is the blank. Pad shorter labels
+    with -1, or give ``label_lengths``; give ``pred_lengths`` if the predictions differ in length.
+
+    Parameters
+    ----------
+    layout
+        The axes of ``pred``: ``"NTC"`` or ``"TNC"``, with N for the batch, T for time and C for the classes.
+    label_layout
+        The axes of ``label``: ``"NT"`` or ``"TN"``.
+    weight
+        A number that multiplies the loss. None is the same as 1.
+    {block_kwargs}
+
+    Examples
+    --------
+    Three of the four equally likely paths of two steps spell the label, so the loss is ``-log(3 / 4)``.
+
+    >>> round(float(mx.gluon.loss.CTCLoss()(mx.nd.zeros((1, 2, 2)), mx.nd.array([[0]])).asscalar()), 4)
+    0.2877
     """
 
     def __init__(

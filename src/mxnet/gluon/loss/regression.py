@@ -5,16 +5,36 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BLOCK_KWARGS, LOSS_WEIGHTING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.loss.base import Loss, _apply_weighting, _finite_log, _reshape_like
+
+_CALL = """
+``loss(pred, label, sample_weight=None)`` has the shape (batch,). ``label`` may have any shape with as many
+elements as ``pred``. ``Loss`` explains ``sample_weight``.
+"""
 
 
 def _residual(F: Operators, pred: Tensor, label: Tensor) -> Tensor:
     return _reshape_like(F, label, pred) - pred
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class L2Loss(Loss):
-    """The mean of ``(label - pred) ** 2 / 2`` for each sample."""
+    """The mean of ``(label - pred) ** 2 / 2`` for each sample.
+
+    {call}
+
+    Parameters
+    ----------
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.L2Loss()(mx.nd.array([[1, 3], [0, 0]]), mx.nd.zeros((2, 2))).asnumpy().tolist()
+    [2.5, 0.0]
+    """
 
     def __init__(self, weight: float | None = 1.0, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
@@ -23,8 +43,21 @@ class L2Loss(Loss):
         return self._mean_per_sample(F, F.square(_residual(F, pred, label)) * 0.5, sample_weight)
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class L1Loss(Loss):
-    """The mean of ``abs(label - pred)`` for each sample."""
+    """The mean of ``abs(label - pred)`` for each sample.
+
+    {call}
+
+    Parameters
+    ----------
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.L1Loss()(mx.nd.array([[1, -3], [0, 0]]), mx.nd.zeros((2, 2))).asnumpy().tolist()
+    [2.0, 0.0]
+    """
 
     def __init__(self, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
@@ -33,8 +66,23 @@ class L1Loss(Loss):
         return self._mean_per_sample(F, F.abs(_residual(F, pred, label)), sample_weight)
 
 
+@fill_doc(call=_CALL, loss_weighting=LOSS_WEIGHTING)
 class HuberLoss(Loss):
-    """With ``d = abs(label - pred)``, each sample's mean of ``d ** 2 / (2 * rho)``, or ``d - rho / 2`` beyond rho."""
+    """With ``d = abs(label - pred)``, each sample's mean of ``d ** 2 / (2 * rho)``, or ``d - rho / 2`` beyond rho.
+
+    {call}
+
+    Parameters
+    ----------
+    rho
+        The positive distance at which the loss turns from quadratic to linear.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.HuberLoss()(mx.nd.array([[0.5], [3]]), mx.nd.zeros((2, 1))).asnumpy().tolist()
+    [0.125, 2.5]
+    """
 
     def __init__(self, rho: float = 1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
@@ -46,11 +94,30 @@ class HuberLoss(Loss):
         return self._mean_per_sample(F, F.where(distance > self._rho, linear, quadratic), sample_weight)
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class PoissonNLLLoss(Loss):
     """``rate - target * log(rate)``: the negative log-likelihood of counts, as one mean over the whole batch.
 
-    ``pred`` is the logarithm of the rate if ``from_logits``, and else the rate, to which ``epsilon`` is added inside
-    the logarithm. ``compute_full`` adds Stirling's approximation of ``log(target!)`` where the target is above 1.
+    ``loss(pred, target, sample_weight=None, epsilon=1e-8)`` has the shape (1,). ``target`` has as many elements as
+    ``pred``.
+
+    Parameters
+    ----------
+    from_logits
+        Whether ``pred`` is the logarithm of the rate. If not, it is the rate, and ``epsilon`` is added to it inside the
+        logarithm.
+    compute_full
+        Whether to add Stirling's approximation of ``log(target!)`` where the target is above 1.
+    weight
+        A number that multiplies the loss. None is the same as 1.
+    batch_axis
+        Has no effect, since all axes are averaged.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> mx.gluon.loss.PoissonNLLLoss()(mx.nd.zeros((2, 1)), mx.nd.array([3, 5])).asnumpy().tolist()
+    [1.0]
     """
 
     def __init__(

@@ -4,13 +4,32 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BLOCK_KWARGS, LOSS_WEIGHTING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
 from mxnet.gluon.loss.classification import KLDivLoss
 
 
+@fill_doc(loss_weighting=LOSS_WEIGHTING)
 class TripletLoss(Loss):
-    """``max(0, |positive - pred| ** 2 - |negative - pred| ** 2 + margin)`` for each sample."""
+    """``max(0, |positive - pred| ** 2 - |negative - pred| ** 2 + margin)`` for each sample.
+
+    ``loss(pred, positive, negative)`` takes three arrays with as many elements each, and has the shape (batch,). The
+    squared distances are sums over all axes but the batch's.
+
+    Parameters
+    ----------
+    margin
+        How much farther than the positive the negative must be, in squared distance, to cost nothing.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> anchor, positive, negative = mx.nd.array([[0, 0]]), mx.nd.array([[2, 0]]), mx.nd.array([[0, 1]])
+    >>> mx.gluon.loss.TripletLoss()(anchor, positive, negative).asnumpy().tolist()
+    [4.0]
+    """
 
     def __init__(self, margin: float = 1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
@@ -22,11 +41,30 @@ class TripletLoss(Loss):
         return _apply_weighting(F, F.relu(excess + self._margin), self._weight)
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class CosineEmbeddingLoss(Loss):
     """``1 - cosine`` for a pair of vectors labelled 1, and ``max(0, cosine - margin)`` for a pair labelled -1.
 
     The vectors lie along the last axis. Nothing is averaged: the result is a column with one row for each pair.
     A vector of zeros has no direction, so its pair has the cosine 0 and no gradient.
+
+    Call it as ``loss(input1, input2, label, sample_weight=None)``, with one label for each pair.
+
+    Parameters
+    ----------
+    weight
+        A number that multiplies the loss. None is the same as 1.
+    batch_axis
+        Has no effect, since nothing is averaged.
+    margin
+        The cosine up to which a pair labelled -1 costs nothing.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> first, second = mx.nd.array([[1, 0], [1, 0]]), mx.nd.array([[0, 1], [0, 1]])
+    >>> mx.gluon.loss.CosineEmbeddingLoss()(first, second, mx.nd.array([1, -1])).asnumpy().tolist()
+    [[1.0], [0.0]]
     """
 
     def __init__(self, weight: float | None = None, batch_axis: int = 0, margin: float = 0, **kwargs: Any) -> None:
@@ -46,11 +84,24 @@ class CosineEmbeddingLoss(Loss):
         return _apply_weighting(F, losses, self._weight, sample_weight)
 
 
+@fill_doc(loss_weighting=LOSS_WEIGHTING)
 class SDMLLoss(Loss):
     """Smoothed deep metric learning (arXiv:1905.12786), for two matrices in which ``x1[i]`` belongs with ``x2[i]``.
 
-    Each vector of ``x1`` gets a softmax over its negative squared distances to all of ``x2``. The loss is the
-    divergence from a target that spreads ``smoothing_parameter`` over the others and gives the rest to its partner.
+    Each vector of ``x1`` gets a softmax over its negative squared distances to all of ``x2``. ``loss(x1, x2)`` is the
+    Kullback-Leibler divergence of that from a smoothed target, in the shape (batch,).
+
+    Parameters
+    ----------
+    smoothing_parameter
+        The share of the target that is spread evenly over the other vectors. The partner has the rest.
+    {loss_weighting}
+
+    Examples
+    --------
+    >>> x = mx.nd.ones((2, 3))  # vectors that cannot be told apart cost log(2)
+    >>> [round(each, 4) for each in mx.gluon.loss.SDMLLoss(0.0)(x, x).asnumpy().tolist()]
+    [0.6931, 0.6931]
     """
 
     def __init__(

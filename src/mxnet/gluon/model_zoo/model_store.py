@@ -72,9 +72,16 @@ def short_hash(name: str) -> str:
 
 
 def get_model_file(name: str, root: FilePath | None = None) -> str:
-    """The path of the model's weights in the folder ``root``. They are downloaded if they are missing or damaged.
+    """The path of a model's pretrained weights, which are downloaded if they are missing or damaged.
 
-    ``root`` defaults to ``models`` under MXNET_HOME, or under ``~/.mxnet``. MXNET_GLUON_REPO names a mirror.
+    The environment variable ``MXNET_GLUON_REPO`` names a mirror to download from.
+
+    Parameters
+    ----------
+    name
+        The model's name, as for ``get_model``, in lower case.
+    root
+        The folder of weights. None is ``models`` under ``MXNET_HOME``, or else under ``~/.mxnet``.
     """
     stem = f"{name}-{short_hash(name)}"
     weights = _folder(root) / f"{stem}.params"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BLOCK_KWARGS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import HybridBlock
 from mxnet.initializer import Constant
@@ -13,8 +15,22 @@ __all__ = ["Activation", "LeakyReLU", "PReLU", "ELU", "SELU", "Swish", "GELU"]
 _QUARTER = Constant(0.25)
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class Activation(HybridBlock):
-    """The function named by ``activation``: ``relu``, ``sigmoid``, ``tanh``, ``softrelu`` or ``softsign``."""
+    """Applies a nonlinearity, chosen by name, to each element.
+
+    Parameters
+    ----------
+    activation
+        ``"relu"``, ``"sigmoid"``, ``"tanh"``, ``"softrelu"`` for ``log(1 + exp(x))``, or ``"softsign"`` for
+        ``x / (1 + abs(x))``.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> mx.gluon.nn.Activation("relu")(mx.nd.array([-1, 2])).asnumpy().tolist()
+    [0.0, 2.0]
+    """
 
     def __init__(self, activation: str, **kwargs: Any) -> None:
         if not isinstance(activation, str):
@@ -35,8 +51,21 @@ class Activation(HybridBlock):
         return f"{type(self).__name__}({self._act_type})"
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class LeakyReLU(HybridBlock):
-    """``x`` where it is positive, and ``alpha * x`` elsewhere."""
+    """``x`` where it is positive, and ``alpha * x`` elsewhere.
+
+    Parameters
+    ----------
+    alpha
+        The fixed slope below zero: 0 or more.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> mx.gluon.nn.LeakyReLU(0.5)(mx.nd.array([-4, 2])).asnumpy().tolist()
+    [-2.0, 2.0]
+    """
 
     def __init__(self, alpha: float, **kwargs: Any) -> None:
         if not alpha >= 0:
@@ -51,8 +80,25 @@ class LeakyReLU(HybridBlock):
         return f"{type(self).__name__}({self._alpha})"
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class PReLU(HybridBlock):
-    """A leaky ReLU that learns its slope ``alpha``: one in all, or one for each of ``in_channels`` along axis 1."""
+    """A ``LeakyReLU`` whose slope is the learned parameter ``alpha``.
+
+    Parameters
+    ----------
+    alpha_initializer
+        The first slope: an ``Initializer`` or its name. The default is the constant 0.25.
+    in_channels
+        The number of slopes: 1 for all elements, or one for each channel along axis 1.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.PReLU()
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[-4, 2]])).asnumpy().tolist()
+    [[-1.0, 2.0]]
+    """
 
     def __init__(self, alpha_initializer: InitializerLike = _QUARTER, in_channels: int = 1, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -62,8 +108,21 @@ class PReLU(HybridBlock):
         return F.LeakyReLU(x, gamma=alpha, act_type="prelu", name="fwd")
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class ELU(HybridBlock):
-    """``x`` where it is positive, and ``alpha * (exp(x) - 1)`` elsewhere."""
+    """``x`` where it is positive, and ``alpha * (exp(x) - 1)`` elsewhere.
+
+    Parameters
+    ----------
+    alpha
+        Very negative inputs approach ``-alpha``.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> mx.gluon.nn.ELU(2.0)(mx.nd.array([-100, 3])).asnumpy().tolist()
+    [-2.0, 3.0]
+    """
 
     def __init__(self, alpha: float = 1.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -73,22 +132,61 @@ class ELU(HybridBlock):
         return F.LeakyReLU(x, act_type="elu", slope=self._alpha)
 
 
+@fill_doc(naming=NAMING)
 class SELU(HybridBlock):
-    """An ELU scaled so that it keeps a mean of 0 and a variance of 1."""
+    """An ELU scaled so that it keeps a mean of 0 and a variance of 1.
+
+    It is about ``1.0507 * x`` where ``x`` is positive, and ``1.7581 * (exp(x) - 1)`` elsewhere.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> [round(y, 4) for y in mx.gluon.nn.SELU()(mx.nd.array([-100, 1])).asnumpy().tolist()]
+    [-1.7581, 1.0507]
+    """
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return F.LeakyReLU(x, act_type="selu", name="fwd")
 
 
+@fill_doc(naming=NAMING)
 class GELU(HybridBlock):
-    """``x`` times the probability that a standard normal value is below ``x``."""
+    """``x`` times the probability that a standard normal value is below ``x``.
+
+    That is ``x * (1 + erf(x / sqrt(2))) / 2``, not the approximation by tanh.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> [round(y, 4) for y in mx.gluon.nn.GELU()(mx.nd.array([-1, 1])).asnumpy().tolist()]
+    [-0.1587, 0.8413]
+    """
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return F.LeakyReLU(x, act_type="gelu", name="fwd")
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class Swish(HybridBlock):
-    """``x * sigmoid(beta * x)``."""
+    """``x * sigmoid(beta * x)``.
+
+    Parameters
+    ----------
+    beta
+        The fixed steepness of the gate. 1 gives the function also known as SiLU, and large values approach ReLU.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> [round(y, 4) for y in mx.gluon.nn.Swish()(mx.nd.array([0, 1])).asnumpy().tolist()]
+    [0.0, 0.7311]
+    """
 
     def __init__(self, beta: float = 1.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BLOCK_KWARGS, INITIALIZERS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import Block as Block
 from mxnet.gluon.block import HybridBlock
@@ -31,11 +33,36 @@ __all__ = [
 ]
 
 
+@fill_doc(initializers=INITIALIZERS, block_kwargs=BLOCK_KWARGS)
 class Dense(HybridBlock):
-    """``activation(x @ weight.T + bias)``, with a weight of shape (units, in_units).
+    """A fully connected layer: ``activation(x @ weight.T + bias)``, with a weight of shape (units, in_units).
 
-    With ``flatten``, all axes after the first count as one; without it, the layer acts on the last axis.
-    ``in_units=0`` takes that size from the first input.
+    Parameters
+    ----------
+    units
+        The number of output features.
+    activation
+        The name of an ``Activation`` to apply to the result, or None.
+    use_bias
+        Whether a learned number is added to each output feature.
+    flatten
+        If true, all axes after the first count as one, and the result is (batch, units). If false, the layer acts on
+        the last axis alone: (..., in_units) becomes (..., units).
+    dtype
+        The type of the weight and the bias.
+    {initializers}
+    in_units
+        The number of input features. 0 takes it from the first input.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(2, weight_initializer="ones")
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[1, 2, 3]])).asnumpy().tolist()
+    [[6.0, 6.0]]
+    >>> layer.weight.shape
+    (2, 3)
     """
 
     def __init__(
@@ -70,10 +97,28 @@ class Dense(HybridBlock):
         return f"{type(self).__name__}({in_units or None} -> {units}, {self.act or 'linear'})"
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class Dropout(HybridBlock):
     """In training, zeroes each value with probability ``rate`` and divides the others by ``1 - rate``.
 
-    Along ``axes`` the values are kept or dropped together.
+    Outside training, which ``autograd.record()`` switches on, the values pass unchanged.
+
+    Parameters
+    ----------
+    rate
+        The probability of a zero: 0 or more, and below 1.
+    axes
+        The axes along which values are kept or dropped together. For images, (2, 3) drops whole channels.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer, x = mx.gluon.nn.Dropout(0.5), mx.nd.ones(100)
+    >>> np.unique(layer(x).asnumpy()).tolist()
+    [1.0]
+    >>> with mx.autograd.record():
+    ...     np.unique(layer(x).asnumpy()).tolist()
+    [0.0, 2.0]
     """
 
     def __init__(self, rate: float, axes: Sequence[int] = (), **kwargs: Any) -> None:
@@ -89,8 +134,32 @@ class Dropout(HybridBlock):
         return f"{type(self).__name__}(p = {self._rate}, axes={self._axes})"
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class Embedding(HybridBlock):
-    """Replaces each index below ``input_dim`` by a learned vector of ``output_dim`` values."""
+    """Replaces each index by a learned vector: an input of shape (...) gives (..., output_dim).
+
+    Parameters
+    ----------
+    input_dim
+        The number of vectors. Indices run from 0 to ``input_dim - 1``, and may be stored as floats.
+    output_dim
+        The length of a vector. The weight has the shape (input_dim, output_dim).
+    dtype
+        The type of the weight and of the result.
+    weight_initializer
+        An ``Initializer`` or its name. None leaves the choice to ``initialize()``.
+    sparse_grad
+        Asks for a row-sparse gradient. Regluon accepts it, and computes a dense one.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Embedding(3, 2)
+    >>> layer.initialize()
+    >>> layer.weight.set_data(mx.nd.array([[0, 1], [10, 11], [20, 21]]))
+    >>> layer(mx.nd.array([2, 0])).asnumpy().tolist()
+    [[20.0, 21.0], [0.0, 1.0]]
+    """
 
     def __init__(
         self,
@@ -120,8 +189,19 @@ class Embedding(HybridBlock):
         return f"{type(self).__name__}({options['input_dim']} -> {options['output_dim']}, {options['dtype']})"
 
 
+@fill_doc(naming=NAMING)
 class Flatten(HybridBlock):
-    """Joins all axes after the first into one."""
+    """Joins all axes after the first into one.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> mx.gluon.nn.Flatten()(mx.nd.ones((2, 3, 4))).shape
+    (2, 12)
+    """
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return F.Flatten(x)

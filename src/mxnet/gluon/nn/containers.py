@@ -7,7 +7,9 @@ from types import ModuleType
 from typing import Any, Self
 
 from mxnet import ndarray, symbol
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
+from mxnet.gluon._docs import NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.parameter import ParameterDict
@@ -53,8 +55,26 @@ class _Chain(Block):
         return f"{type(self).__name__}(\n{rows}\n)"
 
 
+@fill_doc(naming=NAMING)
 class Sequential(_Chain):
-    """Runs its children one after another, each on the result of the one before."""
+    """Runs its children one after another, each on the result of the one before.
+
+    ``add`` appends layers. The container has a length, and can be iterated, indexed and sliced; a slice shares its
+    layers.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.Sequential()
+    >>> net.add(mx.gluon.nn.Dense(8, "relu"), mx.gluon.nn.Dense(2))
+    >>> net.initialize()
+    >>> x = mx.nd.ones((4, 3))
+    >>> net(x).shape, net[:1](x).shape
+    ((4, 2), (4, 8))
+    """
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix, params)
@@ -78,8 +98,23 @@ class Sequential(_Chain):
         super().hybridize(active, **kwargs)
 
 
+@fill_doc(naming=NAMING)
 class HybridSequential(_Chain, HybridBlock):
-    """A ``Sequential`` of hybrid blocks, which ``hybridize()`` compiles into one graph."""
+    """A ``Sequential`` of hybrid blocks, which ``hybridize()`` compiles into one graph.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.HybridSequential()
+    >>> net.add(mx.gluon.nn.Conv2D(4, 3), mx.gluon.nn.MaxPool2D(), mx.gluon.nn.Dense(10))
+    >>> net.initialize()
+    >>> net.hybridize()
+    >>> net(mx.nd.ones((2, 3, 8, 8))).shape
+    (2, 10)
+    """
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix, params)
@@ -102,7 +137,20 @@ def _function_name(layer: Block, function: object, namespaces: tuple[ModuleType,
 
 
 class Lambda(Block):
-    """A function as a layer: a callable on arrays, or the name of an operator in ``mx.nd``."""
+    """A function as a layer without parameters.
+
+    Parameters
+    ----------
+    function
+        A callable on arrays, which gets the layer's inputs, or the name of an operator in ``mx.nd``.
+    prefix
+        Starts the layer's name. None numbers it by its kind.
+
+    Examples
+    --------
+    >>> mx.gluon.nn.Lambda(lambda x: x + 1)(mx.nd.array([1, 2])).asnumpy().tolist()
+    [2.0, 3.0]
+    """
 
     def __init__(self, function: str | Callable[..., Any], prefix: str | None = None) -> None:
         super().__init__(prefix)
@@ -117,7 +165,20 @@ class Lambda(Block):
 
 
 class HybridLambda(HybridBlock):
-    """A function as a hybrid layer: a callable ``function(F, x, *args)``, or the name of an operator."""
+    """A function as a layer that can be hybridized.
+
+    Parameters
+    ----------
+    function
+        A callable ``function(F, x, *args)``, or the name of an operator that both ``mx.nd`` and ``mx.sym`` have.
+    prefix
+        Starts the layer's name. None numbers it by its kind.
+
+    Examples
+    --------
+    >>> mx.gluon.nn.HybridLambda(lambda F, x: F.square(x))(mx.nd.array([2, 3])).asnumpy().tolist()
+    [4.0, 9.0]
+    """
 
     def __init__(self, function: str | Callable[..., Any], prefix: str | None = None) -> None:
         super().__init__(prefix)

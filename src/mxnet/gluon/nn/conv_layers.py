@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError
+from mxnet.gluon._docs import BLOCK_KWARGS, CONVOLUTION, INITIALIZERS
 from mxnet.gluon._types import InitializerLike, Operators, PerAxis, Tensor
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import check_choice, per_axis
@@ -50,6 +52,18 @@ __all__ = [
     "GlobalAvgPool3D",
     "ReflectionPad2D",
 ]
+
+_PADDING = """
+padding
+    The number of zeros added at each end of a spatial axis.
+"""
+
+_TRANSPOSED_PADDING = """
+padding
+    How much is cut from each end of the output: the padding of the convolution that this one transposes.
+output_padding
+    How much longer the output is at the far end. It chooses among the sizes that a stride maps to the same one.
+"""
 
 
 class _Conv(HybridBlock):
@@ -143,8 +157,26 @@ class _Conv(HybridBlock):
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
+@fill_doc(convolution=CONVOLUTION, padding=_PADDING, initializers=INITIALIZERS, block_kwargs=BLOCK_KWARGS)
 class Conv1D(_Conv):
-    """``Conv2D`` for data of shape (batch, channels, width)."""
+    """``Conv2D`` for data of shape (batch, channels, width).
+
+    Parameters
+    ----------
+    {convolution}
+    {padding}
+    layout
+        ``"NCW"``, the only one.
+    {initializers}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Conv1D(1, kernel_size=2, weight_initializer="ones")
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[[1, 2, 3, 4]]])).asnumpy().tolist()
+    [[[3.0, 5.0, 7.0]]]
+    """
 
     _layouts = ("NCW",)
 
@@ -169,12 +201,28 @@ class Conv1D(_Conv):
         super().__init__(channels, *geometry, in_channels, activation, *weights, **kwargs)
 
 
+@fill_doc(convolution=CONVOLUTION, padding=_PADDING, initializers=INITIALIZERS, block_kwargs=BLOCK_KWARGS)
 class Conv2D(_Conv):
     """Slides ``channels`` learned filters over images of shape (batch, channels, height, width).
 
-    Each spatial size becomes ``(size + 2 * padding - dilation * (kernel_size - 1) - 1) // strides + 1``. With
-    ``groups``, each filter sees one share of the input channels. ``in_channels=0`` takes their number from the first
-    input. ``layout="NHWC"`` puts the channels last, in the data and in the weight.
+    Each spatial size becomes ``(size + 2 * padding - dilation * (kernel_size - 1) - 1) // strides + 1``. The weight has
+    the shape ``(channels, in_channels // groups, *kernel_size)``, and is not flipped.
+
+    Parameters
+    ----------
+    {convolution}
+    {padding}
+    layout
+        ``"NCHW"``, or ``"NHWC"`` for channels last, in the data and in the weight.
+    {initializers}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Conv2D(16, kernel_size=3, strides=2, padding=1, activation="relu")
+    >>> layer.initialize()
+    >>> layer(mx.nd.ones((2, 3, 8, 8))).shape, layer.weight.shape
+    ((2, 16, 4, 4), (16, 3, 3, 3))
     """
 
     _layouts = ("NCHW", "NHWC")
@@ -200,8 +248,26 @@ class Conv2D(_Conv):
         super().__init__(channels, *geometry, in_channels, activation, *weights, **kwargs)
 
 
+@fill_doc(convolution=CONVOLUTION, padding=_PADDING, initializers=INITIALIZERS, block_kwargs=BLOCK_KWARGS)
 class Conv3D(_Conv):
-    """``Conv2D`` for data of shape (batch, channels, depth, height, width)."""
+    """``Conv2D`` for data of shape (batch, channels, depth, height, width).
+
+    Parameters
+    ----------
+    {convolution}
+    {padding}
+    layout
+        ``"NCDHW"``, or ``"NDHWC"`` for channels last, in the data and in the weight.
+    {initializers}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Conv3D(4, kernel_size=(1, 3, 3))
+    >>> layer.initialize()
+    >>> layer(mx.nd.ones((1, 2, 5, 6, 6))).shape
+    (1, 4, 5, 4, 4)
+    """
 
     _layouts = ("NCDHW", "NDHWC")
 
@@ -226,8 +292,31 @@ class Conv3D(_Conv):
         super().__init__(channels, *geometry, in_channels, activation, *weights, **kwargs)
 
 
+@fill_doc(
+    convolution=CONVOLUTION,
+    transposed_padding=_TRANSPOSED_PADDING,
+    initializers=INITIALIZERS,
+    block_kwargs=BLOCK_KWARGS,
+)
 class Conv1DTranspose(_Conv):
-    """``Conv2DTranspose`` for data of shape (batch, channels, width)."""
+    """``Conv2DTranspose`` for data of shape (batch, channels, width).
+
+    Parameters
+    ----------
+    {convolution}
+    {transposed_padding}
+    layout
+        ``"NCW"``, the only one.
+    {initializers}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Conv1DTranspose(1, kernel_size=2, strides=2, weight_initializer="ones")
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[[1, 2]]])).asnumpy().tolist()
+    [[[1.0, 1.0, 2.0, 2.0]]]
+    """
 
     _layouts = ("NCW",)
 
@@ -255,11 +344,35 @@ class Conv1DTranspose(_Conv):
         )
 
 
+@fill_doc(
+    convolution=CONVOLUTION,
+    transposed_padding=_TRANSPOSED_PADDING,
+    initializers=INITIALIZERS,
+    block_kwargs=BLOCK_KWARGS,
+)
 class Conv2DTranspose(_Conv):
     """The transpose of ``Conv2D``, which enlarges images.
 
     Each spatial size becomes
     ``(size - 1) * strides - 2 * padding + dilation * (kernel_size - 1) + 1 + output_padding``.
+
+    The weight has the shape ``(in_channels, channels // groups, *kernel_size)``.
+
+    Parameters
+    ----------
+    {convolution}
+    {transposed_padding}
+    layout
+        ``"NCHW"``, or ``"NHWC"`` for channels last, in the data and in the weight.
+    {initializers}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Conv2DTranspose(8, kernel_size=4, strides=2, padding=1)
+    >>> layer.initialize()
+    >>> layer(mx.nd.ones((2, 3, 5, 5))).shape, layer.weight.shape
+    ((2, 8, 10, 10), (3, 8, 4, 4))
     """
 
     _layouts = ("NCHW", "NHWC")
@@ -288,8 +401,24 @@ class Conv2DTranspose(_Conv):
         )
 
 
+@fill_doc(
+    convolution=CONVOLUTION,
+    transposed_padding=_TRANSPOSED_PADDING,
+    initializers=INITIALIZERS,
+    block_kwargs=BLOCK_KWARGS,
+)
 class Conv3DTranspose(_Conv):
-    """``Conv2DTranspose`` for data of shape (batch, channels, depth, height, width)."""
+    """``Conv2DTranspose`` for data of shape (batch, channels, depth, height, width).
+
+    Parameters
+    ----------
+    {convolution}
+    {transposed_padding}
+    layout
+        ``"NCDHW"``, or ``"NDHWC"`` for channels last, in the data and in the weight.
+    {initializers}
+    {block_kwargs}
+    """
 
     _layouts = ("NCDHW", "NDHWC")
 
@@ -317,10 +446,21 @@ class Conv3DTranspose(_Conv):
         )
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class ReflectionPad2D(HybridBlock):
-    """Widens images by their mirror image, which leaves out the edge itself.
+    """Widens images of shape (batch, channels, height, width) by their mirror image, leaving out the edge itself.
 
-    ``padding`` is one width for all four sides, or eight numbers: before and after each of the four axes.
+    Parameters
+    ----------
+    padding
+        One width for all four sides, or eight numbers: before and after each of the four axes, with 0 for the batch and
+        the channels.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> mx.gluon.nn.ReflectionPad2D(1)(mx.nd.arange(6).reshape(1, 1, 2, 3))[0, 0, 1].asnumpy().tolist()
+    [1.0, 0.0, 1.0, 2.0, 1.0]
     """
 
     def __init__(self, padding: PerAxis = 0, **kwargs: Any) -> None:

@@ -5,9 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from mxnet._core import dtypes
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import AFFINE, BATCH_STATISTICS, BLOCK_KWARGS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.parameter import Parameter, ParameterDict
+
+_SCALE = """
+scale
+    Whether the scale ``gamma`` is learned. If not, it keeps its initial value and still multiplies.
+"""
 
 
 class _Normalization(HybridBlock):
@@ -65,7 +72,7 @@ class _BatchNorm(_Normalization):
         self.running_var = per_channel("running_var", running_variance_initializer, False)
 
     def cast(self, dtype: Any) -> None:
-        """Cast the parameters. They stay float32 for 16-bit data, which is too coarse for running statistics."""
+        """Cast the parameters to ``dtype``, or to float32 if that has 16 bits: too few for running statistics."""
         super().cast("float32" if dtypes.name(dtype) in ("float16", "bfloat16") else dtype)
 
     def hybrid_forward(
@@ -78,28 +85,73 @@ class _BatchNorm(_Normalization):
         return self._describe(in_channels=self.gamma.shape[0] or None)
 
 
+@fill_doc(affine=AFFINE, batch_statistics=BATCH_STATISTICS, block_kwargs=BLOCK_KWARGS)
 class BatchNorm(_BatchNorm):
     """``(x - mean) / sqrt(variance + epsilon) * gamma + beta``, for each channel along ``axis``.
 
     In training, the mean and the biased variance are those of the batch, over all other axes, and the forward pass
-    moves the running statistics: ``running = momentum * running + (1 - momentum) * batch``. In prediction, and
-    always with ``use_global_stats``, the running statistics are used and stay as they are.
+    moves the running statistics: ``running = momentum * running + (1 - momentum) * batch``. In prediction, the running
+    statistics are used and stay as they are.
 
-    ``scale=False`` computes with a gamma of 1. ``center=False`` stops beta from being learned; it is still added.
-    ``in_channels=0`` takes the number of channels from the first input.
+    Parameters
+    ----------
+    axis
+        The axis of the channels: 1 for the layout NCHW, and 3 or -1 for NHWC.
+    {affine}
+    {batch_statistics}
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.BatchNorm()
+    >>> layer.initialize()
+    >>> with mx.autograd.record():
+    ...     y = layer(mx.nd.array([[0], [20]]))
+    >>> y.asnumpy().round(3).tolist()
+    [[-1.0], [1.0]]
+    >>> layer.running_mean.data().asnumpy().round(3).tolist()  # a tenth of the way to the batch's mean
+    [1.0]
     """
 
 
+@fill_doc(affine=AFFINE, batch_statistics=BATCH_STATISTICS, block_kwargs=BLOCK_KWARGS)
 class BatchNormReLU(_BatchNorm):
-    """``BatchNorm`` followed by ReLU, in one operator."""
+    """``BatchNorm`` followed by ReLU, in one operator.
+
+    Parameters
+    ----------
+    axis
+        The axis of the channels.
+    {affine}
+    {batch_statistics}
+    {block_kwargs}
+    """
 
     fuse_relu = True
 
 
+@fill_doc(affine=AFFINE, scale=_SCALE, block_kwargs=BLOCK_KWARGS)
 class InstanceNorm(_Normalization):
-    """Normalises each channel of each sample on its own. ``axis`` is the channel axis.
+    """Normalises each channel of each sample over its spatial axes, in training and prediction alike.
 
-    ``gamma`` is learned only if ``scale``, and ``beta`` only if ``center``.
+    The result is ``(x - mean) / sqrt(variance + epsilon) * gamma + beta``, with a gamma and a beta for each channel.
+
+    Parameters
+    ----------
+    axis
+        The axis of the channels.
+    {affine}
+    {scale}
+    in_channels
+        The number of channels. 0 takes it from the first input.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.InstanceNorm()
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[[0, 2], [30, 10]]])).asnumpy().round(3).tolist()
+    [[[-1.0, 1.0], [1.0, -1.0]]]
     """
 
     def __init__(
@@ -129,8 +181,29 @@ class InstanceNorm(_Normalization):
         return self._describe(in_channels=self.gamma.shape[0])
 
 
+@fill_doc(affine=AFFINE, scale=_SCALE, naming=NAMING)
 class LayerNorm(_Normalization):
-    """Normalises each vector along ``axis``, with a ``gamma`` and a ``beta`` for each position in it."""
+    """Normalises each vector along ``axis``, with a ``gamma`` and a ``beta`` for each position in it.
+
+    The result is ``(x - mean) / sqrt(variance + epsilon) * gamma + beta``, in training and prediction alike.
+
+    Parameters
+    ----------
+    axis
+        The one axis that the mean and the biased variance are taken over.
+    {affine}
+    {scale}
+    in_channels
+        The size of that axis. 0 takes it from the first input.
+    {naming}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.LayerNorm()
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([[0, 2], [30, 10]])).asnumpy().round(3).tolist()
+    [[-1.0, 1.0], [1.0, -1.0]]
+    """
 
     def __init__(
         self,
@@ -157,10 +230,26 @@ class LayerNorm(_Normalization):
         return self._describe(in_channels=self.gamma.shape[0])
 
 
+@fill_doc(affine=AFFINE, scale=_SCALE, naming=NAMING)
 class GroupNorm(_Normalization):
     """Splits axis 1 into ``num_groups`` and normalises each group of each sample.
 
     ``gamma`` and ``beta`` have one value for each group, not for each channel.
+
+    Parameters
+    ----------
+    num_groups
+        The number of groups of neighbouring channels. It must divide the number of channels.
+    {affine}
+    {scale}
+    {naming}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.GroupNorm(num_groups=2)
+    >>> layer.initialize()
+    >>> layer(mx.nd.array([0, 2, 30, 10]).reshape(1, 4, 1)).asnumpy().round(3).ravel().tolist()
+    [-1.0, 1.0, 1.0, -1.0]
     """
 
     def __init__(

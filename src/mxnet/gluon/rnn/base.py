@@ -6,6 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from mxnet import ndarray
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BEGIN_STATE, NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.block.tree import walk
@@ -24,10 +26,16 @@ from mxnet.gluon.rnn.sequences import (
 StateInfo = list[dict[str, Any]]
 
 
+@fill_doc(naming=NAMING)
 class RecurrentCell(Block):
     """One step of a recurrent network: ``output, states = cell(inputs, states)``.
 
-    Subclasses provide ``state_info`` and the step itself.
+    ``inputs`` is one step, usually of shape (batch, features), and ``states`` is a list, at first from ``begin_state``.
+    ``unroll`` runs a whole sequence. Subclasses provide ``state_info`` and the step itself.
+
+    Parameters
+    ----------
+    {naming}
     """
 
     # Whether a step depends on something that earlier steps left on the cell, besides the states.
@@ -46,15 +54,21 @@ class RecurrentCell(Block):
                 child.reset()
 
     def state_info(self, batch_size: int = 0) -> StateInfo:
-        """For each state, its ``shape`` and ``__layout__``."""
+        """For each state, a dict of its ``shape`` for ``batch_size`` sequences, and its ``__layout__``."""
         raise NotImplementedError(f"{type(self).__name__} must define state_info().")
 
     def _check_not_wrapped(self) -> None:
         if self._modified:
             raise AssertionError(f"The cell '{self.name}' is wrapped in a modifier, such as ZoneoutCell. Use that.")
 
+    @fill_doc(begin_state=BEGIN_STATE)
     def begin_state(self, batch_size: int = 0, func: Callable[..., Tensor] = ndarray.zeros, **kwargs: Any) -> States:
-        """The states before the first step, each made by ``func(name=..., shape=..., **kwargs)``."""
+        """The list of states before the first step: zeros by default.
+
+        Parameters
+        ----------
+        {begin_state}
+        """
         self._check_not_wrapped()
         states = []
         for info in self.state_info(batch_size):
@@ -75,17 +89,27 @@ class RecurrentCell(Block):
 
         Parameters
         ----------
-        length : int
-        inputs : tensor or list of tensors
-            One tensor in ``layout``, or one per step without the time axis.
-        begin_state : list of tensors, optional
-            Zeros by default.
-        layout : str
+        length
+            The number of steps, which must be that of ``inputs``.
+        inputs
+            One tensor in ``layout``, or a list with one for each step, without the time axis.
+        begin_state
+            The list of first states. None starts from zeros.
+        layout
             The order of the batch (N), time (T) and feature (C) axes.
-        merge_outputs : bool, optional
-            Whether the outputs are one tensor or a list. None leaves them in the form that is at hand.
-        valid_length : tensor, optional
-            Each sample's number of real steps. Later outputs are zero, and the states are those of its last real step.
+        merge_outputs
+            Whether the outputs are one tensor in ``layout`` or a list. None leaves them in the form that is at hand.
+        valid_length
+            Each sample's number of real steps, in the shape (batch,). Later outputs are zero, and the states are those
+            of its last real step. None counts all steps.
+
+        Examples
+        --------
+        >>> cell = mx.gluon.rnn.GRUCell(8)
+        >>> cell.initialize()
+        >>> outputs, [state] = cell.unroll(5, mx.nd.ones((2, 5, 3)), merge_outputs=True)
+        >>> outputs.shape, state.shape
+        ((2, 5, 8), (2, 8))
         """
         self.reset()
         steps, axis, F, batch_size = _format_sequence(length, inputs, layout, False)
@@ -123,8 +147,14 @@ class RecurrentCell(Block):
         return super().forward(inputs, states)
 
 
+@fill_doc(naming=NAMING)
 class HybridRecurrentCell(RecurrentCell, HybridBlock):
-    """A cell whose step is written in ``hybrid_forward``, so that it can be compiled."""
+    """A cell whose step is written in ``hybrid_forward``, so that it can be compiled.
+
+    Parameters
+    ----------
+    {naming}
+    """
 
     def hybridize(self, active: bool = True, *args: Any, **kwargs: Any) -> None:
         """Switch compiled steps on or off. A cell that keeps masks between steps compiles only the cells inside it."""

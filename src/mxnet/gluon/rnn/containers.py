@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
 from mxnet.gluon.rnn.sequences import (
@@ -44,7 +46,7 @@ class _Composite(RecurrentCell):
 
 class _Stack(_Composite):
     def add(self, cell: RecurrentCell) -> None:
-        """Put a cell on top of the stack."""
+        """Put ``cell`` on top of the stack, where it reads the output of the one added before."""
         self.register_child(cell)
 
     def __len__(self) -> int:
@@ -90,24 +92,65 @@ class _Stack(_Composite):
         return sequence, last_states
 
 
+@fill_doc(naming=NAMING)
 class SequentialRNNCell(_Stack):
-    """A stack of cells: each one's output is the input of the next."""
+    """A stack of cells: each one's output is the input of the next.
+
+    Its states are those of all its cells, in one list from the bottom up.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> stack = mx.gluon.rnn.SequentialRNNCell()
+    >>> stack.add(mx.gluon.rnn.LSTMCell(8))
+    >>> stack.add(mx.gluon.rnn.GRUCell(4))
+    >>> stack.initialize()
+    >>> output, states = stack(mx.nd.ones((2, 3)), stack.begin_state(batch_size=2))
+    >>> [state.shape for state in states]
+    [(2, 8), (2, 8), (2, 4)]
+    """
 
     def hybrid_forward(self, *args: Any, **kwargs: Any) -> Any:
+        """Raises ``NotImplementedError`` for any ``*args``: only a ``HybridSequentialRNNCell`` can be traced."""
         raise NotImplementedError("A SequentialRNNCell cannot be traced. Use HybridSequentialRNNCell.")
 
 
+@fill_doc(naming=NAMING)
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
-    """A stack of cells that can be compiled, and can be part of a HybridBlock."""
+    """A ``SequentialRNNCell`` of hybrid cells, which can be compiled and can be part of a ``HybridBlock``.
+
+    Parameters
+    ----------
+    {naming}
+    """
 
     def hybrid_forward(self, F: Operators, inputs: Tensor, states: States) -> tuple[Tensor, States]:
         return self(inputs, states)
 
 
 class BidirectionalCell(_Composite, HybridRecurrentCell):
-    """``l_cell`` reads the sequence forwards and ``r_cell`` backwards; each step's two outputs are joined.
+    """Reads a sequence in both directions, and joins each step's two outputs along the features.
 
-    It needs the whole sequence, so it can only be unrolled. The names of the outputs start with ``output_prefix``.
+    It needs the whole sequence, so it can only be unrolled.
+
+    Parameters
+    ----------
+    l_cell
+        The cell that reads forwards. Its outputs and states come first.
+    r_cell
+        The cell that reads backwards.
+    output_prefix
+        Starts the names of the output symbols.
+
+    Examples
+    --------
+    >>> cell = mx.gluon.rnn.BidirectionalCell(mx.gluon.rnn.GRUCell(4), mx.gluon.rnn.GRUCell(6))
+    >>> cell.initialize()
+    >>> cell.unroll(5, mx.nd.ones((2, 5, 3)), merge_outputs=True)[0].shape
+    (2, 5, 10)
     """
 
     def __init__(self, l_cell: RecurrentCell, r_cell: RecurrentCell, output_prefix: str = "bi_") -> None:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import NAMING, RECURRENT_INITIALIZERS, RECURRENT_SIZES
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.parameter import Parameter, ParameterDict
 from mxnet.gluon.rnn.base import HybridRecurrentCell, StateInfo
@@ -54,10 +56,27 @@ def vector_states(batch_size: int, *sizes: int) -> StateInfo:
     return [{"shape": (batch_size, size), "__layout__": "NC"} for size in sizes]
 
 
+@fill_doc(recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class RNNCell(WeightedCell):
     """``h = activation(W_i x + b_i + W_h h + b_h)``, with the one state ``h``.
 
-    ``input_size=0`` takes that size from the first input.
+    ``x`` has the shape (batch, input_size), and ``h``, which is also the output, (batch, hidden_size).
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    activation
+        The name of an ``Activation``, a block or a function.
+    {recurrent_initializers}
+    {naming}
+
+    Examples
+    --------
+    >>> cell = mx.gluon.rnn.RNNCell(1, activation="relu")
+    >>> cell.initialize(mx.init.One())  # so that it keeps a running sum
+    >>> outputs, _ = cell.unroll(3, mx.nd.array([[[1], [2], [3]]]), merge_outputs=True)
+    >>> outputs.asnumpy().tolist()
+    [[[1.0], [3.0], [6.0]]]
     """
 
     def __init__(
@@ -102,11 +121,30 @@ class RNNCell(WeightedCell):
         return f"{type(self).__name__}({self._sizes()}, {self._activation})"
 
 
+@fill_doc(recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class LSTMCell(WeightedCell):
     """Long short-term memory, with the states ``h`` and ``c``.
 
     ``W_i x + b_i + W_h h + b_h`` is cut into the parts i, f, g and o. With ``s`` for ``recurrent_activation``,
     ``c = s(f) c + s(i) activation(g)`` and ``h = s(o) activation(c)``.
+
+    ``x`` has the shape (batch, input_size), and both states (batch, hidden_size). The output is ``h``.
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    {recurrent_initializers}
+    {naming}
+    activation, recurrent_activation
+        For the values and for the gates: each the name of an ``Activation``, a block or a function.
+
+    Examples
+    --------
+    >>> cell = mx.gluon.rnn.LSTMCell(8)
+    >>> cell.initialize()
+    >>> output, [h, c] = cell(mx.nd.ones((2, 3)), cell.begin_state(batch_size=2))
+    >>> output.shape, c.shape, cell.i2h_weight.shape
+    ((2, 8), (2, 8), (32, 3))
     """
 
     def __init__(
@@ -150,11 +188,28 @@ class LSTMCell(WeightedCell):
         return output, [output, memory]
 
 
+@fill_doc(recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class GRUCell(WeightedCell):
     """The gated recurrent unit, with the one state ``h``.
 
     ``a = W_i x + b_i`` and ``b = W_h h + b_h`` are each cut into the parts r, z and n. Then
     ``n = tanh(a_n + sigmoid(a_r + b_r) b_n)``, ``z = sigmoid(a_z + b_z)`` and ``h = (1 - z) n + z h``.
+
+    ``x`` has the shape (batch, input_size), and ``h``, which is also the output, (batch, hidden_size).
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    {recurrent_initializers}
+    {naming}
+
+    Examples
+    --------
+    >>> cell = mx.gluon.rnn.GRUCell(2)
+    >>> cell.initialize(mx.init.Zero())  # so that z is 1/2 and n is 0
+    >>> output, states = cell(mx.nd.ones((1, 3)), [mx.nd.array([[2, 4]])])
+    >>> output.asnumpy().tolist()
+    [[1.0, 2.0]]
     """
 
     def __init__(

@@ -7,6 +7,8 @@ from numbers import Real
 from typing import Any
 
 from mxnet import symbol
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
@@ -14,8 +16,18 @@ from mxnet.gluon.rnn.containers import BidirectionalCell
 from mxnet.gluon.rnn.sequences import States, _format_sequence, _mask_sequence_variable_length, is_merged
 
 
+@fill_doc(naming=NAMING)
 class DropoutCell(HybridRecurrentCell):
-    """Dropout as a cell without states, for stacks. One mask is shared along ``axes``."""
+    """``nn.Dropout`` as a cell without states, to go between the cells of a stack.
+
+    Parameters
+    ----------
+    rate
+        The probability that a value is zeroed in training.
+    axes
+        The axes along which values are kept or dropped together.
+    {naming}
+    """
 
     def __init__(
         self, rate: float, axes: Sequence[int] = (), prefix: str | None = None, params: ParameterDict | None = None
@@ -113,7 +125,17 @@ def dropout_mask(F: Operators, like: Tensor, rate: float) -> Tensor:
 
 
 class ZoneoutCell(ModifierCell):
-    """In training, each value of the output and of the states keeps its previous value with the given probability."""
+    """In training, lets random values of a cell's output and states stay as they were a step before.
+
+    Parameters
+    ----------
+    base_cell
+        The cell to wrap, which cannot be a ``BidirectionalCell``.
+    zoneout_outputs
+        The probability that a value of the output stays. Before the first step the output counts as zero.
+    zoneout_states
+        The probability that a value of a state stays.
+    """
 
     _remembers_steps = True
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from mxnet import ndarray, symbol
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import BEGIN_STATE, RECURRENT_INITIALIZERS, RECURRENT_SIZES
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import check_choice
@@ -17,6 +19,29 @@ from mxnet.gluon.rnn.sequences import States, is_merged
 __all__ = ["RNN", "LSTM", "GRU"]
 
 _GATES = {"rnn_relu": 1, "rnn_tanh": 1, "gru": 3, "lstm": 4}
+
+_CALL = """
+Call it as ``outputs, states = layer(inputs, states)``, or as ``outputs = layer(inputs)`` to start from zeros. In
+the default layout, ``inputs`` is (time, batch, input_size) and ``outputs``, from the top layer, is (time, batch,
+directions * hidden_size). ``states`` is a list of arrays of shape (num_layers * directions, batch, hidden_size),
+in either layout.
+"""
+
+_STACKING = """
+num_layers
+    How many layers are stacked, each reading the outputs of the one below.
+layout
+    ``"TNC"`` or ``"NTC"``: the order of the time, batch and feature axes, in the inputs and the outputs.
+dropout
+    The rate of dropout between layers, in training. The top layer's outputs have none.
+bidirectional
+    Whether each layer also reads backwards, with weights of its own, which doubles the width of the output.
+dtype
+    The type of the parameters, and of the states from ``begin_state``.
+**kwargs
+    ``prefix`` and ``params``, as for ``Block``, and ``use_sequence_length``: whether calls take each sample's
+    number of real steps, as ``sequence_length``.
+"""
 
 
 class _RNNLayer(HybridBlock):
@@ -112,13 +137,22 @@ class _RNNLayer(HybridBlock):
         self._dtype = dtype
 
     def state_info(self, batch_size: int = 0) -> StateInfo:
-        """For each state, its ``shape`` (layers x directions, batch, width), ``__layout__`` and ``dtype``."""
+        """For each state, a dict of ``shape``, ``__layout__`` and ``dtype``.
+
+        The shape is ``(num_layers * directions, batch_size, width)``.
+        """
         widths = [self._projection_size or self._hidden_size] + [self._hidden_size] * (self._mode == "lstm")
         rows = self._num_layers * self._dir
         return [{"shape": (rows, batch_size, width), "__layout__": "LNC", "dtype": self._dtype} for width in widths]
 
+    @fill_doc(begin_state=BEGIN_STATE)
     def begin_state(self, batch_size: int = 0, func: Callable[..., Tensor] = ndarray.zeros, **kwargs: Any) -> States:
-        """The states before the first step, each made by ``func(name=..., shape=..., **kwargs)``."""
+        """The list of states before the first step: zeros by default.
+
+        Parameters
+        ----------
+        {begin_state}
+        """
         infos = enumerate(self.state_info(batch_size))
         return [func(name=f"{self.prefix}h0_{index}", **{**info, **kwargs}) for index, info in infos]
 
@@ -184,8 +218,29 @@ class _RNNLayer(HybridBlock):
         return outputs if self.skip_states else (outputs, finals)
 
 
+@fill_doc(
+    call=_CALL, recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, stacking=_STACKING
+)
 class RNN(_RNNLayer):
-    """``num_layers`` layers of ``RNNCell``, with the activation 'relu' or 'tanh'. The rest is as for ``LSTM``."""
+    """Layers of ``RNNCell``, run over a whole sequence at once. The one state is ``h``.
+
+    {call}
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    activation
+        ``"relu"`` or ``"tanh"``. Note that ``RNNCell`` has the other default.
+    {recurrent_initializers}
+    {stacking}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.rnn.RNN(1)
+    >>> layer.initialize(mx.init.One())  # so that it keeps a running sum
+    >>> layer(mx.nd.array([1, 2, 3]).reshape(3, 1, 1)).asnumpy().ravel().tolist()
+    [1.0, 3.0, 6.0]
+    """
 
     def __init__(
         self,
@@ -210,27 +265,35 @@ class RNN(_RNNLayer):
         super().__init__(f"rnn_{activation}", *sizes, initializers, dtype, **kwargs)
 
 
+@fill_doc(
+    call=_CALL, recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, stacking=_STACKING
+)
 class LSTM(_RNNLayer):
-    """``num_layers`` layers of ``LSTMCell``.
+    """Layers of ``LSTMCell``, run over a whole sequence at once. The states are ``h`` and ``c``.
 
-    Call it as ``outputs, states = layer(inputs, states)``, or as ``outputs = layer(inputs)`` to start from zeros.
+    {call}
 
     Parameters
     ----------
-    layout : {'TNC', 'NTC'}
-        The order of the time, batch and feature axes. States are always (layers x directions, batch, width).
-    dropout : float
-        The rate between layers.
-    bidirectional : bool
-        Whether each layer also reads backwards, which doubles the width of the output.
-    input_size : int
-        0 takes it from the first input.
-    projection_size : int, optional
-        The width that a further weight reduces each output to.
-    state_clip_min, state_clip_max : float, optional
-        Bounds of the memory ``c``. With ``state_clip_nan``, NaN is replaced too.
-    use_sequence_length : bool
-        Whether calls take each sample's number of real steps, as ``sequence_length``.
+    {recurrent_sizes}
+    {recurrent_initializers}
+    projection_size
+        If given, the further weight h2r reduces ``h``, and so the outputs, to this width. ``c`` keeps its own.
+    h2r_weight_initializer
+        The initializer of that weight.
+    state_clip_min, state_clip_max
+        The bounds that ``c`` is clipped to at each step. Give both or neither.
+    state_clip_nan
+        Whether clipping also turns a NaN in ``c`` into ``state_clip_min``.
+    {stacking}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.rnn.LSTM(8, num_layers=2)
+    >>> layer.initialize()
+    >>> outputs, [h, c] = layer(mx.nd.ones((5, 4, 3)), layer.begin_state(batch_size=4))
+    >>> outputs.shape, h.shape
+    ((5, 4, 8), (2, 4, 8))
     """
 
     def __init__(
@@ -259,8 +322,27 @@ class LSTM(_RNNLayer):
         super().__init__("lstm", *sizes, initializers, dtype, projection=projection, clip=clip, **kwargs)
 
 
+@fill_doc(
+    call=_CALL, recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, stacking=_STACKING
+)
 class GRU(_RNNLayer):
-    """``num_layers`` layers of ``GRUCell``. The arguments and calls are as for ``LSTM``."""
+    """Layers of ``GRUCell``, run over a whole sequence at once. The one state is ``h``.
+
+    {call}
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    {recurrent_initializers}
+    {stacking}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.rnn.GRU(8, layout="NTC", bidirectional=True)
+    >>> layer.initialize()
+    >>> layer(mx.nd.ones((4, 5, 3))).shape
+    (4, 5, 16)
+    """
 
     def __init__(
         self,

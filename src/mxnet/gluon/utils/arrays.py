@@ -16,9 +16,23 @@ from mxnet.ndarray import NDArray
 
 
 def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:
-    """``data`` in ``num_slice`` parts along ``batch_axis``. Parts along axis 0 are views of ``data``.
+    """Cut a batch into a list of consecutive parts.
 
-    Without ``even_split`` the parts may differ in size by one, and the larger ones come first.
+    Parameters
+    ----------
+    data
+        The array. Parts along axis 0 are views of it, and others are copies.
+    num_slice
+        The number of parts.
+    batch_axis
+        The axis to cut along.
+    even_split
+        Whether parts of unequal size are a ``ValueError``. If not, they may differ by one, the larger ones first.
+
+    Examples
+    --------
+    >>> [part.asnumpy().tolist() for part in mx.gluon.utils.split_data(mx.nd.arange(5), 2, even_split=False)]
+    [[0.0, 1.0, 2.0], [3.0, 4.0]]
     """
     if num_slice < 1:
         raise ValueError(f"split_data: the number of slices, or of contexts, must be at least 1, got {num_slice}.")
@@ -37,7 +51,23 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
 def split_and_load(
     data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True
 ) -> list[NDArray]:
-    """One part of ``data`` on each context, split as by ``split_data``. ``data`` may be a NumPy array or a list."""
+    """Share a batch among contexts, and return the list of parts.
+
+    Parameters
+    ----------
+    data
+        An NDArray, or a NumPy array or list for ``mx.nd.array``.
+    ctx_list
+        The contexts, which get one part each, in order.
+    batch_axis, even_split
+        As for ``split_data``.
+
+    Examples
+    --------
+    >>> parts = mx.gluon.utils.split_and_load(np.ones((4, 3)), [mx.cpu(0), mx.cpu(1)])
+    >>> [(part.shape, part.context) for part in parts]
+    [((2, 3), cpu(0)), ((2, 3), cpu(1))]
+    """
     if len(ctx_list) == 0:
         raise ValueError("split_and_load: ctx_list is empty. Without a GPU, pass [mx.cpu()].")
     batch = data if isinstance(data, NDArray) else nd.array(data, ctx=ctx_list[0])
@@ -48,8 +78,27 @@ def split_and_load(
 def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite: bool = True) -> Any:
     """Shrink ``arrays`` in place by one factor, so that the L2 norm of them all together is at most ``max_norm``.
 
-    Returns the norm before clipping. With ``check_isfinite`` it is a number, and a warning is given if it is not
-    finite. Without, it is an array of shape (1,), so that the call does not wait for the device.
+    Parameters
+    ----------
+    arrays
+        One array or more, usually gradients, on any contexts.
+    max_norm
+        The limit. Arrays within it keep their values.
+    check_isfinite
+        Whether to warn of a norm that is NaN or infinite, which makes the call wait for the device.
+
+    Returns
+    -------
+    number or NDArray
+        The norm before clipping: a number with ``check_isfinite``, and else an array of shape (1,).
+
+    Examples
+    --------
+    >>> grads = [mx.nd.array([6.0]), mx.nd.array([8.0])]
+    >>> float(mx.gluon.utils.clip_global_norm(grads, max_norm=5))
+    10.0
+    >>> [float(grad.asscalar()) for grad in grads]
+    [3.0, 4.0]
     """
     arrays = list(arrays)
     if not arrays:

@@ -28,7 +28,15 @@ def _get_repo_file_url(namespace: str, filename: str) -> str:
 
 
 def check_sha1(filename: FilePath, sha1_hash: str) -> bool:
-    """Whether the file's SHA-1 checksum, in hexadecimal digits, is ``sha1_hash``."""
+    """Whether the SHA-1 checksum of the file ``filename``, in lower-case hexadecimal digits, is ``sha1_hash``.
+
+    Examples
+    --------
+    >>> import hashlib, pathlib
+    >>> _ = pathlib.Path("data.bin").write_bytes(b"abc")
+    >>> mx.gluon.utils.check_sha1("data.bin", hashlib.sha1(b"abc").hexdigest())
+    True
+    """
     with open(filename, "rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest() == sha1_hash
 
@@ -46,10 +54,27 @@ def download(
     retries: int = 5,
     verify_ssl: bool = True,
 ) -> str:
-    """Fetch an http or https address into ``path``, a file or an existing folder, and return the file's path.
+    """Fetch a file, unless it is there already, and return its path.
 
-    A file that is already there is kept, unless ``overwrite`` is set or it does not have the checksum ``sha1_hash``.
-    It is replaced only by a download that is complete and has that checksum. ``retries`` limits the attempts.
+    An existing file is replaced only by a download that is complete and has the right checksum.
+
+    Parameters
+    ----------
+    url
+        An http or https address.
+    path
+        The file to write, whose folders are made if need be, or an existing folder. None is the current folder. In a
+        folder, the file is named after the last part of ``url``.
+    overwrite
+        Whether to fetch a file that is already there.
+    sha1_hash
+        The expected checksum, in hexadecimal digits. An existing file with another is fetched again, and a download
+        with another raises ``UserWarning``. None checks nothing.
+    retries
+        The most attempts in all; 0 still makes one. Broken connections, server failures and wrong checksums are tried
+        again, but an answer such as 404 is not.
+    verify_ssl
+        Whether to check the server's certificate. False gives a warning.
     """
     if retries < 0:
         raise AssertionError(f"download: retries must be 0 or more, got {retries}.")

@@ -6,7 +6,9 @@ import functools
 import math
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError
+from mxnet.gluon._docs import CONVOLUTION, INITIALIZERS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, PerAxis, Tensor
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import check_choice, per_axis
@@ -14,6 +16,23 @@ from mxnet.gluon.nn.activations import trailing_activation
 from mxnet.gluon.parameter import ParameterDict
 
 __all__ = ["DeformableConvolution", "ModulatedDeformableConvolution"]
+
+_DEFORMATION = """
+padding
+    The number of zeros added at each end of a spatial axis.
+num_deformable_group
+    The number of groups of input channels that each have offsets of their own.
+layout
+    ``"NCHW"``, the only one.
+offset_weight_initializer, offset_bias_initializer
+    For the convolution that predicts the offsets. With zeros, the layer starts as an ordinary convolution.
+offset_use_bias
+    Whether that convolution has a bias.
+op_name
+    The operator in ``contrib`` that the layer calls. Leave the default.
+adj
+    Must be left out, since the layer has no transposed form.
+"""
 
 
 class _Deformable(HybridBlock):
@@ -109,11 +128,18 @@ class _Deformable(HybridBlock):
         return y if self.act is None else self.act(y)
 
 
+@fill_doc(convolution=CONVOLUTION, deformation=_DEFORMATION, initializers=INITIALIZERS, naming=NAMING)
 class DeformableConvolution(_Deformable):
     """``Conv2D`` whose taps move by offsets that it predicts from its input (Dai et al., 2017).
 
-    Each of the ``num_deformable_group`` groups of input channels has its own offsets. The ``offset_*`` arguments are
-    for the convolution that predicts them, which by default starts at zero.
+    The shapes of the input and the output are those of ``Conv2D``.
+
+    Parameters
+    ----------
+    {convolution}
+    {deformation}
+    {initializers}
+    {naming}
     """
 
     def _alias(self) -> str:
@@ -132,8 +158,17 @@ class DeformableConvolution(_Deformable):
         return f"{type(self).__name__}({', '.join(text for text, shown in fields.items() if shown)})"
 
 
+@fill_doc(convolution=CONVOLUTION, deformation=_DEFORMATION, initializers=INITIALIZERS, naming=NAMING)
 class ModulatedDeformableConvolution(_Deformable):
-    """``DeformableConvolution`` that also predicts a factor between 0 and 2 for each tap (Zhu et al., 2019)."""
+    """``DeformableConvolution`` that also predicts a factor between 0 and 2 for each tap (Zhu et al., 2019).
+
+    Parameters
+    ----------
+    {convolution}
+    {deformation}
+    {initializers}
+    {naming}
+    """
 
     _modulated = True
 

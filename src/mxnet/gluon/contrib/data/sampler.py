@@ -8,7 +8,22 @@ from mxnet.gluon.data.sampler import Sampler
 
 
 class IntervalSampler(Sampler):
-    """Every ``interval``-th index below ``length``, from 0. With ``rollover``, then from 1, from 2 and so on."""
+    """Visits the indices in strides.
+
+    Parameters
+    ----------
+    length
+        The number of samples.
+    interval
+        The step from one index to the next, from 1 to ``length``.
+    rollover
+        Whether the stride from 0 is followed by those from 1, from 2 and so on, until every index has come.
+
+    Examples
+    --------
+    >>> list(mx.gluon.contrib.data.IntervalSampler(7, 3))
+    [0, 3, 6, 1, 4, 2, 5]
+    """
 
     def __init__(self, length: int, interval: int, rollover: bool = True) -> None:
         if not 1 <= interval <= length:

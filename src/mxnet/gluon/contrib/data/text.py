@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.text import open_text
 from mxnet.contrib.text.vocab import Vocabulary
@@ -18,6 +19,19 @@ from mxnet.gluon.data.fetching import Checked, folder_for, unpacked
 __all__ = ["WikiText2", "WikiText103"]
 
 EOS_TOKEN = "<eos>"
+
+_CORPUS = """
+root
+    The folder of the files, which are downloaded if they are missing. None is the folder named above, under
+    ``MXNET_HOME`` or else ``~/.mxnet``.
+segment
+    ``"train"``, ``"validation"`` or ``"test"``.
+vocab
+    The ``Vocabulary`` that numbers the words. None makes one of the segment's own words, so pass that of the
+    training segment for the others.
+seq_len
+    The number of words in a sample. Those left over at the end are dropped.
+"""
 
 
 def _lines(path: str) -> Iterator[str]:
@@ -42,6 +56,7 @@ class _WikiText(_DownloadedDataset):
 
     @property
     def vocabulary(self) -> Vocabulary:
+        """The ``Vocabulary`` between words and indices: the one that was given, or else the segment's own."""
         return self._vocab
 
     @property
@@ -67,12 +82,16 @@ class _WikiText(_DownloadedDataset):
         )
 
 
+@fill_doc(corpus=_CORPUS)
 class WikiText2(_WikiText):
-    """Two million words of Wikipedia (Salesforce Research, CC BY-SA): ``seq_len`` indices, and those that follow.
+    """Two million words of Wikipedia (Salesforce Research, CC BY-SA), kept by default in ``datasets/wikitext-2``.
 
-    Each line ends in ``<eos>``. ``segment`` is ``train``, ``validation`` or ``test``. ``vocab`` defaults to the
-    segment's own words, so pass that of ``train`` for the others. ``root`` defaults to ``datasets/wikitext-2`` under
-    ``MXNET_HOME``.
+    A sample is two int32 NDArrays of shape (seq_len,): the indices of consecutive words, and of the word after each.
+    Each line ends in ``<eos>``.
+
+    Parameters
+    ----------
+    {corpus}
     """
 
     _namespace = "wikitext-2"
@@ -84,8 +103,14 @@ class WikiText2(_WikiText):
     }
 
 
+@fill_doc(corpus=_CORPUS)
 class WikiText103(_WikiText):
-    """103 million words in the form of ``WikiText2``, kept by default in ``datasets/wikitext-103``."""
+    """103 million words in the form of ``WikiText2``, kept by default in ``datasets/wikitext-103``.
+
+    Parameters
+    ----------
+    {corpus}
+    """
 
     _namespace = "wikitext-103"
     _archive_file = "wikitext-103-v1.zip", "0aec09a7537b58d4bb65362fee27650eeaba625a"

@@ -41,12 +41,32 @@ class BatchProcessor:
         return split_and_load(batch[0], ctx, batch_axis), split_and_load(batch[1], ctx, batch_axis)
 
     def evaluate_batch(self, estimator: Estimator, val_batch: Any, batch_axis: int = 0) -> Outcome:
-        """The forward pass of ``val_net`` and ``val_loss``."""
+        """The forward pass of ``val_net`` and ``val_loss``.
+
+        Parameters
+        ----------
+        estimator
+            The ``Estimator``, which has the network, the loss and the contexts.
+        val_batch
+            A (data, label) pair. Further parts are ignored.
+        batch_axis
+            The axis along which both are shared among the contexts.
+        """
         data, labels = self._get_data_and_label(val_batch, estimator.context, batch_axis)
         return data, labels, *_predictions_and_losses(estimator.val_net, estimator.val_loss, data, labels)
 
     def fit_batch(self, estimator: Estimator, train_batch: Any, batch_axis: int = 0) -> Outcome:
-        """The forward and backward passes. The update is left to the ``GradientUpdateHandler``."""
+        """The forward and backward passes. The update is left to the ``GradientUpdateHandler``.
+
+        Parameters
+        ----------
+        estimator
+            The ``Estimator``, which has the network, the loss and the contexts.
+        train_batch
+            A (data, label) pair. Further parts are ignored.
+        batch_axis
+            The axis along which both are shared among the contexts.
+        """
         data, labels = self._get_data_and_label(train_batch, estimator.context, batch_axis)
         with autograd.record():
             predictions, losses = _predictions_and_losses(estimator.net, estimator.loss, data, labels)

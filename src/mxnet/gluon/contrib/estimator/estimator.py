@@ -81,12 +81,41 @@ def _in_order(given: Any, defaults: Sequence[Any], known_metrics: list[EvalMetri
 
 
 class Estimator:
-    """Trains ``net`` on ``loss``, and reports to ``logger``, which writes to standard output.
+    """Runs the loops of training and validation, and reports to ``logger``, which writes to standard output.
 
-    ``train_metrics`` default to the loss and, for softmax cross-entropy, the accuracy; ``val_metrics`` to copies of
-    them. Their names get the prefix "training" or "validation". Parameters without values are set by ``initializer``
-    on ``context``: one or a list, by default the first GPU if there is one. The default ``trainer`` is SGD at 0.001.
-    Validation uses ``val_net`` and ``val_loss`` if given. A ``batch_processor`` changes what is done with a batch.
+    Parameters
+    ----------
+    net
+        The block to train.
+    loss
+        A ``gluon.loss.Loss``, called with each prediction and label.
+    train_metrics
+        One metric or a list. None is the loss and, for softmax cross-entropy, the accuracy. Their names get the prefix
+        "training".
+    val_metrics
+        The same, with the prefix "validation". None makes copies of ``train_metrics``.
+    initializer
+        Sets the parameters that have no values yet. None is the default of ``initialize()``.
+    trainer
+        The ``Trainer``. None is SGD at a learning rate of 0.001, with a warning.
+    context
+        One context, or a list that shares each batch. None is the first GPU if there is one, and else the CPU.
+    val_net, val_loss
+        What validation uses in place of ``net`` and ``loss``, if given.
+    batch_processor
+        A ``BatchProcessor``, to change what is done with a batch.
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.Dense(1, use_bias=False, weight_initializer="zeros")
+    >>> net.initialize()
+    >>> trainer = mx.gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 0.5})
+    >>> estimator = mx.gluon.contrib.estimator.Estimator(net, mx.gluon.loss.L2Loss(), trainer=trainer, context=mx.cpu())
+    >>> samples = mx.gluon.data.ArrayDataset(mx.nd.ones((4, 1)), mx.nd.ones(4))
+    >>> estimator.fit(mx.gluon.data.DataLoader(samples, batch_size=4), epochs=2)
+    Training begin: ...
+    >>> net.weight.data().asnumpy().tolist()  # each step halves the distance to 1
+    [[0.75]]
     """
 
     logger: Any = None
@@ -136,10 +165,12 @@ class Estimator:
 
     @property
     def train_metrics(self) -> list[EvalMetric]:
+        """The list of metrics that ``fit`` updates. Give handlers these very objects to watch."""
         return self._train_metrics
 
     @property
     def val_metrics(self) -> list[EvalMetric]:
+        """The list of metrics that ``evaluate`` updates, which hold the results of the last validation."""
         return self._val_metrics
 
     def _is_initialized(self) -> bool:
@@ -160,7 +191,14 @@ class Estimator:
     def evaluate(self, val_data: DataLoader, batch_axis: int = 0, event_handlers: Any = None) -> None:
         """One pass over ``val_data``, which leaves its results in ``val_metrics``.
 
-        A ``MetricHandler`` and a ``LoggingHandler`` join ``event_handlers`` unless they are among them.
+        Parameters
+        ----------
+        val_data
+            A ``DataLoader`` of (data, label) batches.
+        batch_axis
+            The axis along which a batch is shared among the contexts.
+        event_handlers
+            One handler or a list. A ``MetricHandler`` and a ``LoggingHandler`` join them unless they are among them.
         """
         _checked("val_data", val_data, DataLoader, "gluon.data.DataLoader")
         listeners = self._listeners(self._prepare_default_validation_handlers(event_handlers))
@@ -180,8 +218,19 @@ class Estimator:
     ) -> None:
         """Train for a number of ``epochs`` or of ``batches``, or until a handler ends a batch or an epoch with True.
 
-        Handlers that update the weights, update the metrics, validate on ``val_data`` and log join ``event_handlers``,
-        unless one of that class is among them. All are called in the order of their ``priority``, by default 0.
+        Parameters
+        ----------
+        train_data
+            A ``DataLoader`` of (data, label) batches.
+        val_data
+            Another, to validate on after each epoch. None skips validation.
+        epochs, batches
+            How long to train. Give exactly one of the two.
+        event_handlers
+            One handler or a list. Those that update the weights, update the metrics, validate and log join them, unless
+            one of that class is among them. All are called from the lowest ``priority`` up, by default 0.
+        batch_axis
+            The axis along which a batch is shared among the contexts.
         """
         _checked("train_data", train_data, DataLoader, "gluon.data.DataLoader")
         limits = [limit for limit in (epochs, batches) if limit]

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any, Self
 
 from mxnet import ndarray
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import NotBuiltError
 from mxnet.context import num_gpus
+from mxnet.gluon._docs import AFFINE, BATCH_STATISTICS, BLOCK_KWARGS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.contrib.nn.pixel_shuffle import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
@@ -42,29 +44,64 @@ class _Branches(_Chain):
         return F.concat(*(branch(x) for branch in self), dim=self.axis)
 
 
+@fill_doc(naming=NAMING)
 class Concurrent(_Branches, Sequential):
-    """Gives its input to every child, and joins their results along ``axis``."""
+    """Gives its input to every child, and joins their results along ``axis``.
+
+    Parameters
+    ----------
+    axis
+        The axis to concatenate along. The results must agree in all others.
+    {naming}
+    """
 
     def forward(self, x: Tensor) -> Tensor:
         return self._join_children(ndarray, x)
 
 
+@fill_doc(naming=NAMING)
 class HybridConcurrent(_Branches, HybridSequential):
-    """A ``Concurrent`` of hybrid blocks, which ``hybridize()`` compiles into one graph."""
+    """A ``Concurrent`` of hybrid blocks, which ``hybridize()`` compiles into one graph.
+
+    Parameters
+    ----------
+    axis
+        The axis to concatenate along. The results must agree in all others.
+    {naming}
+
+    Examples
+    --------
+    >>> both = mx.gluon.contrib.nn.HybridConcurrent(axis=1)
+    >>> both.add(mx.gluon.contrib.nn.Identity(), mx.gluon.nn.Activation("relu"))
+    >>> both(mx.nd.array([[-1, 2]])).asnumpy().tolist()
+    [[-1.0, 2.0, 0.0, 2.0]]
+    """
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return self._join_children(F, x)
 
 
+@fill_doc(naming=NAMING)
 class Identity(HybridBlock):
-    """Returns its input. As a branch of a ``HybridConcurrent`` it makes a skip connection."""
+    """Returns its input. As a branch of a ``HybridConcurrent`` it makes a skip connection.
+
+    Parameters
+    ----------
+    {naming}
+    """
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return x
 
 
 class SparseEmbedding(Block):
-    """An embedding with a sparse weight, which Regluon does not provide."""
+    """An embedding with a sparse weight, which Regluon does not provide: making one raises an error.
+
+    Parameters
+    ----------
+    input_dim, output_dim, dtype, weight_initializer
+        Pass them to ``nn.Embedding`` instead, which computes the same with a dense weight.
+    """
 
     def __init__(
         self,
@@ -77,11 +114,18 @@ class SparseEmbedding(Block):
         raise NotBuiltError("gluon.contrib.nn.SparseEmbedding", "gluon.nn.Embedding does the same with a dense weight.")
 
 
+@fill_doc(affine=AFFINE, batch_statistics=BATCH_STATISTICS, block_kwargs=BLOCK_KWARGS)
 class SyncBatchNorm(BatchNorm):
     """``BatchNorm`` along axis 1, by the statistics of a batch that is split over workers and devices.
 
-    ``num_devices`` is how many contexts of this process have a share, each in a thread of its own. By default it is
-    the number of contexts that the parameters are on or, if that is one, the number of GPUs.
+    Parameters
+    ----------
+    num_devices
+        How many contexts of this process have a share, each in a thread of its own. None is the number of contexts that
+        the parameters are on or, if that is one, the number of GPUs.
+    {affine}
+    {batch_statistics}
+    {block_kwargs}
     """
 
     def __init__(

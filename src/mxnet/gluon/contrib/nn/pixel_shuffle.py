@@ -19,7 +19,13 @@ def _split_off_factors(F: Operators, x: Tensor, factors: Sequence[int]) -> Tenso
 
 
 class PixelShuffle1D(HybridBlock):
-    """Turns (N, C * factor, W) into (N, C, W * factor)."""
+    """Turns (N, C * factor, W) into (N, C, W * factor), by interleaving each ``factor`` neighbouring channels.
+
+    Examples
+    --------
+    >>> mx.gluon.contrib.nn.PixelShuffle1D(2)(mx.nd.array([[[1, 2], [10, 20]]])).asnumpy().tolist()
+    [[[1.0, 10.0, 2.0, 20.0]]]
+    """
 
     def __init__(self, factor: int) -> None:
         super().__init__()
@@ -34,7 +40,13 @@ class PixelShuffle1D(HybridBlock):
 
 
 class PixelShuffle2D(HybridBlock):
-    """Turns (N, C * f1 * f2, H, W) into (N, C, H * f1, W * f2). ``factor`` is (f1, f2), or one number for both."""
+    """Turns (N, C * f1 * f2, H, W) into (N, C, H * f1, W * f2). ``factor`` is (f1, f2), or one number for both.
+
+    Examples
+    --------
+    >>> mx.gluon.contrib.nn.PixelShuffle2D(2)(mx.nd.arange(4).reshape(1, 4, 1, 1)).asnumpy().tolist()
+    [[[[0.0, 1.0], [2.0, 3.0]]]]
+    """
 
     def __init__(self, factor: PerAxis) -> None:
         super().__init__()
@@ -51,7 +63,10 @@ class PixelShuffle2D(HybridBlock):
 
 
 class PixelShuffle3D(HybridBlock):
-    """Turns (N, C * f1 * f2 * f3, D, H, W) into (N, C, D * f1, H * f2, W * f3)."""
+    """Turns (N, C * f1 * f2 * f3, D, H, W) into (N, C, D * f1, H * f2, W * f3).
+
+    ``factor`` is (f1, f2, f3), or one number for all three.
+    """
 
     def __init__(self, factor: PerAxis) -> None:
         super().__init__()

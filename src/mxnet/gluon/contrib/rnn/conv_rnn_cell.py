@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import NAMING, RECURRENT_INITIALIZERS
 from mxnet.gluon._types import InitializerLike, Operators, PerAxis, Tensor
 from mxnet.gluon.nn._arguments import check_choice, per_axis
 from mxnet.gluon.parameter import ParameterDict
@@ -25,6 +27,22 @@ __all__ = [
     "Conv2DGRUCell",
     "Conv3DGRUCell",
 ]
+
+_GEOMETRY = """
+input_shape
+    The shape of one sample at one step, in ``conv_layout`` without the batch axis.
+hidden_channels
+    The number of channels of the output and of each state.
+i2h_kernel, i2h_pad, i2h_dilate
+    The convolution of the input: each one integer, or one for each spatial axis. The states have the spatial sizes
+    of its result, ``size + 2 * i2h_pad - i2h_dilate * (i2h_kernel - 1)``.
+h2h_kernel, h2h_dilate
+    The convolution of the previous output. The kernel must be odd, so that padding keeps the size of the states.
+conv_layout
+    The order of the axes, with the channels second or last, such as ``"NCHW"`` or ``"NHWC"``. None is second.
+activation
+    What takes the place of tanh: the name of an ``Activation``, a block or a function.
+"""
 
 
 class _BaseConvRNNCell(WeightedCell):
@@ -50,10 +68,6 @@ class _BaseConvRNNCell(WeightedCell):
         prefix: str | None = None,
         params: ParameterDict | None = None,
     ) -> None:
-        """``input_shape`` is that of one sample at one step, in ``conv_layout``, which has channels first by default.
-
-        ``h2h_kernel`` must be odd, so that padding keeps the size of the states.
-        """
         super().__init__(prefix=prefix, params=params)
         rank, layouts = len(self._spatial_axes), (f"NC{self._spatial_axes}", f"N{self._spatial_axes}C")
         self._conv_layout = conv_layout or layouts[0]
@@ -154,55 +168,127 @@ class _ConvGRUCell(_BaseConvRNNCell):
         return [gru_step(F, driven, fed_back, states[0], squash=squash, stem=self._stem, axis=self._channel_axis)]
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv1DRNNCell(_ConvRNNCell):
-    """``RNNCell`` with convolutions, for samples of the shape (C, W)."""
+    """``RNNCell`` with convolutions, for samples of the shape (C, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "W"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv2DRNNCell(_ConvRNNCell):
-    """``RNNCell`` with convolutions, for samples of the shape (C, H, W)."""
+    """``RNNCell`` with convolutions, for samples of the shape (C, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "HW"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv3DRNNCell(_ConvRNNCell):
-    """``RNNCell`` with convolutions, for samples of the shape (C, D, H, W)."""
+    """``RNNCell`` with convolutions, for samples of the shape (C, D, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "DHW"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv1DLSTMCell(_ConvLSTMCell):
-    """``LSTMCell`` with convolutions, for samples of the shape (C, W)."""
+    """``LSTMCell`` with convolutions, for samples of the shape (C, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "W"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv2DLSTMCell(_ConvLSTMCell):
-    """``LSTMCell`` with convolutions, for samples of the shape (C, H, W)."""
+    """``LSTMCell`` with convolutions, for samples of the shape (C, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "HW"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv3DLSTMCell(_ConvLSTMCell):
-    """``LSTMCell`` with convolutions, for samples of the shape (C, D, H, W)."""
+    """``LSTMCell`` with convolutions, for samples of the shape (C, D, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "DHW"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv1DGRUCell(_ConvGRUCell):
-    """``GRUCell`` with convolutions, for samples of the shape (C, W)."""
+    """``GRUCell`` with convolutions, for samples of the shape (C, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "W"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv2DGRUCell(_ConvGRUCell):
-    """``GRUCell`` with convolutions, for samples of the shape (C, H, W)."""
+    """``GRUCell`` with convolutions, for samples of the shape (C, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "HW"
 
 
+@fill_doc(geometry=_GEOMETRY, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class Conv3DGRUCell(_ConvGRUCell):
-    """``GRUCell`` with convolutions, for samples of the shape (C, D, H, W)."""
+    """``GRUCell`` with convolutions, for samples of the shape (C, D, H, W).
+
+    Parameters
+    ----------
+    {geometry}
+    {recurrent_initializers}
+    {naming}
+    """
 
     _spatial_axes = "DHW"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.gluon._docs import NAMING, RECURRENT_INITIALIZERS, RECURRENT_SIZES
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.rnn.base import RecurrentCell, StateInfo
@@ -31,6 +33,15 @@ class VariationalDropoutCell(ModifierCell):
     """Dropout of the inputs, the first state and the outputs of ``base_cell``, with the same masks at every step.
 
     When running step by step, call ``reset()`` before each sequence for new masks.
+
+    Parameters
+    ----------
+    base_cell
+        The cell to wrap. With ``drop_states`` it cannot be a ``BidirectionalCell``.
+    drop_inputs, drop_outputs
+        The rates of dropout before and after the cell.
+    drop_states
+        The rate for the first of its states, ``h``. An LSTM's memory ``c`` is left whole.
     """
 
     _remembers_steps = True
@@ -87,8 +98,20 @@ class VariationalDropoutCell(ModifierCell):
         return in_form(_drop_alike_in_time(F, sequence, self.drop_outputs, axis), merge_outputs, length, axis), states
 
 
+@fill_doc(recurrent_sizes=RECURRENT_SIZES, recurrent_initializers=RECURRENT_INITIALIZERS, naming=NAMING)
 class LSTMPCell(WeightedCell):
-    """An ``LSTMCell`` whose output is reduced to ``projection_size`` by the weight h2r before it is fed back."""
+    """An ``LSTMCell`` whose output is reduced to ``projection_size`` by the weight h2r before it is fed back.
+
+    Parameters
+    ----------
+    {recurrent_sizes}
+    projection_size
+        The width of the output and of the state ``h``. Only the memory ``c`` has ``hidden_size``.
+    {recurrent_initializers}
+    h2r_weight_initializer
+        The same, for the projection, whose shape is (projection_size, hidden_size).
+    {naming}
+    """
 
     def __init__(
         self,
@@ -153,7 +176,18 @@ def dynamic_unroll(
 ) -> tuple[Tensor, States]:
     """Like ``cell.unroll`` with merged outputs, but as one loop, so that a graph takes sequences of any length.
 
-    ``drop_inputs`` and ``drop_outputs`` are rates of dropout with the same mask at every step.
+    Parameters
+    ----------
+    cell
+        The recurrent cell.
+    inputs
+        The sequence, as one tensor in ``layout``.
+    begin_state
+        The list of first states. None starts from zeros.
+    drop_inputs, drop_outputs
+        Rates of dropout, with the same mask at every step.
+    layout, valid_length
+        As for ``RecurrentCell.unroll``.
     """
     sequence, axis, F, batch_size = _format_sequence(None, inputs, layout, True)
     states = list(_get_begin_state(cell, F, begin_state, sequence, batch_size))

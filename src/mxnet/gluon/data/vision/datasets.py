@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import image, ndarray, recordio
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, Transform, _DownloadedDataset, transformed
@@ -18,6 +19,24 @@ from mxnet.gluon.data.fetching import Checked, fetch, folder_for, unpacked
 from mxnet.ndarray._images import decoded
 
 __all__ = ["CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolderDataset", "ImageRecordDataset"]
+
+_DOWNLOAD = """
+root
+    The folder of the files, which are downloaded if they are missing. None is the folder named above, under
+    ``MXNET_HOME`` or else ``~/.mxnet``.
+train
+    Whether to read the training set or the test set.
+"""
+
+_FLAG = """
+flag
+    1 for RGB images, and 0 for grey ones with a single channel.
+"""
+
+_TRANSFORM = """
+transform
+    Called as ``transform(image, label)`` on each access; its result is the sample. None gives the pair itself.
+"""
 
 
 def _read_idx(path: str) -> np.ndarray:
@@ -28,10 +47,16 @@ def _read_idx(path: str) -> np.ndarray:
     return np.frombuffer(content, np.uint8, offset=4 + 4 * rank).reshape(struct.unpack_from(f">{rank}I", content, 4))
 
 
+@fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
 class MNIST(_DownloadedDataset):
-    """Handwritten digits of 28 × 28 × 1, kept in ``root``: by default ``datasets/mnist`` under ``MXNET_HOME``.
+    """Handwritten digits: 60,000 for training and 10,000 for testing, kept by default in ``datasets/mnist``.
 
-    ``transform(image, label)`` is applied on each access.
+    A sample is a uint8 NDArray of shape (28, 28, 1) and an int32 label from 0 to 9.
+
+    Parameters
+    ----------
+    {download}
+    {transform}
     """
 
     _namespace = "mnist"
@@ -50,8 +75,15 @@ class MNIST(_DownloadedDataset):
         self._data, self._label = ndarray.array(images[..., None], dtype=np.uint8), labels.astype(np.int32)
 
 
+@fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
 class FashionMNIST(MNIST):
-    """Pictures of clothes in the form of ``MNIST``, kept by default in ``datasets/fashion-mnist``."""
+    """Pictures of clothes in the form of ``MNIST``, kept by default in ``datasets/fashion-mnist``.
+
+    Parameters
+    ----------
+    {download}
+    {transform}
+    """
 
     _namespace = "fashion-mnist"
     _train_data = "train-images-idx3-ubyte.gz", "0cf37b0d40ed5169c6b3aba31069a9770ac9043d"
@@ -60,10 +92,16 @@ class FashionMNIST(MNIST):
     _test_label = "t10k-labels-idx1-ubyte.gz", "17f9ab60e7257a1620f4ad76bbbaf857c3920701"
 
 
+@fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
 class CIFAR10(_DownloadedDataset):
-    """Photos of 32 × 32 × 3 in ten classes, kept in ``root``: by default ``datasets/cifar10`` under ``MXNET_HOME``.
+    """Small photos: 50,000 for training and 10,000 for testing, kept by default in ``datasets/cifar10``.
 
-    ``transform(image, label)`` is applied on each access.
+    A sample is a uint8 NDArray of shape (32, 32, 3), in RGB, and an int32 label from 0 to 9.
+
+    Parameters
+    ----------
+    {download}
+    {transform}
     """
 
     _namespace = "cifar10"
@@ -96,8 +134,17 @@ class CIFAR10(_DownloadedDataset):
         self._data = ndarray.array(images, dtype=np.uint8)
 
 
+@fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
 class CIFAR100(CIFAR10):
-    """Photos like ``CIFAR10``'s, labelled by 20 groups or, with ``fine_label``, by 100 classes."""
+    """Photos in the form of ``CIFAR10`` with more classes, kept by default in ``datasets/cifar100``.
+
+    Parameters
+    ----------
+    {download}
+    fine_label
+        Whether the labels are the 100 classes. By default they are the 20 groups of classes.
+    {transform}
+    """
 
     _namespace = "cifar100"
     _archive_file = "cifar-100-binary.tar.gz", "a0bb982c76b83111308126cc779a992fa506b90b"
@@ -116,8 +163,29 @@ class CIFAR100(CIFAR10):
         super().__init__(root, train, transform)
 
 
+@fill_doc(flag=_FLAG, transform=_TRANSFORM)
 class ImageRecordDataset(RecordFileDataset):
-    """The images and labels in a ``.rec`` file. ``flag`` is 1 for RGB and 0 for grey."""
+    """The images in a record file, decoded on each access.
+
+    A sample is a uint8 NDArray of shape (height, width, channels) and the label in the record's header.
+
+    Parameters
+    ----------
+    filename
+        The ``.rec`` file. Its ``.idx`` file must lie beside it.
+    {flag}
+    {transform}
+
+    Examples
+    --------
+    >>> writer = mx.recordio.MXIndexedRecordIO("photos.idx", "photos.rec", "w")
+    >>> header = mx.recordio.IRHeader(flag=0, label=7, id=0, id2=0)
+    >>> writer.write_idx(0, mx.recordio.pack_img(header, np.zeros((4, 6, 3), np.uint8)))
+    >>> writer.close()
+    >>> image, label = mx.gluon.data.vision.ImageRecordDataset("photos.rec")[0]
+    >>> image.shape, float(label)
+    ((4, 6, 3), 7.0)
+    """
 
     def __init__(self, filename: FilePath, flag: int = 1, transform: Transform | None = None) -> None:
         super().__init__(filename)
@@ -133,10 +201,30 @@ class ImageRecordDataset(RecordFileDataset):
         return transformed(self._transform, pixels, header.label)
 
 
+@fill_doc(flag=_FLAG, transform=_TRANSFORM)
 class ImageFolderDataset(Dataset):
-    """The JPEG and PNG files in the folders of ``root``, one folder per class. ``flag`` is 1 for RGB and 0 for grey.
+    """The JPEG and PNG files in a folder for each class, decoded on each access.
 
-    ``synsets`` lists the folders in the order of their labels, and ``items`` the (path, label) pairs.
+    A sample is a uint8 NDArray of shape (height, width, channels) and the number of its folder. ``synsets`` lists the
+    folders, sorted by name, and ``items`` the (path, label) pairs.
+
+    Parameters
+    ----------
+    root
+        The folder that holds the classes' folders. Other entries are skipped with a warning.
+    {flag}
+    {transform}
+
+    Examples
+    --------
+    >>> import cv2, os
+    >>> for name in ("dog", "cat"):
+    ...     os.makedirs(f"pets/{name}")
+    ...     _ = cv2.imwrite(f"pets/{name}/0.png", np.zeros((4, 6, 3), np.uint8))
+    >>> dataset = mx.gluon.data.vision.ImageFolderDataset("pets")
+    >>> image, label = dataset[1]
+    >>> image.shape, dataset.synsets[label]
+    ((4, 6, 3), 'dog')
     """
 
     def __init__(self, root: FilePath, flag: int = 1, transform: Transform | None = None) -> None:

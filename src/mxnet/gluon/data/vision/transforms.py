@@ -14,11 +14,24 @@ from typing import Any
 import numpy as np
 
 from mxnet import image
+from mxnet._core.docstrings import fill_doc
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn import HybridSequential, Sequential
 
 Size = int | Sequence[int]
+
+_INTERPOLATION = """
+interpolation
+    How to resize: 0 nearest, 1 bilinear, 2 bicubic, 3 area, 4 Lanczos.
+"""
+
+_ZOOM = """
+zoom_in
+    Whether to enlarge the image so that no corner is left empty.
+zoom_out
+    Whether to shrink it so that all of it stays in view. Only one of the two may be set.
+"""
 
 
 def _pair(size: Size) -> tuple[int, ...]:
@@ -26,7 +39,15 @@ def _pair(size: Size) -> tuple[int, ...]:
 
 
 class Compose(Sequential):
-    """Applies ``transforms``, blocks or functions, in order. Neighbouring hybrid ones form one ``HybridSequential``."""
+    """Applies ``transforms``, blocks or functions, in order. Neighbouring hybrid ones form one ``HybridSequential``.
+
+    Examples
+    --------
+    >>> from mxnet.gluon.data.vision import transforms
+    >>> prepare = transforms.Compose([transforms.Resize(8), transforms.CenterCrop(6), transforms.ToTensor()])
+    >>> prepare(mx.nd.zeros((20, 30, 3), dtype="uint8")).shape
+    (3, 6, 6)
+    """
 
     def __init__(self, transforms: Sequence[Callable[[Any], Any]]) -> None:
         super().__init__()
@@ -52,7 +73,7 @@ class RandomApply(Sequential):
 
 
 class Cast(HybridBlock):
-    """Converts to ``dtype``."""
+    """Converts to ``dtype``, without scaling the values or moving the axes."""
 
     def __init__(self, dtype: Any = "float32") -> None:
         super().__init__()
@@ -63,7 +84,15 @@ class Cast(HybridBlock):
 
 
 class ToTensor(HybridBlock):
-    """Puts the channels of an image or a batch first, and turns 0 to 255 into float32 from 0 to 1."""
+    """Puts the channels of an image or a batch first, and turns 0 to 255 into float32 from 0 to 1.
+
+    (height, width, channels) becomes (channels, height, width), behind the batch axis if there is one.
+
+    Examples
+    --------
+    >>> mx.gluon.data.vision.transforms.ToTensor()(mx.nd.array([[[0, 255, 0]]], dtype="uint8")).asnumpy().tolist()
+    [[[0.0]], [[1.0]], [[0.0]]]
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,7 +102,19 @@ class ToTensor(HybridBlock):
 
 
 class Normalize(HybridBlock):
-    """``(x - mean) / std`` on an image or a batch with its channels first. Each is one number, or one per channel."""
+    """``(x - mean) / std`` on an image or a batch with its channels first, as ``ToTensor`` leaves them.
+
+    Parameters
+    ----------
+    mean, std
+        Each one number, or one for each channel.
+
+    Examples
+    --------
+    >>> normalize = mx.gluon.data.vision.transforms.Normalize(mean=(0, 0.5, 1), std=0.5)
+    >>> normalize(mx.nd.ones((3, 1, 1))).asnumpy().ravel().tolist()
+    [2.0, 1.0, 0.0]
+    """
 
     def __init__(self, mean: Any = 0.0, std: Any = 1.0) -> None:
         super().__init__()
@@ -89,8 +130,16 @@ def _float32_only(block: Block, x: Tensor) -> Tensor:
     return x
 
 
+@fill_doc(zoom=_ZOOM)
 class Rotate(Block):
-    """Turns by ``rotation_degrees``. ``zoom_in`` leaves no empty corners, and ``zoom_out`` keeps all in view."""
+    """Turns a float32 image (channels, height, width), or a batch of them, about its centre. The shape stays.
+
+    Parameters
+    ----------
+    rotation_degrees
+        The angle, anticlockwise. For a batch it may be an array with one for each image.
+    {zoom}
+    """
 
     def __init__(self, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> None:
         super().__init__()
@@ -100,8 +149,18 @@ class Rotate(Block):
         return image.imrotate(_float32_only(self, x), *self._args)
 
 
+@fill_doc(zoom=_ZOOM)
 class RandomRotation(Block):
-    """With probability ``rotate_with_proba``, ``Rotate`` by an angle between the two ``angle_limits``."""
+    """``Rotate`` by a random angle.
+
+    Parameters
+    ----------
+    angle_limits
+        The lowest and the highest angle, in degrees. It is drawn uniformly between them.
+    {zoom}
+    rotate_with_proba
+        The probability of turning at all.
+    """
 
     def __init__(
         self,
@@ -124,8 +183,25 @@ class RandomRotation(Block):
         return image.random_rotate(_float32_only(self, x), *self._args)
 
 
+@fill_doc(interpolation=_INTERPOLATION)
 class RandomResizedCrop(Block):
-    """Resizes a random part to ``size``. ``scale`` bounds its share of the area, ``ratio`` its width over height."""
+    """Cuts a random part from an image of shape (height, width, channels), and resizes it.
+
+    Parameters
+    ----------
+    size
+        The (width, height) of the result, or one number for both.
+    scale
+        The least and the greatest share of the image's area that the part covers.
+    ratio
+        The least and the greatest width of the part, divided by its height.
+    {interpolation}
+
+    Examples
+    --------
+    >>> mx.gluon.data.vision.transforms.RandomResizedCrop((8, 6))(mx.nd.zeros((20, 30, 3))).shape
+    (6, 8, 3)
+    """
 
     def __init__(
         self,
@@ -142,7 +218,25 @@ class RandomResizedCrop(Block):
 
 
 class CropResize(HybridBlock):
-    """Cuts ``width`` by ``height`` pixels at (``x``, ``y``) of an image or a batch, and resizes to any ``size``."""
+    """Cuts a fixed part from an image of shape (height, width, channels) or a batch of them, and may resize it.
+
+    Parameters
+    ----------
+    x, y
+        The column and the row of the part's top left pixel.
+    width, height
+        The extent of the part, in pixels.
+    size
+        The (width, height) of the result, or one number for both. None keeps the part's own.
+    interpolation
+        As for ``Resize``. None is bilinear.
+
+    Examples
+    --------
+    >>> crop = mx.gluon.data.vision.transforms.CropResize(x=1, y=0, width=2, height=1)
+    >>> crop(mx.nd.arange(9).reshape(3, 3, 1)).asnumpy().tolist()
+    [[[1.0], [2.0]]]
+    """
 
     def __init__(
         self, x: int, y: int, width: int, height: int, size: Size | None = None, interpolation: int | None = None
@@ -158,8 +252,22 @@ class CropResize(HybridBlock):
         return F.image.resize(part, self._size, interp=1 if self._interpolation is None else self._interpolation)
 
 
+@fill_doc(interpolation=_INTERPOLATION)
 class CenterCrop(Block):
-    """Cuts ``size`` from the middle, and enlarges an image that is smaller."""
+    """Cuts the middle from an image of shape (height, width, channels).
+
+    Parameters
+    ----------
+    size
+        The (width, height) of the result, or one number for both. From an image that is too small, the largest part of
+        these proportions is cut and enlarged.
+    {interpolation}
+
+    Examples
+    --------
+    >>> mx.gluon.data.vision.transforms.CenterCrop(1)(mx.nd.arange(9).reshape(3, 3, 1)).asnumpy().tolist()
+    [[[4.0]]]
+    """
 
     def __init__(self, size: Size, interpolation: int = 1) -> None:
         super().__init__()
@@ -169,8 +277,23 @@ class CenterCrop(Block):
         return image.center_crop(x, *self._args)[0]
 
 
+@fill_doc(interpolation=_INTERPOLATION)
 class Resize(HybridBlock):
-    """Resizes an image or a batch. With ``keep_ratio``, a single number is the size of the shorter side."""
+    """Resizes an image of shape (height, width, channels), or a batch of them. It has no gradient.
+
+    Parameters
+    ----------
+    size
+        The (width, height) of the result, or one number for both.
+    keep_ratio
+        Whether a single number is the size of the shorter side only, so that the proportions stay.
+    {interpolation}
+
+    Examples
+    --------
+    >>> mx.gluon.data.vision.transforms.Resize(10, keep_ratio=True)(mx.nd.zeros((20, 30, 3))).shape
+    (10, 15, 3)
+    """
 
     def __init__(self, size: Size, keep_ratio: bool = False, interpolation: int = 1) -> None:
         super().__init__()
@@ -196,14 +319,22 @@ def _around_one(spread: float) -> tuple[float, float]:
 
 
 class RandomFlipLeftRight(_Augmentation):
-    """Mirrors left and right, half of the time."""
+    """Mirrors the left and right of an image of shape (height, width, channels), half of the time.
+
+    Examples
+    --------
+    >>> flip = mx.gluon.data.vision.transforms.RandomFlipLeftRight()
+    >>> row = mx.nd.array([[[1], [2]]])
+    >>> sorted({tuple(flip(row).asnumpy().ravel().tolist()) for _ in range(64)})
+    [(1.0, 2.0), (2.0, 1.0)]
+    """
 
     def __init__(self) -> None:
         super().__init__("random_flip_left_right")
 
 
 class RandomFlipTopBottom(_Augmentation):
-    """Mirrors top and bottom, half of the time."""
+    """Mirrors the top and bottom of an image of shape (height, width, channels), half of the time."""
 
     def __init__(self) -> None:
         super().__init__("random_flip_top_bottom")
@@ -238,7 +369,23 @@ class RandomHue(_Augmentation):
 
 
 class RandomColorJitter(_Augmentation):
-    """``RandomBrightness``, ``RandomContrast``, ``RandomSaturation`` and ``RandomHue``, in a random order."""
+    """``RandomBrightness``, ``RandomContrast``, ``RandomSaturation`` and ``RandomHue``, in a random order.
+
+    It takes an RGB image of shape (height, width, 3), with values from 0 to 255.
+
+    Parameters
+    ----------
+    brightness, contrast, saturation
+        How far each factor may be from 1. 0 leaves that change out.
+    hue
+        The largest shift either way, in turns of the colour wheel. 0 leaves it out.
+
+    Examples
+    --------
+    >>> jitter = mx.gluon.data.vision.transforms.RandomColorJitter(brightness=0.5)
+    >>> bool(50 <= jitter(mx.nd.full((2, 2, 3), 100)).mean().asscalar() <= 150)
+    True
+    """
 
     def __init__(self, brightness: float = 0, contrast: float = 0, saturation: float = 0, hue: float = 0) -> None:
         super().__init__("random_color_jitter", brightness, contrast, saturation, hue)

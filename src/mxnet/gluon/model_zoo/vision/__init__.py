@@ -53,10 +53,25 @@ _MODELS: dict[str, Callable[..., _Classifier]] = {
 
 
 def get_model(name: str, **kwargs: Any) -> _Classifier:
-    """The model called ``name``, such as ``"resnet50_v1"`` or ``"mobilenetv2_1.0"``.
+    """An image classifier by name, which turns (batch, 3, height, width) into scores of shape (batch, classes).
 
-    ``pretrained=True`` loads its ImageNet weights onto ``ctx``, from the folder ``root`` (see
-    ``model_store.get_model_file``). Other arguments, such as ``classes``, go to the model's class.
+    Its blocks ``features`` and ``output`` run in turn, so replace ``output`` to fine-tune it on other classes.
+
+    Parameters
+    ----------
+    name
+        Such as ``"resnet50_v1"`` or ``"mobilenetv2_1.0"``, in either case. The error for an unknown name lists all.
+    **kwargs
+        ``pretrained=True`` loads the ImageNet weights onto ``ctx``, from the folder ``root`` (see
+        ``model_store.get_model_file``); without it, the network still needs ``initialize()``. Other arguments, such as
+        ``classes``, go to the model's class.
+
+    Examples
+    --------
+    >>> net = mx.gluon.model_zoo.vision.get_model("mobilenet0.25", classes=10)
+    >>> net.initialize()
+    >>> net(mx.nd.zeros((1, 3, 32, 32))).shape
+    (1, 10)
     """
     if name.lower() not in _MODELS:
         raise ValueError(f"There is no model called {name!r}. The models are: {', '.join(_MODELS)}.")

@@ -15,6 +15,25 @@ from mxnet.gluon.model_zoo import model_store
 Contexts: TypeAlias = Context | Sequence[Context]
 CPU = cpu()
 
+PRETRAINED = """
+pretrained
+    Whether to load the published ImageNet weights, which are downloaded if need be. If not, the network still needs
+    ``initialize()``.
+ctx
+    The context, or list of them, to load those weights on.
+root
+    The folder of weights. None is ``models`` under ``MXNET_HOME``, or else under ``~/.mxnet``.
+**kwargs
+    For the model's class, such as ``classes``. The published weights fit only 1000 classes.
+"""
+
+CLASSES = """
+classes
+    The number of scores for each image. They come before any softmax, in the shape (batch, classes).
+**kwargs
+    ``prefix`` and ``params``, as for ``Block``.
+"""
+
 
 class Classifier(nn.HybridBlock):
     """``features`` turns images into features, and ``output`` turns those into one score for each class."""

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     chain,
@@ -26,8 +29,14 @@ _CONVOLUTIONS = [
 ]
 
 
+@fill_doc(classes=CLASSES)
 class AlexNet(Classifier):
-    """Five convolutions and three dense layers, for images of 224×224."""
+    """Five convolutions and three dense layers, for images of 224×224.
+
+    Parameters
+    ----------
+    {classes}
+    """
 
     def __init__(self, classes: int = 1000, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -43,6 +52,12 @@ class AlexNet(Classifier):
             self.output = nn.Dense(classes)
 
 
+@fill_doc(pretrained=PRETRAINED)
 def alexnet(pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any) -> AlexNet:
-    """AlexNet. ``get_model`` explains the arguments."""
+    """An ``AlexNet``, with or without its published weights.
+
+    Parameters
+    ----------
+    {pretrained}
+    """
     return with_weights(AlexNet(**kwargs), "alexnet", pretrained, ctx, root)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon.contrib.nn import Identity
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     branches,
@@ -35,11 +38,25 @@ def _activated_conv(channels: int, kernel: int) -> list[nn.HybridBlock]:
     return [*norm_relu(), nn.Conv2D(channels, kernel, padding=kernel // 2, use_bias=False)]
 
 
+@fill_doc(classes=CLASSES)
 class DenseNet(Classifier):
-    """Stages of ``block_config[i]`` units, for images of 224×224.
+    """Stages of units that each append channels to their input, for images of 224×224.
 
-    Each unit appends ``growth_rate`` channels to its input, which it computes through ``bn_size`` times as many.
     Between two stages the channels, the height and the width are halved.
+
+    Parameters
+    ----------
+    num_init_features
+        The number of channels that the stem makes.
+    growth_rate
+        The number of channels that each unit appends.
+    block_config
+        The number of units in each stage.
+    bn_size
+        The width of a unit's bottleneck, as a multiple of ``growth_rate``.
+    dropout
+        The rate of dropout on the appended channels.
+    {classes}
     """
 
     def __init__(
@@ -76,10 +93,18 @@ class DenseNet(Classifier):
             self.output = nn.Dense(classes)
 
 
+@fill_doc(pretrained=PRETRAINED)
 def get_densenet(
     num_layers: int, pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> DenseNet:
-    """DenseNet with 121, 161, 169 or 201 layers. ``get_model`` explains the other arguments."""
+    """A ``DenseNet`` of a standard depth, with or without its published weights.
+
+    Parameters
+    ----------
+    num_layers
+        121, 161, 169 or 201.
+    {pretrained}
+    """
     if num_layers not in densenet_spec:
         raise KeyError(f"There is no DenseNet with {num_layers!r} layers. The depths are {list(densenet_spec)}.")
     return with_weights(DenseNet(*densenet_spec[num_layers], **kwargs), f"densenet{num_layers}", pretrained, ctx, root)

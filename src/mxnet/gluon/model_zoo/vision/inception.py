@@ -6,12 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon._types import PerAxis
 from mxnet.gluon.contrib.nn import HybridConcurrent
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     branches,
@@ -102,8 +105,14 @@ def make_aux(classes: int) -> nn.HybridSequential:
     return chain(nn.AvgPool2D(5, 3), _conv(128, 1), _conv(768, 5), nn.Flatten(), nn.Dense(classes))
 
 
+@fill_doc(classes=CLASSES)
 class Inception3(Classifier):
-    """Modules of parallel convolutions of several shapes, for images of 299×299."""
+    """Modules of parallel convolutions of several shapes, for images of 299×299.
+
+    Parameters
+    ----------
+    {classes}
+    """
 
     def __init__(self, classes: int = 1000, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -119,8 +128,14 @@ class Inception3(Classifier):
             self.output = nn.Dense(classes)
 
 
+@fill_doc(pretrained=PRETRAINED)
 def inception_v3(
     pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> Inception3:
-    """Inception v3. ``get_model`` explains the arguments."""
+    """An ``Inception3``, with or without its published weights.
+
+    Parameters
+    ----------
+    {pretrained}
+    """
     return with_weights(Inception3(**kwargs), "inceptionv3", pretrained, ctx, root)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     chain,
@@ -36,6 +39,11 @@ __all__ = [
 _V1_STAGES = [(64, 1, 1), (128, 2, 2), (256, 2, 2), (512, 6, 2), (1024, 2, 2)]
 _V2_STAGES = [(16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)]
 _STEM_CHANNELS = 32
+
+_PUBLISHED_MULTIPLIER = """
+multiplier
+    Scales the channels. There are weights for 1.0, 0.75, 0.5 and 0.25.
+"""
 
 
 def _units(stages: Sequence[tuple[int, int, int]], multiplier: float) -> Iterator[tuple[int, int, int]]:
@@ -73,8 +81,16 @@ class LinearBottleneck(nn.HybridBlock):
         return F.elemwise_add(self.out(x), x) if self.use_shortcut else self.out(x)
 
 
+@fill_doc(classes=CLASSES)
 class MobileNet(Classifier):
-    """A network of depthwise separable convolutions. ``multiplier`` scales the channels of every layer."""
+    """A network of depthwise separable convolutions, for images of any size.
+
+    Parameters
+    ----------
+    multiplier
+        Scales the channels of every layer.
+    {classes}
+    """
 
     def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -87,8 +103,16 @@ class MobileNet(Classifier):
             self.output = nn.Dense(classes)
 
 
+@fill_doc(classes=CLASSES)
 class MobileNetV2(Classifier):
-    """A network of ``LinearBottleneck`` units. ``multiplier`` scales the channels, but the last 1280 only up."""
+    """A network of ``LinearBottleneck`` units, for images of any size.
+
+    Parameters
+    ----------
+    multiplier
+        Scales the channels of every layer, but the last 1280 only up.
+    {classes}
+    """
 
     def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -104,17 +128,31 @@ class MobileNetV2(Classifier):
             output.add(nn.Conv2D(classes, 1, use_bias=False, prefix="pred_"), nn.Flatten())
 
 
+@fill_doc(published_multiplier=_PUBLISHED_MULTIPLIER, pretrained=PRETRAINED)
 def get_mobilenet(
     multiplier: float, pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> MobileNet:
-    """MobileNet. There are weights for the multipliers 1.0, 0.75, 0.5 and 0.25; see ``get_model``."""
+    """A ``MobileNet``, with or without its published weights.
+
+    Parameters
+    ----------
+    {published_multiplier}
+    {pretrained}
+    """
     return with_weights(MobileNet(multiplier, **kwargs), f"mobilenet{float(multiplier)}", pretrained, ctx, root)
 
 
+@fill_doc(published_multiplier=_PUBLISHED_MULTIPLIER, pretrained=PRETRAINED)
 def get_mobilenet_v2(
     multiplier: float, pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> MobileNetV2:
-    """MobileNetV2. There are weights for the multipliers 1.0, 0.75, 0.5 and 0.25; see ``get_model``."""
+    """A ``MobileNetV2``, with or without its published weights.
+
+    Parameters
+    ----------
+    {published_multiplier}
+    {pretrained}
+    """
     return with_weights(MobileNetV2(multiplier, **kwargs), f"mobilenetv2_{float(multiplier)}", pretrained, ctx, root)
 
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     chain,
@@ -38,6 +41,29 @@ __all__ = [
     "resnet101_v2",
     "resnet152_v2",
 ]
+
+_UNIT = """
+channels
+    The number of output channels.
+stride
+    1 keeps the height and the width, and 2 halves them.
+downsample
+    Whether a 1×1 convolution brings the input to the result's shape before the two are added. It is needed whenever
+    the shapes differ.
+in_channels
+    The number of input channels. 0 takes it from the first input.
+**kwargs
+    ``prefix`` and ``params``, as for ``Block``.
+"""
+
+_STAGES = """
+layers
+    The number of units in each stage.
+channels
+    The width of the stem, then of each stage: one entry more than ``layers`` has.
+thumbnail
+    Whether the stem is one 3×3 convolution, for small images. If not, it quarters the height and the width.
+"""
 
 
 def _conv3x3(channels: int, stride: int, in_channels: int) -> nn.Conv2D:
@@ -75,8 +101,14 @@ class _PostActivation(_Residual):
         return self.body(x), x if self.downsample is None else self.downsample(x)
 
 
+@fill_doc(unit=_UNIT)
 class BasicBlockV1(_PostActivation):
-    """Two 3×3 convolutions, each followed by BatchNorm: the unit of ResNet-18 and ResNet-34."""
+    """Two 3×3 convolutions, each followed by BatchNorm: the unit of ResNet-18 and ResNet-34.
+
+    Parameters
+    ----------
+    {unit}
+    """
 
     def _build_body(self, channels: int, stride: int, in_channels: int) -> None:
         self.body = chain(
@@ -89,8 +121,14 @@ class BasicBlockV1(_PostActivation):
         return F.Activation(shortcut + change, act_type="relu")
 
 
+@fill_doc(unit=_UNIT)
 class BottleneckV1(_PostActivation):
-    """A 3×3 convolution on a quarter of the channels, between two 1×1 ones: the unit of ResNet-50 and deeper."""
+    """A 3×3 convolution on a quarter of the channels, between two 1×1 ones: the unit of ResNet-50 and deeper.
+
+    Parameters
+    ----------
+    {unit}
+    """
 
     def _build_body(self, channels: int, stride: int, in_channels: int) -> None:
         narrow = channels // 4
@@ -124,15 +162,27 @@ class _PreActivation(_Residual):
         return change + shortcut
 
 
+@fill_doc(unit=_UNIT)
 class BasicBlockV2(_PreActivation):
-    """Two 3×3 convolutions, each after BatchNorm and ReLU."""
+    """Two 3×3 convolutions, each after BatchNorm and ReLU.
+
+    Parameters
+    ----------
+    {unit}
+    """
 
     def _build_body(self, channels: int, stride: int, in_channels: int) -> None:
         self._add_steps(_conv3x3(channels, stride, in_channels), _conv3x3(channels, 1, channels))
 
 
+@fill_doc(unit=_UNIT)
 class BottleneckV2(_PreActivation):
-    """A 1×1, a 3×3 and a 1×1 convolution, each after BatchNorm and ReLU."""
+    """A 1×1, a 3×3 and a 1×1 convolution, each after BatchNorm and ReLU.
+
+    Parameters
+    ----------
+    {unit}
+    """
 
     def _build_body(self, channels: int, stride: int, in_channels: int) -> None:
         narrow = channels // 4
@@ -180,18 +230,32 @@ class _ResNet(Classifier):
         return stage
 
 
+@fill_doc(stages=_STAGES, classes=CLASSES)
 class ResNetV1(_ResNet):
-    """Stages of ``layers[i]`` units of the type ``block``; each stage after the first halves the image.
+    """Stages of residual units, for images of any size. Each stage after the first halves the image.
 
-    ``channels`` gives the width of the stem, then of each stage. ``thumbnail`` makes the stem one 3×3 convolution,
-    for small images.
+    Parameters
+    ----------
+    block
+        The class of the units: ``BasicBlockV1`` or ``BottleneckV1``.
+    {stages}
+    {classes}
     """
 
     _pre_activation = False
 
 
+@fill_doc(stages=_STAGES, classes=CLASSES)
 class ResNetV2(_ResNet):
-    """``ResNetV1`` for pre-activation units, with BatchNorm on the input and after the last stage."""
+    """``ResNetV1`` for pre-activation units, with BatchNorm on the input and after the last stage.
+
+    Parameters
+    ----------
+    block
+        The class of the units: ``BasicBlockV2`` or ``BottleneckV2``.
+    {stages}
+    {classes}
+    """
 
     _pre_activation = True
 
@@ -212,6 +276,7 @@ resnet_block_versions: list[dict[str, type[nn.HybridBlock]]] = [
 ]
 
 
+@fill_doc(pretrained=PRETRAINED)
 def get_resnet(
     version: int,
     num_layers: int,
@@ -220,7 +285,16 @@ def get_resnet(
     root: FilePath | None = None,
     **kwargs: Any,
 ) -> Classifier:
-    """ResNet of ``version`` 1 or 2, with 18, 34, 50, 101 or 152 layers. ``get_model`` explains the other arguments."""
+    """A ResNet of a standard depth, with or without its published weights.
+
+    Parameters
+    ----------
+    version
+        1 for ``ResNetV1``, or 2 for ``ResNetV2``.
+    num_layers
+        18, 34, 50, 101 or 152.
+    {pretrained}
+    """
     if version not in (1, 2) or num_layers not in resnet_spec:
         raise AssertionError(
             f"There is no ResNet of version {version!r} with {num_layers!r} layers. "

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     branches,
@@ -35,8 +38,16 @@ def _fire(squeezed: int) -> nn.HybridBlock:
     return chain(squeeze, branches(*expansions))
 
 
+@fill_doc(classes=CLASSES)
 class SqueezeNet(Classifier):
-    """A small network without dense layers, for images of 224×224. ``version`` is ``"1.0"`` or ``"1.1"``."""
+    """A small network without dense layers, for images of 224×224.
+
+    Parameters
+    ----------
+    version
+        ``"1.0"``, or ``"1.1"``, which has a smaller stem and pools earlier, and so computes less.
+    {classes}
+    """
 
     def __init__(self, version: str, classes: int = 1000, **kwargs: Any) -> None:
         if version not in _PLANS:
@@ -51,10 +62,18 @@ class SqueezeNet(Classifier):
             self.output = chain(*_conv_relu(classes, 1), nn.AvgPool2D(13), nn.Flatten())
 
 
+@fill_doc(pretrained=PRETRAINED)
 def get_squeezenet(
     version: str, pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> SqueezeNet:
-    """SqueezeNet of ``version`` ``"1.0"`` or ``"1.1"``. ``get_model`` explains the other arguments."""
+    """A ``SqueezeNet``, with or without its published weights.
+
+    Parameters
+    ----------
+    version
+        ``"1.0"`` or ``"1.1"``.
+    {pretrained}
+    """
     return with_weights(SqueezeNet(version, **kwargs), f"squeezenet{version}", pretrained, ctx, root)
 
 

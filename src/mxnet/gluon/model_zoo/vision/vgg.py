@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.gluon import nn
 from mxnet.gluon.model_zoo.vision._parts import (
+    CLASSES,
     CPU,
+    PRETRAINED,
     Classifier,
     Contexts,
     chain,
@@ -24,8 +27,20 @@ _STAGE_CONVOLUTIONS = {11: (1, 1, 2, 2, 2), 13: (2, 2, 2, 2, 2), 16: (2, 2, 3, 3
 vgg_spec = {depth: (list(counts), [64, 128, 256, 512, 512]) for depth, counts in _STAGE_CONVOLUTIONS.items()}
 
 
+@fill_doc(classes=CLASSES)
 class VGG(Classifier):
-    """Stages of ``layers[i]`` 3×3 convolutions with ``filters[i]`` channels, then three dense layers."""
+    """Stages of 3×3 convolutions, each ending in pooling that halves the image, then three dense layers.
+
+    Parameters
+    ----------
+    layers
+        The number of convolutions in each stage.
+    filters
+        The number of channels in each stage.
+    batch_norm
+        Whether ``BatchNorm`` follows each convolution.
+    {classes}
+    """
 
     def __init__(
         self,
@@ -51,10 +66,18 @@ class VGG(Classifier):
             self.output = nn.Dense(classes, weight_initializer="normal")
 
 
+@fill_doc(pretrained=PRETRAINED)
 def get_vgg(
     num_layers: int, pretrained: bool = False, ctx: Contexts = CPU, root: FilePath | None = None, **kwargs: Any
 ) -> VGG:
-    """VGG with 11, 13, 16 or 19 layers. ``get_model`` explains the other arguments."""
+    """A ``VGG`` of a standard depth, with or without its published weights. ``batch_norm=True`` has weights too.
+
+    Parameters
+    ----------
+    num_layers
+        11, 13, 16 or 19.
+    {pretrained}
+    """
     if num_layers not in vgg_spec:
         raise KeyError(f"There is no VGG with {num_layers!r} layers. The depths are {list(vgg_spec)}.")
     name = f"vgg{num_layers}_bn" if kwargs.get("batch_norm") else f"vgg{num_layers}"

@@ -14,15 +14,32 @@ from mxnet.gluon.contrib.estimator.event_handler.events import BatchEnd, EpochEn
 
 
 class CheckpointHandler(TrainBegin, BatchEnd, EpochEnd):
-    """Saves parameters and trainer states in ``model_dir``, every ``epoch_period`` epochs and ``batch_period`` batches.
+    """Saves the parameters and the trainer's states at intervals, and can resume from them.
 
-    They are named ``<model_prefix>-epoch<E>batch<B>``, and of those that this handler wrote the latest
-    ``max_checkpoints`` are kept. A hybridized network's graph goes to ``<model_prefix>-symbol.json``. ``save_best``
-    also keeps, as ``<model_prefix>-best``, the checkpoint with the best value of the metric ``monitor``: ``mode`` is
-    ``max``, ``min``, or ``auto`` to go by its name. ``verbose`` logs each save.
+    A checkpoint is ``<model_prefix>-epoch<E>batch<B>``, with the endings ``.params`` and ``.states``. A hybridized
+    network's graph goes to ``<model_prefix>-symbol.json``.
 
-    With ``resume_from_checkpoint``, ``fit`` loads the latest checkpoint and runs only what remains. It must then be
-    limited by epochs and save by epochs alone, or be limited by batches and save by batches alone.
+    Parameters
+    ----------
+    model_dir
+        The folder to write in, which is made if need be.
+    model_prefix
+        Starts the name of each file.
+    monitor
+        The metric that ``save_best`` goes by: one of the estimator's ``train_metrics`` or ``val_metrics``.
+    verbose
+        Above 0, each save is logged.
+    save_best
+        Whether to also keep the checkpoint with the best value of ``monitor``, as ``<model_prefix>-best``.
+    mode
+        ``"max"`` if higher is better, ``"min"`` if lower is, or ``"auto"`` to guess from the metric's name.
+    epoch_period, batch_period
+        Save every so many epochs, and every so many batches. None means never.
+    max_checkpoints
+        How many of those that this handler wrote are kept, besides the best. Older ones are deleted.
+    resume_from_checkpoint
+        Whether ``fit`` loads the latest checkpoint and runs only what remains. It must then be limited by epochs and
+        save by epochs alone, or be limited by batches and save by batches alone.
     """
 
     def __init__(

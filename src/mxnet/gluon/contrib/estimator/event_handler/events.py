@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet.gluon.contrib.estimator.utils import _listed
+
+_ARGUMENTS = """
+estimator
+    The ``Estimator`` that is running.
+*args
+    Empty: all details of an event come as keywords.
+"""
 
 
 class EventHandler:
@@ -12,36 +20,85 @@ class EventHandler:
 
 
 class TrainBegin(EventHandler):
+    """Derive a handler from it to have ``train_begin`` called when ``fit`` starts."""
+
+    @fill_doc(arguments=_ARGUMENTS)
     def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        """Called once, before the first epoch of ``fit``."""
+        """Called once, before the first epoch of ``fit``.
+
+        Parameters
+        ----------
+        {arguments}
+        """
 
 
 class TrainEnd(EventHandler):
+    """Derive a handler from it to have ``train_end`` called when ``fit`` finishes."""
+
+    @fill_doc(arguments=_ARGUMENTS)
     def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        """Called once, after the last epoch of ``fit``."""
+        """Called once, after the last epoch of ``fit``.
+
+        Parameters
+        ----------
+        {arguments}
+        """
 
 
 class EpochBegin(EventHandler):
+    """Derive a handler from it to have ``epoch_begin`` called before each pass over the data."""
+
+    @fill_doc(arguments=_ARGUMENTS)
     def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        """Called before each pass over the data."""
+        """Called before each pass over the data.
+
+        Parameters
+        ----------
+        {arguments}
+        """
 
 
 class EpochEnd(EventHandler):
+    """Derive a handler from it to have ``epoch_end`` called after each pass over the data."""
+
+    @fill_doc(arguments=_ARGUMENTS)
     def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool | None:
-        """Called after each pass over the data, also one that was cut short. True ends training."""
+        """Called after each pass over the data, also one that was cut short. True ends training.
+
+        Parameters
+        ----------
+        {arguments}
+        """
         return False
 
 
 class BatchBegin(EventHandler):
+    """Derive a handler from it to have ``batch_begin`` called before each batch."""
+
+    @fill_doc(arguments=_ARGUMENTS)
     def batch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        """Called with the keyword ``batch``."""
+        """Called before each batch is run.
+
+        Parameters
+        ----------
+        {arguments}
+        **kwargs
+            ``batch``, as the loader gave it.
+        """
 
 
 class BatchEnd(EventHandler):
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool | None:
-        """Called with the keywords ``batch`` and, as lists by context, ``pred``, ``label`` and ``loss``.
+    """Derive a handler from it to have ``batch_end`` called after each batch."""
 
-        True ends training.
+    @fill_doc(arguments=_ARGUMENTS)
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool | None:
+        """Called after each batch is run. True ends training.
+
+        Parameters
+        ----------
+        {arguments}
+        **kwargs
+            ``batch``, and ``pred``, ``label`` and ``loss`` as lists with an entry for each context.
         """
         return False
 

@@ -25,7 +25,17 @@ def _samples_in(batch: Any, axis: int) -> int:
 
 
 class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, BatchEnd):
-    """Writes ``metrics`` to ``estimator.logger`` after each epoch and, for a number, every ``log_interval`` batches."""
+    """Writes progress, times and metrics to ``estimator.logger``.
+
+    Parameters
+    ----------
+    log_interval
+        ``"epoch"`` reports after each epoch. A number also reports every so many batches.
+    metrics
+        One metric or a list, from the estimator's ``train_metrics`` or ``val_metrics``. None shows none.
+    priority
+        Handlers run from the lowest up. The default is last, when the metrics are up to date.
+    """
 
     def __init__(self, log_interval: int | str = "epoch", metrics: Any = None, priority: float = math.inf) -> None:
         if log_interval != "epoch" and not (isinstance(log_interval, numbers.Integral) and int(log_interval) > 0):

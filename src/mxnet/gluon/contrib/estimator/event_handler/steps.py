@@ -11,7 +11,10 @@ from mxnet.metric import Loss
 
 
 class GradientUpdateHandler(BatchEnd):
-    """Takes the trainer's step after each batch. The batch size is the number of losses."""
+    """Takes the trainer's step after each batch. The batch size is the number of losses.
+
+    Handlers run from the lowest ``priority`` up, so one that changes the gradients needs a lower one than this.
+    """
 
     def __init__(self, priority: float = -2000) -> None:
         self.priority = priority
@@ -21,7 +24,15 @@ class GradientUpdateHandler(BatchEnd):
 
 
 class MetricHandler(EpochBegin, BatchEnd):
-    """Resets ``metrics`` for each epoch and updates them with each batch. A ``metric.Loss`` is given the losses."""
+    """Resets ``metrics`` for each epoch and updates them with each batch. A ``metric.Loss`` is given the losses.
+
+    Parameters
+    ----------
+    metrics
+        One metric or a list, from the estimator's ``train_metrics`` or ``val_metrics``.
+    priority
+        Handlers run from the lowest up. The default is after the update of the weights, and before logging.
+    """
 
     def __init__(self, metrics: Any, priority: float = -1000) -> None:
         self.metrics, self.priority = _check_metrics(metrics), priority
@@ -36,9 +47,20 @@ class MetricHandler(EpochBegin, BatchEnd):
 
 
 class ValidationHandler(TrainBegin, BatchEnd, EpochEnd):
-    """Validates every ``epoch_period`` epochs and every ``batch_period`` batches; None means never.
+    """Validates at intervals during training.
 
-    ``eval_fn``, usually ``estimator.evaluate``, gets the keywords ``val_data``, ``batch_axis`` and ``event_handlers``.
+    Parameters
+    ----------
+    val_data
+        The ``DataLoader`` to validate on.
+    eval_fn
+        Usually ``estimator.evaluate``. It gets the keywords ``val_data``, ``batch_axis`` and ``event_handlers``.
+    epoch_period, batch_period
+        Validate every so many epochs, and every so many batches. None means never.
+    priority
+        Handlers run from the lowest up. The default is before those that watch the validation metrics.
+    event_handlers
+        The handlers for the validation pass itself.
     """
 
     def __init__(

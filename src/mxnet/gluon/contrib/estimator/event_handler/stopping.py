@@ -39,10 +39,20 @@ class StoppingHandler(TrainBegin, BatchEnd, EpochEnd):
 
 
 class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
-    """Ends training once ``patience`` epochs in a row, and one at least, have not improved the metric ``monitor``.
+    """Ends training once a metric has stopped improving.
 
-    An improvement passes the best value so far, at first ``baseline``, by more than ``min_delta``. ``mode`` is ``max``,
-    ``min``, or ``auto`` to go by the metric's name.
+    Parameters
+    ----------
+    monitor
+        One of the estimator's ``train_metrics`` or ``val_metrics``, which is read after each epoch.
+    min_delta
+        An improvement must pass the best value so far by more than this.
+    patience
+        The number of epochs in a row without improvement that ends training. 0 acts as 1.
+    mode
+        ``"max"`` if higher is better, ``"min"`` if lower is, or ``"auto"`` to guess from the metric's name.
+    baseline
+        The value to beat at first. With None, the first epoch sets it.
     """
 
     def __init__(
