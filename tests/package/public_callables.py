@@ -7,6 +7,7 @@ import pkgutil
 
 import mxnet
 from mxnet._unbuilt import is_placeholder
+from tests.oracle.public_names import recorded
 
 
 def _is_ours(value):
@@ -29,11 +30,12 @@ def _members(cls):
 def public_callables():
     """Each one once, under its shortest path."""
     paths = [each.name for each in pkgutil.walk_packages(mxnet.__path__, "mxnet.") if "._" not in each.name]
-    found = {}
+    found, in_mxnet = {}, {entry["module"]: entry["names"] for entry in recorded()}
     for path in ["mxnet", "regluon", *sorted(paths, key=lambda path: (path.count("."), path))]:
         module = importlib.import_module(path)
-        for name in getattr(module, "__all__", dir(module) if hasattr(module, "__path__") else ()):
-            value = getattr(module, name)
+        exported = getattr(module, "__all__", dir(module) if hasattr(module, "__path__") else ())
+        for name in [*exported, *in_mxnet.get(path, ())]:
+            value = getattr(module, name, None)
             if callable(value) and _is_ours(value) and not name.startswith("_"):
                 found.setdefault(value, f"{path}.{name}")
     for cls, path in sorted(found.items(), key=lambda item: len(getattr(item[0], "__mro__", ()))):
