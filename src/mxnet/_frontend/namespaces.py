@@ -15,6 +15,17 @@ load_families()
 
 _PREFIXES = ("contrib", "linalg", "image", "sparse", "random")
 
+_PARAMETERS = "\n\nParameters\n----------\n"
+_ARRAY_TRAILING = {
+    "out": "out : NDArray or list of NDArray\n    Where to write the result: an array per output. None makes new ones.",
+    "name": "name : str\n    Has no effect on arrays. It lets one call serve for symbols too.",
+}
+_SYMBOL_TRAILING = {
+    "name": "name : str\n    The node's name, which prefixes the variables for missing inputs. None makes one up.",
+    "attr": "attr : dict of str to str\n    Further attributes to store on the node, such as ``lr_mult``.",
+    "out": "out : None\n    Must be None, since a symbol cannot be written to.",
+}
+
 
 def location(spelling: str) -> tuple[str, str]:
     """The sub-module that an operator's name puts it in, and its name there."""
@@ -69,9 +80,18 @@ class _Signature:
         return inspect.Signature([*parameters, parameter("kwargs", parameter.VAR_KEYWORD)])
 
 
+@functools.cache
+def _with_trailing(doc: str, trailing: tuple[str, ...]) -> str:
+    """An operator's docstring, with the front end's own parameters after its inputs and attributes."""
+    meaning, _, sections = inspect.cleandoc(doc).partition(_PARAMETERS)
+    entries, gap, later = sections.partition("\n\n")
+    texts = _SYMBOL_TRAILING if "attr" in trailing else _ARRAY_TRAILING
+    return meaning + _PARAMETERS + "\n".join([*entries.splitlines(), *map(texts.__getitem__, trailing)]) + gap + later
+
+
 def label(function: Any, name: str, operator: Operator, trailing: tuple[str, ...]) -> Callable[..., Any]:
     function.__name__ = function.__qualname__ = name
-    function.__doc__ = operator.function.__doc__
+    function.__doc__ = _with_trailing(operator.function.__doc__ or "", trailing)
     function.__wrapped__ = _Signature(operator, trailing)
     return function
 

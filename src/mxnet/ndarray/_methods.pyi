@@ -10,15 +10,15 @@ class OperatorMethods:
     def abs(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The magnitude of each element."""
     def arccos(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The inverse cosine of each element."""
+        """The inverse cosine of each element, in radians."""
     def arccosh(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The inverse hyperbolic cosine of each element."""
     def arcsin(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The inverse sine of each element."""
+        """The inverse sine of each element, in radians."""
     def arcsinh(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The inverse hyperbolic sine of each element."""
     def arctan(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The inverse tangent of each element."""
+        """The inverse tangent of each element, in radians."""
     def arctanh(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The inverse hyperbolic tangent of each element."""
     def argmax(self, axis: int | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -68,15 +68,15 @@ class OperatorMethods:
     def log_softmax(self, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The logarithm of ``softmax``, accurate for tiny probabilities too."""
     def max(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The largest element along ``axis``. By default, of everything."""
     def mean(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The mean along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The mean along ``axis``. By default, of everything."""
     def min(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The smallest element along ``axis``. By default, of everything."""
     def nanprod(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The product without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The product without NaNs along ``axis``. By default, of everything."""
     def nansum(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The sum without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The sum without NaNs along ``axis``. By default, of everything."""
     def norm(self, ord: Literal[1, 2] | str = 2, axis: int | Sequence[int] | None = ..., out_dtype: Any | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
     def one_hot(self, depth: int = ..., on_value: float = ..., off_value: float = ..., dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -84,19 +84,19 @@ class OperatorMethods:
     def ones_like(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """Ones in the shape and type of ``data``."""
     def pad(self, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+        """Images or volumes with a border."""
     def pick(self, index: NDArray | None = None, axis: int | None = -1, keepdims: bool = False, mode: Literal['clip', 'wrap'] | str = 'clip', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """One element of each line along ``axis``: the one that ``index`` names."""
     def prod(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The product along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The product along ``axis``. By default, of everything."""
     def radians(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """Degrees as radians."""
     def rcbrt(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``1 / cbrt(x)``."""
+        """The reciprocal cube root ``1 / cbrt(x)`` of each element."""
     def reciprocal(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``1 / x``."""
+        """``1 / x`` of each element."""
     def relu(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``max(x, 0)``."""
+        """The rectifier ``max(x, 0)`` of each element."""
     def repeat(self, repeats: int = ..., axis: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array."""
     def reshape_like(self, rhs: NDArray | None = None, lhs_begin: int | None = ..., lhs_end: int | None = ..., rhs_begin: int | None = ..., rhs_end: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -106,11 +106,11 @@ class OperatorMethods:
     def round(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The nearest whole number, with halves going away from zero."""
     def rsqrt(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``1 / sqrt(x)``."""
+        """The reciprocal square root ``1 / sqrt(x)`` of each element."""
     def shape_array(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The shape of ``data``, as an int64 vector."""
     def sigmoid(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``1 / (1 + exp(-x))``."""
+        """The logistic function ``1 / (1 + exp(-x))`` of each element."""
     def sign(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """-1, 0 or 1, by the sign of each element."""
     def sin(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -120,7 +120,7 @@ class OperatorMethods:
     def size_array(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The number of elements of ``data``, as an int64 vector of one."""
     def slice(self, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+        """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
     def slice_axis(self, axis: int = ..., begin: int = ..., end: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The items from ``begin`` to before ``end`` along one axis."""
     def slice_like(self, shape_like: NDArray | None = None, axes: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -130,21 +130,21 @@ class OperatorMethods:
     def softmin(self, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """``softmax`` of the negated data."""
     def sort(self, axis: int | None = -1, is_ascend: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The elements in order along ``axis``. With None, the array is flattened first."""
+        """The elements in order along ``axis``. NaN counts as the largest."""
     def space_to_depth(self, block_size: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``."""
     def split(self, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-        """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+        """The array cut into ``num_outputs`` equal parts along ``axis``."""
     def sqrt(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The square root of each element."""
     def square(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """``x * x``."""
+        """Each element times itself."""
     def sum(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The sum along ``axis``. By default, of everything."""
     def swapaxes(self, dim1: int = 0, dim2: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The array with two axes exchanged."""
     def take(self, indices: NDArray | None = None, axis: int = 0, mode: Literal['clip', 'raise', 'wrap'] | str = 'clip', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-        """The slices of ``a`` along ``axis`` at ``indices``. ``mode`` says what becomes of indices out of range."""
+        """The slices of ``a`` along ``axis`` at ``indices``."""
     def tan(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The tangent of each element, in radians."""
     def tanh(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -152,7 +152,7 @@ class OperatorMethods:
     def tile(self, reps: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The whole array, repeated ``reps`` times along its last axes."""
     def topk(self, axis: int | None = -1, k: int = 1, ret_typ: Literal['both', 'indices', 'mask', 'value'] | str = 'indices', is_ascend: bool = False, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-        """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all."""
+        """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest, in order."""
     def transpose(self, axes: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
         """The array with its axes in the order ``axes``, or reversed."""
     def trunc(self, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

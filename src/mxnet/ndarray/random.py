@@ -20,7 +20,28 @@ generalized_negative_binomial = _samplers.generalized_negative_binomial
 def multinomial(
     data: NDArray, shape: Any = _Null, get_prob: bool = False, out: Any = None, dtype: Any = "int32", **kwargs: Any
 ) -> Any:
-    """Draw classes by the probabilities on the last axis. ``get_prob`` adds their logarithms as a second output."""
+    """Draw classes by the probabilities on the last axis.
+
+    Parameters
+    ----------
+    data : NDArray
+        The probabilities. They need not sum to 1.
+    shape
+        The draws for each distribution: by default one. The result has the shape ``(*data.shape[:-1], *shape)``.
+    get_prob : bool
+        Add a second, differentiable output with the logarithm of each drawn class's entry.
+    out
+        The array to fill, or with ``get_prob`` a list of two.
+    dtype
+        The type of the class numbers.
+    **kwargs
+        ``name``, which has no effect on arrays.
+
+    Examples
+    --------
+    >>> mx.nd.random.multinomial(mx.nd.array([[0, 0, 1], [1, 0, 0]])).asnumpy().tolist()
+    [2, 0]
+    """
     return _samplers._call("_sample_multinomial", data, shape=shape, get_prob=get_prob, out=out, dtype=dtype, **kwargs)
 
 

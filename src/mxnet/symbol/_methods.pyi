@@ -10,15 +10,15 @@ class OperatorMethods:
     def abs(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The magnitude of each element."""
     def arccos(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The inverse cosine of each element."""
+        """The inverse cosine of each element, in radians."""
     def arccosh(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The inverse hyperbolic cosine of each element."""
     def arcsin(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The inverse sine of each element."""
+        """The inverse sine of each element, in radians."""
     def arcsinh(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The inverse hyperbolic sine of each element."""
     def arctan(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The inverse tangent of each element."""
+        """The inverse tangent of each element, in radians."""
     def arctanh(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The inverse hyperbolic tangent of each element."""
     def argmax(self, axis: int | None = ..., keepdims: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -68,15 +68,15 @@ class OperatorMethods:
     def log_softmax(self, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The logarithm of ``softmax``, accurate for tiny probabilities too."""
     def max(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The largest element along ``axis``. By default, of everything."""
     def mean(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The mean along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The mean along ``axis``. By default, of everything."""
     def min(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The smallest element along ``axis``. By default, of everything."""
     def nanprod(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The product without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The product without NaNs along ``axis``. By default, of everything."""
     def nansum(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The sum without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The sum without NaNs along ``axis``. By default, of everything."""
     def norm(self, ord: Literal[1, 2] | str = 2, axis: int | Sequence[int] | None = ..., out_dtype: Any | None = ..., keepdims: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
     def one_hot(self, depth: int = ..., on_value: float = ..., off_value: float = ..., dtype: Any = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -84,19 +84,19 @@ class OperatorMethods:
     def ones_like(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """Ones in the shape and type of ``data``."""
     def pad(self, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+        """Images or volumes with a border."""
     def pick(self, index: Symbol | None = None, axis: int | None = -1, keepdims: bool = False, mode: Literal['clip', 'wrap'] | str = 'clip', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """One element of each line along ``axis``: the one that ``index`` names."""
     def prod(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The product along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The product along ``axis``. By default, of everything."""
     def radians(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """Degrees as radians."""
     def rcbrt(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``1 / cbrt(x)``."""
+        """The reciprocal cube root ``1 / cbrt(x)`` of each element."""
     def reciprocal(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``1 / x``."""
+        """``1 / x`` of each element."""
     def relu(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``max(x, 0)``."""
+        """The rectifier ``max(x, 0)`` of each element."""
     def repeat(self, repeats: int = ..., axis: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array."""
     def reshape_like(self, rhs: Symbol | None = None, lhs_begin: int | None = ..., lhs_end: int | None = ..., rhs_begin: int | None = ..., rhs_end: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -106,11 +106,11 @@ class OperatorMethods:
     def round(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The nearest whole number, with halves going away from zero."""
     def rsqrt(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``1 / sqrt(x)``."""
+        """The reciprocal square root ``1 / sqrt(x)`` of each element."""
     def shape_array(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The shape of ``data``, as an int64 vector."""
     def sigmoid(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``1 / (1 + exp(-x))``."""
+        """The logistic function ``1 / (1 + exp(-x))`` of each element."""
     def sign(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """-1, 0 or 1, by the sign of each element."""
     def sin(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -120,7 +120,7 @@ class OperatorMethods:
     def size_array(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The number of elements of ``data``, as an int64 vector of one."""
     def slice(self, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+        """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
     def slice_axis(self, axis: int = ..., begin: int = ..., end: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The items from ``begin`` to before ``end`` along one axis."""
     def slice_like(self, shape_like: Symbol | None = None, axes: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -130,21 +130,21 @@ class OperatorMethods:
     def softmin(self, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """``softmax`` of the negated data."""
     def sort(self, axis: int | None = -1, is_ascend: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The elements in order along ``axis``. With None, the array is flattened first."""
+        """The elements in order along ``axis``. NaN counts as the largest."""
     def space_to_depth(self, block_size: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``."""
     def split(self, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+        """The array cut into ``num_outputs`` equal parts along ``axis``."""
     def sqrt(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The square root of each element."""
     def square(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """``x * x``."""
+        """Each element times itself."""
     def sum(self, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+        """The sum along ``axis``. By default, of everything."""
     def swapaxes(self, dim1: int = 0, dim2: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The array with two axes exchanged."""
     def take(self, indices: Symbol | None = None, axis: int = 0, mode: Literal['clip', 'raise', 'wrap'] | str = 'clip', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The slices of ``a`` along ``axis`` at ``indices``. ``mode`` says what becomes of indices out of range."""
+        """The slices of ``a`` along ``axis`` at ``indices``."""
     def tan(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The tangent of each element, in radians."""
     def tanh(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -152,7 +152,7 @@ class OperatorMethods:
     def tile(self, reps: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The whole array, repeated ``reps`` times along its last axes."""
     def topk(self, axis: int | None = -1, k: int = 1, ret_typ: Literal['both', 'indices', 'mask', 'value'] | str = 'indices', is_ascend: bool = False, dtype: Any = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-        """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all."""
+        """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest, in order."""
     def transpose(self, axes: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
         """The array with its axes in the order ``axes``, or reversed."""
     def trunc(self, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -18,7 +18,21 @@ generalized_negative_binomial = _samplers.generalized_negative_binomial
 
 
 def multinomial(data: Symbol, shape: Any = _Null, get_prob: bool = True, dtype: Any = "int32", **kwargs: Any) -> Any:
-    """Draw classes by the probabilities on the last axis. Unlike for arrays, ``get_prob`` is on by default."""
+    """Draw classes by the probabilities on the last axis. Unlike for arrays, ``get_prob`` is on by default.
+
+    Parameters
+    ----------
+    data : Symbol
+        The probabilities. They need not sum to 1.
+    shape
+        The draws for each distribution: by default one. The result has the shape ``(*data.shape[:-1], *shape)``.
+    get_prob : bool
+        Add a second, differentiable output with the logarithm of each drawn class's entry.
+    dtype
+        The type of the class numbers.
+    **kwargs
+        ``name`` and ``attr`` of the new node.
+    """
     return _samplers._call("_sample_multinomial", data, shape=shape, get_prob=get_prob, dtype=dtype, **kwargs)
 
 

@@ -187,7 +187,18 @@ def _state_positions(attrs: Attrs) -> range:
     random=True,  # it may do anything, so no pass may merge or repeat it
 )
 def custom(*data: Tensor, op_type: str, training: bool, device: torch.device, **keywords: Any) -> Sequence[Tensor]:
-    """Runs the operator registered as ``op_type``. Its CustomOpProp gets the other keywords, as text."""
+    """Runs the operator registered as ``op_type``. Its CustomOpProp gets the other keywords, as text.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        The operator's arguments and then its auxiliary states, in the order that its CustomOpProp lists them. They may
+        also be passed by those names.
+    op_type : str
+        The name that was given to ``mx.operator.register``.
+    **keywords
+        Arguments for the constructor of the CustomOpProp.
+    """
     run = _Run(Attrs(**keywords), data, device)
     if any(each.requires_grad for each in data):
         return _Differentiable.apply(run, training, *data[: len(run.arguments)])

@@ -285,7 +285,7 @@ def _slice_assign_scalar(data: NDArray | None = None, scalar: float = ..., begin
 def _split_v2(data: NDArray | None = None, indices: int | Sequence[int] = ..., axis: int = 1, squeeze_axis: bool = False, sections: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """The parts along ``axis`` that start at ``indices``, or ``sections`` parts of nearly equal size."""
 def _square_sum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The sum of squares along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum of squares along ``axis``. By default, of everything."""
 def _sub(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The difference of two arrays of one shape, element by element."""
 def _unravel_index(data: NDArray | None = None, shape: int | Sequence[int] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

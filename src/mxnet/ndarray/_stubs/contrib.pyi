@@ -89,7 +89,7 @@ def interleaved_matmul_selfatt_valatt(queries_keys_values: NDArray | None = None
 def mrcnn_mask_target(rois: NDArray | None = None, gt_masks: NDArray | None = None, matches: NDArray | None = None, cls_targets: NDArray | None = None, num_rois: int = ..., num_classes: int = ..., mask_size: int | Sequence[int] = ..., sample_ratio: int = 2, aligned: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
     """Each region's part of the mask that ``matches`` names, by ``ROIAlign``, and weights that select its class."""
 def quadratic(data: NDArray | None = None, a: float = ..., b: float = ..., c: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``a * x² + b * x + c``."""
+    """The polynomial ``a * x² + b * x + c`` of each element."""
 def round_ste(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``round``, with the gradient of the identity."""
 def sign_ste(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

@@ -17,7 +17,7 @@ def flip_left_right(data: NDArray | None = None, out: NDArray | Sequence[NDArray
 def flip_top_bottom(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The image with its rows reversed."""
 def normalize(data: NDArray | None = None, mean: float | Sequence[float] = ..., std: float | Sequence[float] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``(data - mean) / std`` on (channels, height, width) or a batch. Each is one number, or one per channel."""
+    """``(data - mean) / std``, channel by channel."""
 def random_brightness(data: NDArray | None = None, min_factor: float = ..., max_factor: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The image times a factor drawn between the two."""
 def random_color_jitter(data: NDArray | None = None, brightness: float = ..., contrast: float = ..., saturation: float = ..., hue: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -35,6 +35,6 @@ def random_lighting(data: NDArray | None = None, alpha_std: float = ..., out: ND
 def random_saturation(data: NDArray | None = None, min_factor: float = ..., max_factor: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The image with each pixel's distance from its own grey scaled by a factor drawn between the two."""
 def resize(data: NDArray | None = None, size: int | Sequence[int] = ..., keep_ratio: bool = False, interp: int = 1, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """An image or a batch at ``size``: (width, height), or one number for both or, with ``keep_ratio``, the shorter."""
+    """An image or a batch at another size. OpenCV computes it, without a gradient."""
 def to_tensor(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """An image or a batch with its channels before its height and width, as float32 divided by 255."""

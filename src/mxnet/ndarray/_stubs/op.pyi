@@ -45,17 +45,17 @@ def Embedding(data: NDArray | None = None, weight: NDArray | None = None, input_
 def Flatten(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A matrix with one row per item of the first axis."""
 def FullyConnected(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, num_hidden: int = ..., no_bias: bool = False, flatten: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``data @ weight.T + bias``, with ``weight`` of shape ``(num_hidden, features)``."""
+    """A dense layer: ``data @ weight.T + bias``."""
 def GridGenerator(data: NDArray | None = None, transform_type: Literal['affine', 'warp'] | str = ..., target_shape: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A grid for ``BilinearSampler``."""
 def GroupNorm(data: NDArray | None = None, gamma: NDArray | None = None, beta: NDArray | None = None, num_groups: int = 1, eps: float = ..., output_mean_var: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-    """Standardises each group of channels of each sample. ``gamma`` and ``beta`` hold one value for each group."""
+    """Standardises each group of channels of each sample, then scales by ``gamma`` and adds ``beta``."""
 def IdentityAttachKLSparseReg(data: NDArray | None = None, moving_avg: NDArray | None = None, sparseness_target: float = ..., penalty: float = ..., momentum: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The data, which should lie between 0 and 1, with a sparseness penalty added to its gradient."""
 def InstanceNorm(data: NDArray | None = None, gamma: NDArray | None = None, beta: NDArray | None = None, eps: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Standardises each channel of each sample over its positions, then scales by ``gamma`` and adds ``beta``."""
 def L2Normalization(data: NDArray | None = None, eps: float = ..., mode: Literal['instance', 'channel', 'spatial'] | str = 'instance', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``data / sqrt(sum of squares + eps)``."""
+    """Scales vectors to length 1: ``data / sqrt(sum of squares + eps)``."""
 def LRN(data: NDArray | None = None, alpha: float = ..., beta: float = ..., knorm: float = ..., nsize: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``data / (knorm + alpha * m) ** beta``, where m is the mean square over ``nsize`` neighbouring channels."""
 def LayerNorm(data: NDArray | None = None, gamma: NDArray | None = None, beta: NDArray | None = None, axis: int = -1, eps: float = ..., output_mean_var: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
@@ -71,7 +71,7 @@ def MAERegressionOutput(data: NDArray | None = None, label: NDArray | None = Non
 def MakeLoss(data: NDArray | None = None, grad_scale: float = ..., valid_thresh: float = ..., normalization: Literal['null', 'batch', 'valid'] | str = 'null', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Marks the data as a loss: its gradient is ``grad_scale``, whatever the head gradient."""
 def Pad(data: NDArray | None = None, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+    """Images or volumes with a border."""
 def Pooling(data: NDArray | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum', 'lp'] | str = 'max', global_pool: bool = False, cudnn_off: bool = False, pooling_convention: Literal['valid', 'full', 'same'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., p_value: int | None = ..., count_include_pad: bool | None = ..., layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The maximum, mean, sum or ``(sum of x ** p_value) ** (1 / p_value)`` of each window, channel by channel."""
 def Pooling_v1(data: NDArray | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum'] | str = 'max', global_pool: bool = False, pooling_convention: Literal['valid', 'full'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -91,7 +91,7 @@ def SequenceMask(data: NDArray | None = None, sequence_length: NDArray | None = 
 def SequenceReverse(data: NDArray | None = None, sequence_length: NDArray | None = None, use_sequence_length: bool = False, axis: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Each sequence reversed within its length. ``axis`` is that of time."""
 def SliceChannel(data: NDArray | None = None, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-    """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+    """The array cut into ``num_outputs`` equal parts along ``axis``."""
 def Softmax(data: NDArray | None = None, label: NDArray | None = None, grad_scale: float = ..., ignore_label: float = -1, multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SoftmaxActivation(data: NDArray | None = None, mode: Literal['instance', 'channel'] | str = 'instance', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -117,15 +117,15 @@ def amp_cast(data: NDArray | None = None, dtype: Any = ..., out: NDArray | Seque
 def amp_multicast(*data: NDArray, num_outputs: int = ..., cast_narrow: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """The arrays, with float32, float16 and bfloat16 ones in the widest type among those, or the narrowest."""
 def arccos(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The inverse cosine of each element."""
+    """The inverse cosine of each element, in radians."""
 def arccosh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The inverse hyperbolic cosine of each element."""
 def arcsin(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The inverse sine of each element."""
+    """The inverse sine of each element, in radians."""
 def arcsinh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The inverse hyperbolic sine of each element."""
 def arctan(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The inverse tangent of each element."""
+    """The inverse tangent of each element, in radians."""
 def arctanh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The inverse hyperbolic tangent of each element."""
 def argmax(data: NDArray | None = None, axis: int | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -209,7 +209,7 @@ def cos(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = N
 def cosh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The hyperbolic cosine of each element."""
 def crop(data: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
 def ctc_loss(data: NDArray | None = None, label: NDArray | None = None, data_lengths: NDArray | None = None, label_lengths: NDArray | None = None, use_data_lengths: bool = False, use_label_lengths: bool = False, blank_label: Literal['first', 'last'] | str = 'first', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``."""
 def cumsum(a: NDArray | None = None, axis: int | None = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -257,9 +257,9 @@ def ftrl_update(weight: NDArray | None = None, grad: NDArray | None = None, z: N
 def gamma(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The gamma function of each element."""
 def gammaln(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``log(abs(gamma(x)))``."""
+    """``log(abs(gamma(x)))`` of each element."""
 def gather_nd(data: NDArray | None = None, indices: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``data[indices[0], indices[1], ...]``."""
+    """The elements or slices at a list of coordinates: ``data[indices[0], indices[1], ...]``."""
 def hard_sigmoid(data: NDArray | None = None, alpha: float = ..., beta: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``alpha * x + beta``, held between 0 and 1."""
 def identity(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -321,15 +321,15 @@ def logical_not(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | 
 def make_loss(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Marks the data as a loss: its gradient is 1, whatever the head gradient."""
 def max(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The largest element along ``axis``. By default, of everything."""
 def max_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The largest element along ``axis``. By default, of everything."""
 def mean(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The mean along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The mean along ``axis``. By default, of everything."""
 def min(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The smallest element along ``axis``. By default, of everything."""
 def min_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The smallest element along ``axis``. By default, of everything."""
 def moments(data: NDArray | None = None, axes: int | Sequence[int] | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
     """The mean and the biased variance along ``axes``."""
 def mp_lamb_update_phase1(weight: NDArray | None = None, grad: NDArray | None = None, mean: NDArray | None = None, var: NDArray | None = None, weight32: NDArray | None = None, beta1: float = ..., beta2: float = ..., epsilon: float = ..., t: int = ..., bias_correction: bool = True, wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -359,11 +359,11 @@ def multi_sum_sq(*data: NDArray, num_arrays: int = ..., out: NDArray | Sequence[
 def nag_mom_update(weight: NDArray | None = None, grad: NDArray | None = None, mom: NDArray | None = None, lr: float = ..., momentum: float = ..., wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Nesterov's step: ``mom`` moves as in ``sgd_mom_update``, and the weight by the move that would follow."""
 def nanprod(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The product without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The product without NaNs along ``axis``. By default, of everything."""
 def nansum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The sum without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum without NaNs along ``axis``. By default, of everything."""
 def negative(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``-x``."""
+    """Each element with the opposite sign."""
 def norm(data: NDArray | None = None, ord: Literal[1, 2] | str = 2, axis: int | Sequence[int] | None = ..., out_dtype: Any | None = ..., keepdims: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
 def normal(loc: float = ..., scale: float = ..., shape: int | Sequence[int] | None = ..., ctx: Any = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -373,7 +373,7 @@ def one_hot(indices: NDArray | None = None, depth: int = ..., on_value: float = 
 def ones_like(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Ones in the shape and type of ``data``."""
 def pad(data: NDArray | None = None, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+    """Images or volumes with a border."""
 def pick(data: NDArray | None = None, index: NDArray | None = None, axis: int | None = -1, keepdims: bool = False, mode: Literal['clip', 'wrap'] | str = 'clip', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """One element of each line along ``axis``: the one that ``index`` names."""
 def preloaded_multi_mp_sgd_mom_update(*data: NDArray, momentum: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., num_weights: int = 1, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
@@ -385,7 +385,7 @@ def preloaded_multi_sgd_mom_update(*data: NDArray, momentum: float = ..., rescal
 def preloaded_multi_sgd_update(*data: NDArray, rescale_grad: float = ..., clip_gradient: float = ..., num_weights: int = 1, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
     """``sgd_update`` for each weight. The last two inputs hold the learning rates and the decays."""
 def prod(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The product along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The product along ``axis``. By default, of everything."""
 def radians(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Degrees as radians."""
 def random_exponential(lam: float = ..., shape: int | Sequence[int] | None = ..., ctx: Any = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -423,11 +423,11 @@ def random_uniform(low: float = ..., high: float = ..., shape: int | Sequence[in
 def ravel_multi_index(data: NDArray | None = None, shape: int | Sequence[int] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The row-major position, in an array of ``shape``, of each column of coordinates."""
 def rcbrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``1 / cbrt(x)``."""
+    """The reciprocal cube root ``1 / cbrt(x)`` of each element."""
 def reciprocal(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``1 / x``."""
+    """``1 / x`` of each element."""
 def relu(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``max(x, 0)``."""
+    """The rectifier ``max(x, 0)`` of each element."""
 def repeat(data: NDArray | None = None, repeats: int = ..., axis: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array."""
 def reset_arrays(*data: NDArray, num_arrays: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
@@ -447,7 +447,7 @@ def rmspropalex_update(weight: NDArray | None = None, grad: NDArray | None = Non
 def round(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The nearest whole number, with halves going away from zero."""
 def rsqrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``1 / sqrt(x)``."""
+    """The reciprocal square root ``1 / sqrt(x)`` of each element."""
 def sample_exponential(lam: NDArray | None = None, shape: int | Sequence[int] = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Exponential draws with rate ``lam``: a block of ``shape`` for each element."""
 def sample_gamma(alpha: NDArray | None = None, beta: NDArray | None = None, shape: int | Sequence[int] = ..., dtype: Any | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -475,7 +475,7 @@ def shape_array(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | 
 def shuffle(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The entries of the first axis, in a random order."""
 def sigmoid(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``1 / (1 + exp(-x))``."""
+    """The logistic function ``1 / (1 + exp(-x))`` of each element."""
 def sign(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """-1, 0 or 1, by the sign of each element."""
 def signsgd_update(weight: NDArray | None = None, grad: NDArray | None = None, lr: float = ..., wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -489,7 +489,7 @@ def sinh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = 
 def size_array(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The number of elements of ``data``, as an int64 vector of one."""
 def slice(data: NDArray | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
 def slice_axis(data: NDArray | None = None, axis: int = ..., begin: int = ..., end: int | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The items from ``begin`` to before ``end`` along one axis."""
 def slice_like(data: NDArray | None = None, shape_like: NDArray | None = None, axes: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -503,17 +503,17 @@ def softmax_cross_entropy(data: NDArray | None = None, label: NDArray | None = N
 def softmin(data: NDArray | None = None, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``softmax`` of the negated data."""
 def softsign(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``x / (1 + abs(x))``."""
+    """``x / (1 + abs(x))`` of each element."""
 def sort(data: NDArray | None = None, axis: int | None = -1, is_ascend: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The elements in order along ``axis``. With None, the array is flattened first."""
+    """The elements in order along ``axis``. NaN counts as the largest."""
 def space_to_depth(data: NDArray | None = None, block_size: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``."""
 def split(data: NDArray | None = None, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-    """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+    """The array cut into ``num_outputs`` equal parts along ``axis``."""
 def sqrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The square root of each element."""
 def square(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """``x * x``."""
+    """Each element times itself."""
 def squeeze(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The array without its axes of size 1, or without the given ones. One axis always stays."""
 def stack(*data: NDArray, axis: int = 0, num_args: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -521,13 +521,13 @@ def stack(*data: NDArray, axis: int = 0, num_args: int = ..., out: NDArray | Seq
 def stop_gradient(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A copy of the array, through which no gradient flows."""
 def sum(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum along ``axis``. By default, of everything."""
 def sum_axis(data: NDArray | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum along ``axis``. By default, of everything."""
 def swapaxes(data: NDArray | None = None, dim1: int = 0, dim2: int = 0, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The array with two axes exchanged."""
 def take(a: NDArray | None = None, indices: NDArray | None = None, axis: int = 0, mode: Literal['clip', 'raise', 'wrap'] | str = 'clip', out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The slices of ``a`` along ``axis`` at ``indices``. ``mode`` says what becomes of indices out of range."""
+    """The slices of ``a`` along ``axis`` at ``indices``."""
 def tan(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The tangent of each element, in radians."""
 def tanh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -535,7 +535,7 @@ def tanh(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = 
 def tile(data: NDArray | None = None, reps: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The whole array, repeated ``reps`` times along its last axes."""
 def topk(data: NDArray | None = None, axis: int | None = -1, k: int = 1, ret_typ: Literal['both', 'indices', 'mask', 'value'] | str = 'indices', is_ascend: bool = False, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> Any:
-    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all."""
+    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest, in order."""
 def transpose(data: NDArray | None = None, axes: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The array with its axes in the order ``axes``, or reversed."""
 def trunc(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

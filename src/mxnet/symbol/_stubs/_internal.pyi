@@ -285,7 +285,7 @@ def _slice_assign_scalar(data: Symbol | None = None, scalar: float = ..., begin:
 def _split_v2(data: Symbol | None = None, indices: int | Sequence[int] = ..., axis: int = 1, squeeze_axis: bool = False, sections: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The parts along ``axis`` that start at ``indices``, or ``sections`` parts of nearly equal size."""
 def _square_sum(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The sum of squares along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum of squares along ``axis``. By default, of everything."""
 def _sub(lhs: Symbol | None = None, rhs: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The difference of two arrays of one shape, element by element."""
 def _unravel_index(data: Symbol | None = None, shape: int | Sequence[int] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -89,7 +89,7 @@ def interleaved_matmul_selfatt_valatt(queries_keys_values: Symbol | None = None,
 def mrcnn_mask_target(rois: Symbol | None = None, gt_masks: Symbol | None = None, matches: Symbol | None = None, cls_targets: Symbol | None = None, num_rois: int = ..., num_classes: int = ..., mask_size: int | Sequence[int] = ..., sample_ratio: int = 2, aligned: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Each region's part of the mask that ``matches`` names, by ``ROIAlign``, and weights that select its class."""
 def quadratic(data: Symbol | None = None, a: float = ..., b: float = ..., c: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``a * x² + b * x + c``."""
+    """The polynomial ``a * x² + b * x + c`` of each element."""
 def round_ste(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``round``, with the gradient of the identity."""
 def sign_ste(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -17,7 +17,7 @@ def flip_left_right(data: Symbol | None = None, name: str | None = None, attr: d
 def flip_top_bottom(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The image with its rows reversed."""
 def normalize(data: Symbol | None = None, mean: float | Sequence[float] = ..., std: float | Sequence[float] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``(data - mean) / std`` on (channels, height, width) or a batch. Each is one number, or one per channel."""
+    """``(data - mean) / std``, channel by channel."""
 def random_brightness(data: Symbol | None = None, min_factor: float = ..., max_factor: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The image times a factor drawn between the two."""
 def random_color_jitter(data: Symbol | None = None, brightness: float = ..., contrast: float = ..., saturation: float = ..., hue: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -35,6 +35,6 @@ def random_lighting(data: Symbol | None = None, alpha_std: float = ..., name: st
 def random_saturation(data: Symbol | None = None, min_factor: float = ..., max_factor: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The image with each pixel's distance from its own grey scaled by a factor drawn between the two."""
 def resize(data: Symbol | None = None, size: int | Sequence[int] = ..., keep_ratio: bool = False, interp: int = 1, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """An image or a batch at ``size``: (width, height), or one number for both or, with ``keep_ratio``, the shorter."""
+    """An image or a batch at another size. OpenCV computes it, without a gradient."""
 def to_tensor(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """An image or a batch with its channels before its height and width, as float32 divided by 255."""

@@ -45,17 +45,17 @@ def Embedding(data: Symbol | None = None, weight: Symbol | None = None, input_di
 def Flatten(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """A matrix with one row per item of the first axis."""
 def FullyConnected(data: Symbol | None = None, weight: Symbol | None = None, bias: Symbol | None = None, num_hidden: int = ..., no_bias: bool = False, flatten: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``data @ weight.T + bias``, with ``weight`` of shape ``(num_hidden, features)``."""
+    """A dense layer: ``data @ weight.T + bias``."""
 def GridGenerator(data: Symbol | None = None, transform_type: Literal['affine', 'warp'] | str = ..., target_shape: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """A grid for ``BilinearSampler``."""
 def GroupNorm(data: Symbol | None = None, gamma: Symbol | None = None, beta: Symbol | None = None, num_groups: int = 1, eps: float = ..., output_mean_var: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """Standardises each group of channels of each sample. ``gamma`` and ``beta`` hold one value for each group."""
+    """Standardises each group of channels of each sample, then scales by ``gamma`` and adds ``beta``."""
 def IdentityAttachKLSparseReg(data: Symbol | None = None, moving_avg: Symbol | None = None, sparseness_target: float = ..., penalty: float = ..., momentum: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The data, which should lie between 0 and 1, with a sparseness penalty added to its gradient."""
 def InstanceNorm(data: Symbol | None = None, gamma: Symbol | None = None, beta: Symbol | None = None, eps: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Standardises each channel of each sample over its positions, then scales by ``gamma`` and adds ``beta``."""
 def L2Normalization(data: Symbol | None = None, eps: float = ..., mode: Literal['instance', 'channel', 'spatial'] | str = 'instance', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``data / sqrt(sum of squares + eps)``."""
+    """Scales vectors to length 1: ``data / sqrt(sum of squares + eps)``."""
 def LRN(data: Symbol | None = None, alpha: float = ..., beta: float = ..., knorm: float = ..., nsize: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``data / (knorm + alpha * m) ** beta``, where m is the mean square over ``nsize`` neighbouring channels."""
 def LayerNorm(data: Symbol | None = None, gamma: Symbol | None = None, beta: Symbol | None = None, axis: int = -1, eps: float = ..., output_mean_var: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -71,7 +71,7 @@ def MAERegressionOutput(data: Symbol | None = None, label: Symbol | None = None,
 def MakeLoss(data: Symbol | None = None, grad_scale: float = ..., valid_thresh: float = ..., normalization: Literal['null', 'batch', 'valid'] | str = 'null', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Marks the data as a loss: its gradient is ``grad_scale``, whatever the head gradient."""
 def Pad(data: Symbol | None = None, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+    """Images or volumes with a border."""
 def Pooling(data: Symbol | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum', 'lp'] | str = 'max', global_pool: bool = False, cudnn_off: bool = False, pooling_convention: Literal['valid', 'full', 'same'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., p_value: int | None = ..., count_include_pad: bool | None = ..., layout: Literal['NCW', 'NCHW', 'NCDHW', 'NWC', 'NHWC', 'NDHWC'] | str | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The maximum, mean, sum or ``(sum of x ** p_value) ** (1 / p_value)`` of each window, channel by channel."""
 def Pooling_v1(data: Symbol | None = None, kernel: int | Sequence[int] = ..., pool_type: Literal['max', 'avg', 'sum'] | str = 'max', global_pool: bool = False, pooling_convention: Literal['valid', 'full'] | str = 'valid', stride: int | Sequence[int] = ..., pad: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -91,7 +91,7 @@ def SequenceMask(data: Symbol | None = None, sequence_length: Symbol | None = No
 def SequenceReverse(data: Symbol | None = None, sequence_length: Symbol | None = None, use_sequence_length: bool = False, axis: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Each sequence reversed within its length. ``axis`` is that of time."""
 def SliceChannel(data: Symbol | None = None, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+    """The array cut into ``num_outputs`` equal parts along ``axis``."""
 def Softmax(data: Symbol | None = None, label: Symbol | None = None, grad_scale: float = ..., ignore_label: float = -1, multi_output: bool = False, use_ignore: bool = False, preserve_shape: bool = False, normalization: Literal['null', 'batch', 'valid'] | str = 'null', out_grad: bool = False, smooth_alpha: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``."""
 def SoftmaxActivation(data: Symbol | None = None, mode: Literal['instance', 'channel'] | str = 'instance', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -117,15 +117,15 @@ def amp_cast(data: Symbol | None = None, dtype: Any = ..., name: str | None = No
 def amp_multicast(*data: Symbol, num_outputs: int = ..., cast_narrow: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The arrays, with float32, float16 and bfloat16 ones in the widest type among those, or the narrowest."""
 def arccos(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The inverse cosine of each element."""
+    """The inverse cosine of each element, in radians."""
 def arccosh(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The inverse hyperbolic cosine of each element."""
 def arcsin(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The inverse sine of each element."""
+    """The inverse sine of each element, in radians."""
 def arcsinh(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The inverse hyperbolic sine of each element."""
 def arctan(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The inverse tangent of each element."""
+    """The inverse tangent of each element, in radians."""
 def arctanh(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The inverse hyperbolic tangent of each element."""
 def argmax(data: Symbol | None = None, axis: int | None = ..., keepdims: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -209,7 +209,7 @@ def cos(data: Symbol | None = None, name: str | None = None, attr: dict[str, str
 def cosh(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The hyperbolic cosine of each element."""
 def crop(data: Symbol | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
 def ctc_loss(data: Symbol | None = None, label: Symbol | None = None, data_lengths: Symbol | None = None, label_lengths: Symbol | None = None, use_data_lengths: bool = False, use_label_lengths: bool = False, blank_label: Literal['first', 'last'] | str = 'first', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``."""
 def cumsum(a: Symbol | None = None, axis: int | None = ..., dtype: Any | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -257,9 +257,9 @@ def ftrl_update(weight: Symbol | None = None, grad: Symbol | None = None, z: Sym
 def gamma(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The gamma function of each element."""
 def gammaln(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``log(abs(gamma(x)))``."""
+    """``log(abs(gamma(x)))`` of each element."""
 def gather_nd(data: Symbol | None = None, indices: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``data[indices[0], indices[1], ...]``."""
+    """The elements or slices at a list of coordinates: ``data[indices[0], indices[1], ...]``."""
 def hard_sigmoid(data: Symbol | None = None, alpha: float = ..., beta: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``alpha * x + beta``, held between 0 and 1."""
 def identity(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -321,15 +321,15 @@ def logical_not(data: Symbol | None = None, name: str | None = None, attr: dict[
 def make_loss(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Marks the data as a loss: its gradient is 1, whatever the head gradient."""
 def max(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The largest element along ``axis``. By default, of everything."""
 def max_axis(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The largest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The largest element along ``axis``. By default, of everything."""
 def mean(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The mean along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The mean along ``axis``. By default, of everything."""
 def min(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The smallest element along ``axis``. By default, of everything."""
 def min_axis(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The smallest element along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The smallest element along ``axis``. By default, of everything."""
 def moments(data: Symbol | None = None, axes: int | Sequence[int] | None = ..., keepdims: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The mean and the biased variance along ``axes``."""
 def mp_lamb_update_phase1(weight: Symbol | None = None, grad: Symbol | None = None, mean: Symbol | None = None, var: Symbol | None = None, weight32: Symbol | None = None, beta1: float = ..., beta2: float = ..., epsilon: float = ..., t: int = ..., bias_correction: bool = True, wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -359,11 +359,11 @@ def multi_sum_sq(*data: Symbol, num_arrays: int = ..., name: str | None = None, 
 def nag_mom_update(weight: Symbol | None = None, grad: Symbol | None = None, mom: Symbol | None = None, lr: float = ..., momentum: float = ..., wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Nesterov's step: ``mom`` moves as in ``sgd_mom_update``, and the weight by the move that would follow."""
 def nanprod(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The product without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The product without NaNs along ``axis``. By default, of everything."""
 def nansum(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The sum without NaNs along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum without NaNs along ``axis``. By default, of everything."""
 def negative(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``-x``."""
+    """Each element with the opposite sign."""
 def norm(data: Symbol | None = None, ord: Literal[1, 2] | str = 2, axis: int | Sequence[int] | None = ..., out_dtype: Any | None = ..., keepdims: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
 def normal(loc: float = ..., scale: float = ..., shape: int | Sequence[int] | None = ..., ctx: Any = ..., dtype: Any | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -373,7 +373,7 @@ def one_hot(indices: Symbol | None = None, depth: int = ..., on_value: float = .
 def ones_like(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Ones in the shape and type of ``data``."""
 def pad(data: Symbol | None = None, mode: Literal['constant', 'edge', 'reflect'] | str = ..., pad_width: int | Sequence[int] = ..., constant_value: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+    """Images or volumes with a border."""
 def pick(data: Symbol | None = None, index: Symbol | None = None, axis: int | None = -1, keepdims: bool = False, mode: Literal['clip', 'wrap'] | str = 'clip', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """One element of each line along ``axis``: the one that ``index`` names."""
 def preloaded_multi_mp_sgd_mom_update(*data: Symbol, momentum: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., num_weights: int = 1, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -385,7 +385,7 @@ def preloaded_multi_sgd_mom_update(*data: Symbol, momentum: float = ..., rescale
 def preloaded_multi_sgd_update(*data: Symbol, rescale_grad: float = ..., clip_gradient: float = ..., num_weights: int = 1, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``sgd_update`` for each weight. The last two inputs hold the learning rates and the decays."""
 def prod(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The product along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The product along ``axis``. By default, of everything."""
 def radians(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Degrees as radians."""
 def random_exponential(lam: float = ..., shape: int | Sequence[int] | None = ..., ctx: Any = ..., dtype: Any | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -423,11 +423,11 @@ def random_uniform(low: float = ..., high: float = ..., shape: int | Sequence[in
 def ravel_multi_index(data: Symbol | None = None, shape: int | Sequence[int] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The row-major position, in an array of ``shape``, of each column of coordinates."""
 def rcbrt(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``1 / cbrt(x)``."""
+    """The reciprocal cube root ``1 / cbrt(x)`` of each element."""
 def reciprocal(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``1 / x``."""
+    """``1 / x`` of each element."""
 def relu(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``max(x, 0)``."""
+    """The rectifier ``max(x, 0)`` of each element."""
 def repeat(data: Symbol | None = None, repeats: int = ..., axis: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array."""
 def reset_arrays(*data: Symbol, num_arrays: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -447,7 +447,7 @@ def rmspropalex_update(weight: Symbol | None = None, grad: Symbol | None = None,
 def round(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The nearest whole number, with halves going away from zero."""
 def rsqrt(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``1 / sqrt(x)``."""
+    """The reciprocal square root ``1 / sqrt(x)`` of each element."""
 def sample_exponential(lam: Symbol | None = None, shape: int | Sequence[int] = ..., dtype: Any | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Exponential draws with rate ``lam``: a block of ``shape`` for each element."""
 def sample_gamma(alpha: Symbol | None = None, beta: Symbol | None = None, shape: int | Sequence[int] = ..., dtype: Any | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -475,7 +475,7 @@ def shape_array(data: Symbol | None = None, name: str | None = None, attr: dict[
 def shuffle(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The entries of the first axis, in a random order."""
 def sigmoid(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``1 / (1 + exp(-x))``."""
+    """The logistic function ``1 / (1 + exp(-x))`` of each element."""
 def sign(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """-1, 0 or 1, by the sign of each element."""
 def signsgd_update(weight: Symbol | None = None, grad: Symbol | None = None, lr: float = ..., wd: float = ..., rescale_grad: float = ..., clip_gradient: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -489,7 +489,7 @@ def sinh(data: Symbol | None = None, name: str | None = None, attr: dict[str, st
 def size_array(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The number of elements of ``data``, as an int64 vector of one."""
 def slice(data: Symbol | None = None, begin: int | None | Sequence[int | None] = ..., end: int | None | Sequence[int | None] = ..., step: int | None | Sequence[int | None] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
 def slice_axis(data: Symbol | None = None, axis: int = ..., begin: int = ..., end: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The items from ``begin`` to before ``end`` along one axis."""
 def slice_like(data: Symbol | None = None, shape_like: Symbol | None = None, axes: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -503,17 +503,17 @@ def softmax_cross_entropy(data: Symbol | None = None, label: Symbol | None = Non
 def softmin(data: Symbol | None = None, axis: int = -1, temperature: float | None = ..., dtype: Any | None = ..., use_length: bool | None = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``softmax`` of the negated data."""
 def softsign(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``x / (1 + abs(x))``."""
+    """``x / (1 + abs(x))`` of each element."""
 def sort(data: Symbol | None = None, axis: int | None = -1, is_ascend: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The elements in order along ``axis``. With None, the array is flattened first."""
+    """The elements in order along ``axis``. NaN counts as the largest."""
 def space_to_depth(data: Symbol | None = None, block_size: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``."""
 def split(data: Symbol | None = None, num_outputs: int = ..., axis: int = 1, squeeze_axis: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+    """The array cut into ``num_outputs`` equal parts along ``axis``."""
 def sqrt(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The square root of each element."""
 def square(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """``x * x``."""
+    """Each element times itself."""
 def squeeze(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The array without its axes of size 1, or without the given ones. One axis always stays."""
 def stack(*data: Symbol, axis: int = 0, num_args: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -521,13 +521,13 @@ def stack(*data: Symbol, axis: int = 0, num_args: int = ..., name: str | None = 
 def stop_gradient(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """A copy of the array, through which no gradient flows."""
 def sum(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum along ``axis``. By default, of everything."""
 def sum_axis(data: Symbol | None = None, axis: int | Sequence[int] | None = ..., keepdims: bool = False, exclude: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The sum along ``axis``, or with ``exclude`` along the other axes. By default, of everything."""
+    """The sum along ``axis``. By default, of everything."""
 def swapaxes(data: Symbol | None = None, dim1: int = 0, dim2: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The array with two axes exchanged."""
 def take(a: Symbol | None = None, indices: Symbol | None = None, axis: int = 0, mode: Literal['clip', 'raise', 'wrap'] | str = 'clip', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The slices of ``a`` along ``axis`` at ``indices``. ``mode`` says what becomes of indices out of range."""
+    """The slices of ``a`` along ``axis`` at ``indices``."""
 def tan(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The tangent of each element, in radians."""
 def tanh(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -535,7 +535,7 @@ def tanh(data: Symbol | None = None, name: str | None = None, attr: dict[str, st
 def tile(data: Symbol | None = None, reps: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The whole array, repeated ``reps`` times along its last axes."""
 def topk(data: Symbol | None = None, axis: int | None = -1, k: int = 1, ret_typ: Literal['both', 'indices', 'mask', 'value'] | str = 'indices', is_ascend: bool = False, dtype: Any = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all."""
+    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest, in order."""
 def transpose(data: Symbol | None = None, axes: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The array with its axes in the order ``axes``, or reversed."""
 def trunc(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -26,7 +26,20 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 
 @op("Activation", shape=same_shape, dtype=float_type)
 def activation(data: Tensor, *, act_type: Literal["relu", "sigmoid", "softrelu", "softsign", "tanh"]) -> Tensor:
-    """One function of each element. ``softrelu`` is ``log(1 + exp(x))``, and ``softsign`` is ``x / (1 + |x|)``."""
+    """One function of each element. ``softrelu`` is ``log(1 + exp(x))``, and ``softsign`` is ``x / (1 + |x|)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    act_type : {'relu', 'sigmoid', 'softrelu', 'softsign', 'tanh'}
+        The function to apply.
+
+    Examples
+    --------
+    >>> mx.nd.Activation(mx.nd.array([-1, 3]), act_type="softsign").asnumpy().tolist()
+    [-0.5, 0.75]
+    """
     return _ACTIVATIONS[act_type](data)
 
 
@@ -77,6 +90,25 @@ def leaky_relu(
     ``rrelu`` draws each element's slope between the bounds in training, and takes their mean otherwise; its second
     output holds the slopes. ``selu`` is the self-normalising ELU, and
     ``gelu`` is ``x`` times the normal distribution function of ``x``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    gamma : NDArray or Symbol
+        The learned slopes, for ``prelu`` only: one value, one for each channel on axis 1, or an array that broadcasts
+        to the data's first axes.
+    act_type : {'elu', 'gelu', 'leaky', 'prelu', 'rrelu', 'selu'}
+        The function to apply.
+    slope : float
+        The factor below zero, for ``leaky`` and ``elu``.
+    lower_bound, upper_bound : float
+        The range of the slopes of ``rrelu``.
+
+    Examples
+    --------
+    >>> mx.nd.LeakyReLU(mx.nd.array([-4, 3]), slope=0.5).asnumpy().tolist()
+    [-2.0, 3.0]
     """
     if gamma is not None:
         if gamma.ndim == 1 and (data.ndim > 1 or len(gamma) == 1):

@@ -10,10 +10,20 @@ import math
 
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.precision import needs_wider_products
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, require, show
+
+_PROJECTIONS = """
+queries_keys_values : NDArray or Symbol
+    Of shape ``(steps, batch, heads * 3 * width)``: for each head in turn, its query, key and value.
+"""
+_MEMORY = """
+keys_values : NDArray or Symbol
+    Of shape ``(key steps, batch, heads * 2 * width)``: for each head in turn, its key and value.
+"""
 
 
 def _head_sizes(shapes: Shapes, index: int, heads: int, parts: int) -> Shape:
@@ -77,27 +87,69 @@ def _weighted(attention: Tensor, values: Tensor, heads: int) -> Tensor:
 
 
 @op("_contrib_interleaved_matmul_selfatt_qk", shape=_self_scores_shape, dtype=float_type)
+@fill_doc(projections=_PROJECTIONS)
 def self_attention_scores(queries_keys_values: Tensor, *, heads: int) -> Tensor:
-    """Each head's ``queries @ keys.T / sqrt(width)``, from ``(steps, batch, heads * 3 * width)``."""
+    """Each head's ``queries @ keys.T / sqrt(width)``, from ``(steps, batch, heads * 3 * width)``.
+
+    The result has the shape ``(batch * heads, query steps, key steps)``.
+
+    Parameters
+    ----------
+    {projections}
+    heads : int
+        The number of attention heads.
+    """
     queries, keys, _ = by_head(queries_keys_values, heads, 3)
     return _scores(queries, keys).to(queries_keys_values.dtype)
 
 
 @op("_contrib_interleaved_matmul_selfatt_valatt", shape=_self_values_shape, dtype=float_type)
+@fill_doc(projections=_PROJECTIONS)
 def self_attention_values(queries_keys_values: Tensor, attention: Tensor, *, heads: int) -> Tensor:
-    """Each head's ``attention @ values``, with the shape ``(steps, batch, heads * width)``."""
+    """Each head's ``attention @ values``, with the shape ``(steps, batch, heads * width)``.
+
+    Parameters
+    ----------
+    {projections}
+    attention : NDArray or Symbol
+        The weights, of shape ``(batch * heads, query steps, key steps)``.
+    heads : int
+        The number of attention heads.
+    """
     return _weighted(attention, by_head(queries_keys_values, heads, 3)[2], heads)
 
 
 @op("_contrib_interleaved_matmul_encdec_qk", shape=_cross_scores_shape, dtype=float_type)
+@fill_doc(memory=_MEMORY)
 def cross_attention_scores(queries: Tensor, keys_values: Tensor, *, heads: int) -> Tensor:
-    """Each head's ``queries @ keys.T / sqrt(width)``, with keys from ``(key steps, batch, heads * 2 * width)``."""
+    """Each head's ``queries @ keys.T / sqrt(width)``, with keys from ``(key steps, batch, heads * 2 * width)``.
+
+    The result has the shape ``(batch * heads, query steps, key steps)``.
+
+    Parameters
+    ----------
+    queries : NDArray or Symbol
+        Of shape ``(query steps, batch, heads * width)``.
+    {memory}
+    heads : int
+        The number of attention heads.
+    """
     return _scores(by_head(queries, heads, 1)[0], by_head(keys_values, heads, 2)[0]).to(queries.dtype)
 
 
 @op("_contrib_interleaved_matmul_encdec_valatt", shape=_cross_values_shape, dtype=float_type)
+@fill_doc(memory=_MEMORY)
 def cross_attention_values(keys_values: Tensor, attention: Tensor, *, heads: int) -> Tensor:
-    """Each head's ``attention @ values``, with the shape ``(query steps, batch, heads * width)``."""
+    """Each head's ``attention @ values``, with the shape ``(query steps, batch, heads * width)``.
+
+    Parameters
+    ----------
+    {memory}
+    attention : NDArray or Symbol
+        The weights, of shape ``(batch * heads, query steps, key steps)``.
+    heads : int
+        The number of attention heads.
+    """
     return _weighted(attention, by_head(keys_values, heads, 2)[1], heads)
 
 
@@ -108,5 +160,11 @@ def _has_last_axis(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_div_sqrt_dim", shape=_has_last_axis, dtype=float_type)
 def div_sqrt_dim(data: Tensor) -> Tensor:
-    """``data`` divided by the square root of the length of its last axis."""
+    """``data`` divided by the square root of the length of its last axis.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    """
     return data / math.sqrt(data.shape[-1])

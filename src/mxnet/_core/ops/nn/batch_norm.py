@@ -9,6 +9,7 @@ from typing import Any
 from torch import Tensor
 
 from mxnet._core import dtypes, layers
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.kernels.batch_norm import Options
 from mxnet._core.kernels.batch_norm import batch_norm as normalize
@@ -22,6 +23,31 @@ _PER_CHANNEL = range(1, 5)
 _ADDEND = 5
 _DEFAULT_EPS = 0.0010000000474974513  # 1e-3 in float32
 Outputs = Tensor | tuple[Tensor, Tensor, Tensor]
+
+_PARAMETERS = """
+data : NDArray or Symbol
+    The batch. The result has its shape.
+gamma, beta : NDArray or Symbol
+    The scale and the shift, with one value for each channel.
+moving_mean, moving_var : NDArray or Symbol
+    The running statistics, with one value for each channel. Training writes them in place.
+eps : float
+    Added to the variance, to avoid a division by 0.
+momentum : float
+    The share of the old value that a running statistic keeps at each training call.
+fix_gamma : bool
+    Compute with a scale of 1, and in training write 1 into ``gamma``. It is on by default.
+use_global_stats : bool
+    Use the running statistics in training too, and leave them as they are.
+output_mean_var : bool
+    Also give the two statistics that were used, each with one value for each channel.
+"""
+_AXIS_AND_HINTS = """
+axis : int
+    The axis of the channels. The statistics are taken over all others.
+cudnn_off, min_calib_range, max_calib_range
+    Hints for other engines, which change no result.
+"""
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -73,6 +99,7 @@ _PUBLIC: dict[str, Any] = {
 
 
 @op("BatchNorm", **_PUBLIC)
+@fill_doc(parameters=_PARAMETERS, axis_and_hints=_AXIS_AND_HINTS)
 def batch_norm(
     data: Tensor,
     gamma: Tensor,
@@ -93,12 +120,21 @@ def batch_norm(
 ) -> Outputs:
     """``(data - mean) / sqrt(variance + eps) * gamma + beta``, for each channel on ``axis``.
 
-    In training, the mean and the biased variance are the batch's, and the call moves each moving statistic to
-    ``momentum * old + (1 - momentum) * batch``. In prediction, or with ``use_global_stats``, the moving ones are used.
+    In training, the mean and the biased variance are the batch's, and the call moves each running statistic to
+    ``momentum * old + (1 - momentum) * batch``. In prediction the running ones are used. The outputs that
+    ``output_mean_var`` adds are the mean and ``1 / sqrt(variance + eps)``. 16-bit data takes float32 for the four other
+    inputs.
 
-    ``fix_gamma`` computes with a gamma of 1, and a training call writes 1 into the array. ``output_mean_var`` adds two
-    outputs: the mean and ``1 / sqrt(variance + eps)``. 16-bit data takes float32 for the four other inputs.
-    ``cudnn_off`` and the calibration range are hints for other engines, and change no result.
+    Parameters
+    ----------
+    {parameters}
+    {axis_and_hints}
+
+    Examples
+    --------
+    >>> gamma, beta, mean, var = (mx.nd.array([value]) for value in (1, 0, 3, 4))
+    >>> mx.nd.BatchNorm(mx.nd.array([[1], [7]]), gamma, beta, mean, var, eps=0).asnumpy().tolist()
+    [[-1.0], [2.0]]
     """
     options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats)
     y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
@@ -106,6 +142,7 @@ def batch_norm(
 
 
 @op("_contrib_BatchNormWithReLU", **_PUBLIC)
+@fill_doc(parameters=_PARAMETERS, axis_and_hints=_AXIS_AND_HINTS)
 def batch_norm_with_relu(
     data: Tensor,
     gamma: Tensor,
@@ -124,13 +161,20 @@ def batch_norm_with_relu(
     max_calib_range: float | None = None,
     training: bool,
 ) -> Outputs:
-    """``BatchNorm`` and then a ReLU, in one pass over the data."""
+    """``BatchNorm`` and then a ReLU, in one pass over the data.
+
+    Parameters
+    ----------
+    {parameters}
+    {axis_and_hints}
+    """
     options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu=True)
     y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
     return _with_moments(y, moments[0], (moments[1] + eps).rsqrt()) if output_mean_var else y
 
 
 @op("BatchNorm_v1", **_PUBLIC)
+@fill_doc(parameters=_PARAMETERS)
 def batch_norm_v1(
     data: Tensor,
     gamma: Tensor,
@@ -145,13 +189,19 @@ def batch_norm_v1(
     output_mean_var: bool = False,
     training: bool,
 ) -> Outputs:
-    """``BatchNorm`` on axis 1, as old models name it. Its third output is the variance itself."""
+    """``BatchNorm`` on axis 1, as old models name it. Its third output is the variance itself.
+
+    Parameters
+    ----------
+    {parameters}
+    """
     options = Options(1, eps, momentum, training and not use_global_stats)
     y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training)
     return _with_moments(y, moments[0], moments[1]) if output_mean_var else y
 
 
 @op("_contrib_SyncBatchNorm", **_PUBLIC)
+@fill_doc(parameters=_PARAMETERS)
 def sync_batch_norm(
     data: Tensor,
     gamma: Tensor,
@@ -171,6 +221,14 @@ def sync_batch_norm(
     """``BatchNorm_v1`` for a batch that is split over all workers, and in each over ``ndev`` threads.
 
     The threads find each other by ``key``. If they do not run at the same time, each uses its own share, and warns.
+
+    Parameters
+    ----------
+    {parameters}
+    ndev : int
+        The number of threads in this process that each hold a share of the batch.
+    key : str
+        A name that is the same for all shares of one layer, and differs between layers.
     """
     options = Options(1, eps, momentum, training and not use_global_stats)
     y, moments = _run(data, gamma, beta, moving_mean, moving_var, None, options, fix_gamma, training, ndev, key)

@@ -7,10 +7,13 @@ from typing import Literal
 
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels import torch_convolution
 from mxnet._core.kernels.precision import needs_wider_products
 from mxnet._core.ops.nn.fully_connected import weighted_inputs
 from mxnet._core.ops.nn.windows import (
+    FILTERS_DOC,
+    WINDOW_DOC,
     Layout,
     Window,
     fit_to_kernel,
@@ -25,6 +28,13 @@ from mxnet._core.registry.rules import UNKNOWN, Shapes, float_type, require, sho
 
 LayoutName = Literal["NCW", "NCHW", "NCDHW", "NWC", "NHWC", "NDHWC"]
 Tuning = Literal["off", "limited_workspace", "fastest"]
+
+_LAYOUT = """
+cudnn_tune, cudnn_off
+    Hints for other engines, which have no effect.
+layout : str
+    The order of the axes, such as ``NCHW`` or ``NHWC``. None puts the channels before the space.
+"""
 
 
 def _parameter_shapes(shapes: Shapes, attrs: Attrs, layout: Layout, channels: int, *, transposed: bool) -> None:
@@ -87,6 +97,7 @@ def _convolve(
     return torch_convolution.convolve(data, weight, bias, steps)
 
 
+@fill_doc(window_doc=WINDOW_DOC, filters_doc=FILTERS_DOC, layout=_LAYOUT)
 def convolution(
     data: Tensor,
     weight: Tensor,
@@ -106,8 +117,25 @@ def convolution(
 ) -> Tensor:
     """Slides ``num_filter`` kernels over the data and sums the products (a cross-correlation), then adds ``bias``.
 
-    ``weight`` is ``(num_filter, channels / num_group, *kernel)``, with its channels last if ``layout`` has them so.
-    An axis of length n becomes ``(n + 2 * pad - dilate * (kernel - 1) - 1) // stride + 1`` long.
+    An axis of length n becomes ``(n + 2 * pad - dilate * (kernel - 1) - 1) // stride + 1`` long. The padding is zeros.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)`` with one to three spatial axes, or as ``layout`` says.
+    weight : NDArray or Symbol
+        Of shape ``(num_filter, channels / num_group, *kernel)``, with its channels last if ``layout`` has them so.
+    bias : NDArray or Symbol
+        One value for each output channel.
+    {window_doc}
+    {filters_doc}
+    {layout}
+
+    Examples
+    --------
+    >>> signal, weight = mx.nd.array([[[1, 2, 4]]]), mx.nd.array([[[-1, 1]]])
+    >>> mx.nd.Convolution(signal, weight, kernel=(2,), num_filter=1, no_bias=True).asnumpy().tolist()
+    [[[1.0, 2.0]]]
     """
     if is_channels_last(layout):
         return _convolve(data.movedim(-1, 1), weight.movedim(-1, 1), bias, stride, pad, dilate, num_group).movedim(
@@ -162,6 +190,7 @@ def _deconvolution_shape(shapes: Shapes, attrs: Attrs) -> None:
     inputs=weighted_inputs,
     complete=lambda attrs: fit_to_kernel(attrs, ["target_shape"]),
 )
+@fill_doc(window_doc=WINDOW_DOC, filters_doc=FILTERS_DOC, layout=_LAYOUT)
 def deconvolution(
     data: Tensor,
     weight: Tensor,
@@ -183,9 +212,31 @@ def deconvolution(
 ) -> Tensor:
     """The transpose of ``Convolution``: each element adds a scaled kernel to the output.
 
-    ``weight`` is ``(channels, num_filter / num_group, *kernel)``. An axis of length n becomes
-    ``stride * (n - 1) + dilate * (kernel - 1) + 1 - 2 * pad + adj`` long. ``target_shape`` gives the lengths directly,
-    and then replaces ``pad`` and ``adj``.
+    An axis of length n becomes ``stride * (n - 1) + dilate * (kernel - 1) + 1 - 2 * pad + adj`` long, so ``pad`` crops
+    the output. Unlike in ``Convolution``, ``no_bias`` is on by default.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)`` with one to three spatial axes, or as ``layout`` says.
+    weight : NDArray or Symbol
+        Of shape ``(channels, num_filter / num_group, *kernel)``, with its second axis last if ``layout`` has the
+        channels last.
+    bias : NDArray or Symbol
+        One value for each output channel.
+    {window_doc}
+    adj : tuple of int
+        Extra length at the end of each spatial axis, below the stride.
+    target_shape : tuple of int
+        The lengths of the output's spatial axes. If given, it replaces ``pad`` and ``adj``.
+    {filters_doc}
+    {layout}
+
+    Examples
+    --------
+    >>> signal, weight = mx.nd.array([[[1, 2]]]), mx.nd.array([[[1, 10]]])
+    >>> mx.nd.Deconvolution(signal, weight, kernel=(2,), stride=(2,), num_filter=1).asnumpy().tolist()
+    [[[1.0, 10.0, 2.0, 20.0]]]
     """
     if is_channels_last(layout):
         data, weight = data.movedim(-1, 1), weight.movedim(-1, 1)

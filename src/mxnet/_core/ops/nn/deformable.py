@@ -9,15 +9,34 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.bags import bilinear_taps, pixel_table, weighted_rows
 from mxnet._core.kernels.precision import widened
-from mxnet._core.ops.nn.windows import Layout, Window, fit_to_kernel, read_windows
+from mxnet._core.ops.nn.windows import FILTERS_DOC, WINDOW_DOC, Layout, Window, fit_to_kernel, read_windows
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes, float_type, known, require
 
 LayoutName = Literal["NCW", "NCHW", "NCDHW"]
 _VALUES_AT_ONCE = 1 << 24
+
+_INPUTS = """
+data : NDArray or Symbol
+    Of shape ``(batch, channels, height, width)``. The result has the shape that ``Convolution`` would give.
+offset : NDArray or Symbol
+    In pixels, of shape ``(batch, 2 * num_deformable_group * taps, output height, output width)``, where ``taps`` is
+    the kernel's area.
+"""
+_WEIGHTS = """
+weight : NDArray or Symbol
+    Of shape ``(num_filter, channels / num_group, *kernel)``.
+bias : NDArray or Symbol
+    One value for each output channel.
+num_deformable_group : int
+    Splits the input channels into this many groups, each with offsets of its own.
+layout : str
+    None or ``NCHW``.
+"""
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -98,6 +117,7 @@ def _convolve(
     dtype=float_type,
     inputs=lambda attrs: ("data", "offset", "weight", "bias")[: 4 - attrs.no_bias],
 )
+@fill_doc(inputs=_INPUTS, weights=_WEIGHTS, window_doc=WINDOW_DOC, filters_doc=FILTERS_DOC)
 def deformable_convolution(
     data: Tensor,
     offset: Tensor,
@@ -118,6 +138,13 @@ def deformable_convolution(
     """A 2-D convolution whose taps read the data bilinearly, at places moved by ``offset``.
 
     The channels of ``offset`` hold a y and an x for each deformable group and tap. A tap outside the data reads 0.
+
+    Parameters
+    ----------
+    {inputs}
+    {weights}
+    {window_doc}
+    {filters_doc}
     """
     geometry = Attrs(kernel=kernel, stride=stride, dilate=dilate, pad=pad)
     return _convolve(data, offset, None, weight, bias, geometry, num_group)
@@ -130,6 +157,7 @@ def deformable_convolution(
     dtype=float_type,
     inputs=lambda attrs: ("data", "offset", "mask", "weight", "bias")[: 5 - attrs.no_bias],
 )
+@fill_doc(inputs=_INPUTS, weights=_WEIGHTS, window_doc=WINDOW_DOC, filters_doc=FILTERS_DOC)
 def modulated_deformable_convolution(
     data: Tensor,
     offset: Tensor,
@@ -149,6 +177,18 @@ def modulated_deformable_convolution(
     im2col_step: int = 64,
     layout: LayoutName | None = None,
 ) -> Tensor:
-    """``DeformableConvolution`` with each tap multiplied by ``mask``. Data fades to 0 over one pixel at its edge."""
+    """``DeformableConvolution`` with each tap multiplied by ``mask``. Data fades to 0 over one pixel at its edge.
+
+    Parameters
+    ----------
+    {inputs}
+    mask : NDArray or Symbol
+        A factor for each tap, in the shape of ``offset`` with half its channels.
+    {weights}
+    {window_doc}
+    {filters_doc}
+    im2col_step : int
+        Has no effect.
+    """
     geometry = Attrs(kernel=kernel, stride=stride, dilate=dilate, pad=pad)
     return _convolve(data, offset, mask, weight, bias, geometry, num_group)

@@ -35,7 +35,25 @@ def dropout(
 ) -> Tensor:
     """Zeroes each element with probability ``p`` and divides the rest by ``1 - p``.
 
-    Outside training it changes nothing, unless ``mode`` is ``always``. One draw is shared along each of ``axes``.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    p : float
+        The probability of a zero, from 0 to 1.
+    mode : {'training', 'always'}
+        ``training`` changes nothing outside training mode, and ``always`` drops in prediction too.
+    axes : tuple of int
+        The axes along which one draw is shared, so that whole lines are dropped.
+    cudnn_off : bool
+        Has no effect.
+
+    Examples
+    --------
+    >>> mx.nd.Dropout(mx.nd.ones(3), p=0.5).asnumpy().tolist()
+    [1.0, 1.0, 1.0]
+    >>> set(mx.nd.Dropout(mx.nd.ones(100), p=0.5, mode="always").asnumpy().tolist()) == {0, 2}
+    True
     """
     if p == 0 or not (training or mode == "always"):
         return data

@@ -49,9 +49,29 @@ def fully_connected(
     no_bias: bool = False,
     flatten: bool = True,
 ) -> Tensor:
-    """``data @ weight.T + bias``, with ``weight`` of shape ``(num_hidden, features)``.
+    """A dense layer: ``data @ weight.T + bias``.
 
-    With ``flatten``, every axis after the first holds features. Without it, only the last does.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        A batch of samples.
+    weight : NDArray or Symbol
+        Of shape ``(num_hidden, features)``.
+    bias : NDArray or Symbol
+        Of shape ``(num_hidden,)``.
+    num_hidden : int
+        The number of output features.
+    no_bias : bool
+        Take no ``bias`` input.
+    flatten : bool
+        If True, every axis after the first holds features, and the result is ``(batch, num_hidden)``. If False, only
+        the last does, and the other axes stay.
+
+    Examples
+    --------
+    >>> weight, bias = mx.nd.array([[3, 4]]), mx.nd.array([100])
+    >>> mx.nd.FullyConnected(mx.nd.array([[1, 2]]), weight, bias, num_hidden=1).asnumpy().tolist()
+    [[111.0]]
     """
     if flatten and data.ndim != 2:
         data = data.reshape(data.shape[0], weight.shape[1])

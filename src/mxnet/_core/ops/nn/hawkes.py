@@ -48,6 +48,27 @@ def hawkesll(
 
     Process ``k`` has the intensity ``lda[k] + alpha[k] * beta[k] * state[k]``. Its state decays at the rate
     ``beta[k]``, and grows by 1 at each event with the mark ``k``. ``lags`` are the times between events.
+
+    The results have the shapes ``(batch,)`` and ``(batch, processes)``.
+
+    Parameters
+    ----------
+    lda : NDArray or Symbol
+        The background intensities, of shape ``(batch, processes)``.
+    alpha : NDArray or Symbol
+        For each process, the number of further events that one event causes on average.
+    beta : NDArray or Symbol
+        For each process, the rate of decay.
+    state : NDArray or Symbol
+        The states at time 0, of shape ``(batch, processes)``.
+    lags : NDArray or Symbol
+        The time from the event before, or from 0, of shape ``(batch, events)``.
+    marks : NDArray or Symbol
+        The process of each event, as int32 of shape ``(batch, events)``.
+    valid_length : NDArray or Symbol
+        For each sequence, how many of its events count.
+    max_time : NDArray or Symbol
+        For each sequence, when its observation ends.
     """
     dtype, kinds = lda.dtype, lda.shape[1]
     lda, alpha, beta, state, lags, max_time = (

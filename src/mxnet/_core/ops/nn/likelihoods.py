@@ -34,7 +34,15 @@ def _cross_entropy_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("softmax_cross_entropy", shape=_cross_entropy_shape, dtype=float_type)
 def softmax_cross_entropy(data: Tensor, label: Tensor) -> Tensor:
-    """``-log(softmax(data)[label])``, summed over the batch."""
+    """``-log(softmax(data)[label])``, summed over the batch.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores of shape ``(batch, classes)``. The result has the shape ``(1,)``.
+    label : NDArray or Symbol
+        The class number of each sample. One out of range is an error.
+    """
     classes = label.long()
     _require_between(classes, data.shape[1] - 1, "each label")
     return F.cross_entropy(widened(data), classes, reduction="sum").reshape(1).to(data.dtype)
@@ -86,9 +94,23 @@ def ctc_loss(
 ) -> Tensor:
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``.
 
-    The blank is the ``first`` class, and a row of ``label`` then ends at its first 0; or the ``last``, and a row ends
-    at its first -1. ``label_lengths`` gives the ends directly, and ``data_lengths`` the steps that count. A label that
-    does not fit into its steps has loss 0 and no gradient.
+    The result has the shape ``(batch,)``. A label that does not fit into its steps has loss 0 and no gradient.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The scores, before any softmax.
+    label : NDArray or Symbol
+        Class numbers, of shape ``(batch, longest label)``.
+    data_lengths : NDArray or Symbol
+        For each sample, the number of steps that count.
+    label_lengths : NDArray or Symbol
+        For each sample, the length of its label. Without it, the padding marks the end.
+    use_data_lengths, use_label_lengths : bool
+        Whether that input is given.
+    blank_label : {'first', 'last'}
+        With ``first``, class 0 is the blank, and labels are padded with 0. With ``last``, the last class is, and they
+        are padded with -1.
     """
     if not use_data_lengths:  # inputs that are left out leave no gap
         data_lengths, label_lengths = None, data_lengths

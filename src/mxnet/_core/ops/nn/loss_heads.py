@@ -119,13 +119,39 @@ def softmax_output(
 ) -> Tensor:
     """Softmax, whose gradient is that of the cross-entropy with ``label``, times ``grad_scale``.
 
-    The classes are all of a sample, or axis 1 (``multi_output``), or the last axis (``preserve_shape``). ``label``
-    holds class numbers or, in the data's shape, probabilities. The head gradient counts only with ``out_grad``.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores. By default, everything after the first axis is one list of classes. The result has this shape.
+    label : NDArray or Symbol
+        Class numbers or, in the data's shape, probabilities. Only the gradient reads them.
+    grad_scale : float
+        Multiplies the gradient.
+    ignore_label : float
+        The class number that marks a position without a label.
+    multi_output : bool
+        The classes lie along axis 1, with one distribution for each position on the later axes.
+    use_ignore : bool
+        Give no gradient where the label is ``ignore_label``.
+    preserve_shape : bool
+        The classes lie along the last axis.
+    normalization : str
+        For class numbers, divides the gradient by the number of positions of ``multi_output`` (``null``), by that and
+        the batch size (``batch``), or by the number of labels other than ``ignore_label`` (``valid``).
+    out_grad : bool
+        Multiply by the head gradient, which is otherwise ignored.
+    smooth_alpha : float
+        For class numbers, the probability that is taken from the right class and spread over the wrong ones.
 
-    For class numbers, ``use_ignore`` gives no gradient where the label is ``ignore_label``, and ``smooth_alpha`` is
-    the probability that is spread over the wrong classes. ``normalization`` divides by the number of positions
-    (``null``), by that and the batch size (``batch``), or by the number of labels other than ``ignore_label``
-    (``valid``).
+    Examples
+    --------
+    >>> scores = mx.nd.array([[0, 0]])
+    >>> scores.attach_grad()
+    >>> with mx.autograd.record():
+    ...     probabilities = mx.nd.SoftmaxOutput(scores, mx.nd.array([1]))
+    >>> probabilities.backward()
+    >>> scores.grad.asnumpy().tolist()
+    [[0.5, -0.5]]
     """
     return _by_class(data, multi_output, preserve_shape).softmax(1).view(data.shape)
 
@@ -146,6 +172,21 @@ def _regression_shape(shapes: Shapes, attrs: Attrs) -> None:
         )
 
 
+_REGRESSION_DOC = """
+
+The loss is averaged within each sample. The head gradient is ignored.
+
+Parameters
+----------
+data : NDArray or Symbol
+    The network's output for a batch. The result has its shape.
+label : NDArray or Symbol
+    The targets, with the batch size and the number of elements of ``data``. Only the gradient reads them.
+grad_scale : float
+    Multiplies the gradient.
+"""
+
+
 def _regression(name: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor], summary: str) -> None:
     def predict(data: Tensor, label: Tensor, *, grad_scale: float = 1) -> Tensor:
         return link(data)
@@ -156,10 +197,7 @@ def _regression(name: str, link: Callable[[Tensor], Tensor], slope: Callable[[Te
         return (slope(error) * grad_scale / math.prod(output.shape[1:])).to(output.dtype)
 
     predict.__name__ = name
-    predict.__doc__ = (
-        f"{summary}\n\nThe loss is averaged within each sample and scaled by ``grad_scale``. "
-        "The head gradient is ignored."
-    )
+    predict.__doc__ = summary + _REGRESSION_DOC
     op(name, f"_sparse_{name}", shape=_regression_shape, dtype=float_type, backward=_with_loss_scale(gradient))(predict)
 
 
@@ -198,7 +236,21 @@ def _svm_gradient(
 def svm_output(
     data: Tensor, label: Tensor, *, margin: float = 1, regularization_coefficient: float = 1, use_linear: bool = False
 ) -> Tensor:
-    """The data, with the gradient of the one-against-all hinge loss, which is squared unless ``use_linear``."""
+    """The data, with the gradient of the one-against-all hinge loss, which is squared unless ``use_linear``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores, with the classes along the last axis.
+    label : NDArray or Symbol
+        Class numbers, in the data's shape without that axis.
+    margin : float
+        The loss is 0 where the right class scores above ``margin``, and the others below ``-margin``.
+    regularization_coefficient : float
+        Multiplies the gradient.
+    use_linear : bool
+        Use the hinge loss itself instead of its square.
+    """
     return data.clone()
 
 
@@ -220,8 +272,17 @@ def scaled_loss(
 ) -> Tensor:
     """Marks the data as a loss: its gradient is ``grad_scale``, whatever the head gradient.
 
-    ``normalization`` divides that by the batch size (``batch``), or by the number of elements above ``valid_thresh``
-    (``valid``).
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The loss, of any shape. The result is a copy.
+    grad_scale : float
+        Multiplies the gradient.
+    valid_thresh : float
+        The value that an element must exceed to count as valid.
+    normalization : str
+        Divides the gradient by nothing (``null``), the batch size (``batch``), or the number of valid elements
+        (``valid``).
     """
     return data.clone()
 
@@ -234,7 +295,13 @@ def scaled_loss(
     backward=_with_loss_scale(lambda grads, inputs, outputs: torch.ones_like(inputs[0])),
 )
 def make_loss(data: Tensor) -> Tensor:
-    """Marks the data as a loss: its gradient is 1, whatever the head gradient."""
+    """Marks the data as a loss: its gradient is 1, whatever the head gradient.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The loss, of any shape. The result is a copy.
+    """
     return data.clone()
 
 
@@ -274,5 +341,18 @@ def sparseness_penalty(
 
     The backward pass moves ``moving_avg`` towards each unit's mean, and adds ``penalty`` times the slope of the
     Kullback-Leibler divergence between ``sparseness_target`` and that average.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Activations, of shape ``(batch, units)``.
+    moving_avg : NDArray or Symbol
+        The running mean of each unit. The backward pass writes it in place.
+    sparseness_target : float
+        The mean activation to aim for.
+    penalty : float
+        The weight of the penalty.
+    momentum : float
+        The share of the old value that ``moving_avg`` keeps.
     """
     return _SparsenessPenalty.apply(data, moving_avg, sparseness_target, penalty, momentum)

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.precision import widened
-from mxnet._core.ops.nn.windows import Layout, Window, pad_space, per_axis, read_windows
+from mxnet._core.ops.nn.windows import WINDOW_DOC, Layout, Window, pad_space, per_axis, read_windows
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, float_type, known, require, show
@@ -36,8 +37,16 @@ def _im2col_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @op("im2col", shape=_im2col_shape, dtype=float_type, may_alias=True)
+@fill_doc(window_doc=WINDOW_DOC)
 def im2col(data: Tensor, *, kernel: Ints, stride: Ints = (), dilate: Ints = (), pad: Ints = ()) -> Tensor:
-    """Each window of a convolution as one column, in an array of shape ``(batch, channels * kernel size, windows)``."""
+    """Each window of a convolution as one column, in an array of shape ``(batch, channels * kernel size, windows)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)``, with one to three spatial axes.
+    {window_doc}
+    """
     windows = read_windows(Attrs(kernel=kernel, stride=stride, dilate=dilate, pad=pad))
     return _columns(pad_space(widened(data), pad, pad), windows).to(data.dtype)
 
@@ -53,10 +62,20 @@ def _col2im_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @op("col2im", shape=_col2im_shape, dtype=float_type)
+@fill_doc(window_doc=WINDOW_DOC)
 def col2im(
     data: Tensor, *, output_size: Ints, kernel: Ints, stride: Ints = (), dilate: Ints = (), pad: Ints = ()
 ) -> Tensor:
-    """The transpose of ``im2col``: puts each column back in its window, and sums where windows overlap."""
+    """The transpose of ``im2col``: puts each column back in its window, and sums where windows overlap.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Columns, of shape ``(batch, channels * kernel size, windows)``.
+    output_size : tuple of int
+        The spatial lengths of the result, which has the shape ``(batch, channels, *output_size)``.
+    {window_doc}
+    """
     windows = read_windows(Attrs(kernel=kernel, stride=stride, dilate=dilate, pad=pad))
     space = [length + 2 * window.pad for length, window in zip(output_size, windows, strict=True)]
     sources = _columns(torch.arange(math.prod(space), device=data.device).view(1, 1, *space), windows).flatten()

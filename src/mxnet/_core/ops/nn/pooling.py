@@ -9,6 +9,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels import layout as layout_kernels
 from mxnet._core.kernels.pooling import Kind, pool
 from mxnet._core.kernels.precision import widened
@@ -17,6 +18,23 @@ from mxnet._core.ops.nn.windows import Layout, Window, fit_to_kernel, is_channel
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, float_type, require, show
+
+_WINDOWS = """
+data : NDArray or Symbol
+    Of shape ``(batch, channels, *space)``, with one to three spatial axes.
+kernel : tuple of int
+    The size of the window along each spatial axis.
+pool_type : {'max', 'avg', 'sum'}
+    What to compute from each window.
+global_pool : bool
+    Make one window of all the space, so that each spatial axis gets length 1. The other sizes are not read.
+pooling_convention : {'valid', 'full'}
+    How the number of windows is rounded: ``valid`` drops a last, partial window, and ``full`` keeps it.
+stride : tuple of int
+    The distance between windows along each spatial axis. Left out, it is 1, whatever the kernel.
+pad : tuple of int
+    The margin on both sides of each spatial axis. Left out, it is 0.
+"""
 
 
 def _count(window: Window, length: int, convention: str) -> int:
@@ -118,6 +136,7 @@ def _pool_globally(data: Tensor, kind: str, p: int) -> Tensor:
 
 
 @op("Pooling", shape=_shape, dtype=float_type, complete=fit_to_kernel)
+@fill_doc(windows=_WINDOWS)
 def pooling(
     data: Tensor,
     *,
@@ -134,9 +153,25 @@ def pooling(
 ) -> Tensor:
     """The maximum, mean, sum or ``(sum of x ** p_value) ** (1 / p_value)`` of each window, channel by channel.
 
-    An axis of length n has ``(n + 2 * pad - kernel) / stride + 1`` windows, rounded down (``valid``) or up (``full``);
-    ``same`` pads its end to give ``n / stride``, rounded up. ``global_pool`` makes one window of all the space. Means
-    count the padding unless ``count_include_pad`` is False.
+    An axis of length n has ``(n + 2 * pad - kernel) / stride + 1`` windows, rounded down (``valid``) or up (``full``).
+    The convention ``same`` pads its end to give ``n / stride``, rounded up.
+
+    Parameters
+    ----------
+    {windows}
+    cudnn_off : bool
+        Has no effect.
+    p_value : int
+        The exponent of ``lp`` pooling.
+    count_include_pad : bool
+        Whether a mean counts the padding. None means that it does.
+    layout : str
+        The order of the axes, such as ``NCHW`` or ``NHWC``. None puts the channels before the space.
+
+    Examples
+    --------
+    >>> mx.nd.Pooling(mx.nd.array([[[1, 3, 8, 2]]]), kernel=(2,), stride=(2,), pool_type="max").asnumpy().tolist()
+    [[[3.0, 8.0]]]
     """
     if is_channels_last(layout):
         data = data.movedim(-1, 1)
@@ -151,6 +186,7 @@ def pooling(
 
 
 @op("Pooling_v1", shape=_shape, dtype=float_type, complete=fit_to_kernel)
+@fill_doc(windows=_WINDOWS)
 def pooling_v1(
     data: Tensor,
     *,
@@ -161,7 +197,12 @@ def pooling_v1(
     stride: Ints = (),
     pad: Ints = (),
 ) -> Tensor:
-    """The early form of ``Pooling``: the padding is zeros even for the maximum, and a mean is over the whole kernel."""
+    """The early form of ``Pooling``: the padding is zeros even for the maximum, and a mean is over the whole kernel.
+
+    Parameters
+    ----------
+    {windows}
+    """
     if global_pool:
         return _pool_globally(data, pool_type, 1)
     padded = pad_space(data, pad, pad)

@@ -109,6 +109,42 @@ def rnn(
     ``parameters`` is one vector: the input, state and projection weights of each layer and direction, then their input
     and state biases. The gates are in the order input, forget, cell, output for an LSTM, and reset, update, new for a
     GRU. ``p`` is the dropout between layers. Past a sequence's length the output is zero and the state stays.
+
+    With ``directions`` as 1 or 2, and ``width`` as ``projection_size`` or else ``state_size``, the output has the shape
+    ``(steps, batch, directions * width)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The sequences, with time as the first axis.
+    parameters : NDArray or Symbol
+        All weights and biases, as one vector.
+    state : NDArray or Symbol
+        The first hidden state, of shape ``(num_layers * directions, batch, width)``.
+    state_cell : NDArray or Symbol
+        The first cell state, for an LSTM only, of shape ``(num_layers * directions, batch, state_size)``.
+    sequence_length : NDArray or Symbol
+        The number of steps of each sequence.
+    state_size : int
+        The number of units of each layer and direction.
+    num_layers : int
+        How many layers are stacked.
+    bidirectional : bool
+        Also run each layer backwards in time, and join the two outputs.
+    mode : str
+        The cell: ``rnn_relu``, ``rnn_tanh``, ``lstm`` or ``gru``.
+    p : float
+        The probability of dropout on the input of each layer after the first, in training.
+    state_outputs : bool
+        Also give the last hidden state and, for an LSTM, the last cell state.
+    projection_size : int
+        For an LSTM, the size to which a further weight projects the hidden state.
+    lstm_state_clip_min, lstm_state_clip_max : float
+        Bounds on an LSTM's cell state. Give both or neither.
+    lstm_state_clip_nan : bool
+        With those bounds, also replace NaN in the cell state.
+    use_sequence_length : bool
+        Whether ``sequence_length`` is given.
     """
     if mode != "lstm":
         state_cell, sequence_length = None, state_cell

@@ -51,7 +51,23 @@ def layer_norm(
 ) -> Tensor | tuple[Tensor, ...]:
     """``(data - mean) / sqrt(variance + eps) * gamma + beta``, with the statistics taken along ``axis``.
 
-    ``output_mean_var`` adds the mean and ``sqrt(variance + eps)`` as outputs.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape, which the result has too.
+    gamma, beta : NDArray or Symbol
+        The scale and the shift: vectors as long as ``axis``.
+    axis : int
+        The axis to standardise along.
+    eps : float
+        Added under the root, to avoid a division by 0.
+    output_mean_var : bool
+        Also give the mean and ``sqrt(variance + eps)``, with size 1 along ``axis``.
+
+    Examples
+    --------
+    >>> mx.nd.LayerNorm(mx.nd.array([[1, 5]]), mx.nd.ones(2), mx.nd.zeros(2), eps=0).asnumpy().tolist()
+    [[-1.0, 1.0]]
     """
     lines = data.movedim(axis, -1)
     if data.device.type == "cpu":  # where PyTorch sums the parameters' gradients in their own type
@@ -91,9 +107,20 @@ def _group_shape(shapes: Shapes, attrs: Attrs) -> None:
 def group_norm(
     data: Tensor, gamma: Tensor, beta: Tensor, *, num_groups: int = 1, eps: float = 1e-5, output_mean_var: bool = False
 ) -> Tensor | tuple[Tensor, ...]:
-    """Standardises each group of channels of each sample. ``gamma`` and ``beta`` hold one value for each group.
+    """Standardises each group of channels of each sample, then scales by ``gamma`` and adds ``beta``.
 
-    ``output_mean_var`` adds the mean and ``sqrt(variance + eps)`` as outputs, of shape ``(batch, num_groups)``.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)``, with at least one spatial axis. The result has this shape.
+    gamma, beta : NDArray or Symbol
+        The scale and the shift, with one value for each group, not for each channel.
+    num_groups : int
+        The number of groups, which must divide the channels.
+    eps : float
+        Added under the root, to avoid a division by 0.
+    output_mean_var : bool
+        Also give the mean and ``sqrt(variance + eps)``, of shape ``(batch, num_groups)``.
     """
     gamma, beta = (widened(each)[:, None].expand(-1, data.shape[1] // num_groups).flatten() for each in (gamma, beta))
     result = _normalize_groups(data, num_groups, gamma.contiguous(), beta.contiguous(), eps)
@@ -110,7 +137,17 @@ def _instance_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("InstanceNorm", shape=_instance_shape, dtype=float_type)
 def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-3) -> Tensor:
-    """Standardises each channel of each sample over its positions, then scales by ``gamma`` and adds ``beta``."""
+    """Standardises each channel of each sample over its positions, then scales by ``gamma`` and adds ``beta``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)``, with at least one spatial axis. The result has this shape.
+    gamma, beta : NDArray or Symbol
+        The scale and the shift, with one value for each channel.
+    eps : float
+        Added under the root, to avoid a division by 0.
+    """
     return _normalize_groups(data, data.shape[1], gamma.contiguous(), beta.contiguous(), eps)
 
 
@@ -122,10 +159,22 @@ def _l2_shape(shapes: Shapes, attrs: Attrs) -> None:
 def l2_normalization(
     data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
 ) -> Tensor:
-    """``data / sqrt(sum of squares + eps)``.
+    """Scales vectors to length 1: ``data / sqrt(sum of squares + eps)``.
 
-    The sum is over each sample (``instance``), over the channels at each position (``channel``), or over the positions
-    of each channel (``spatial``).
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        A batch. The modes ``channel`` and ``spatial`` need the shape ``(batch, channels, *space)``.
+    eps : float
+        Added under the root, to avoid a division by 0.
+    mode : {'instance', 'channel', 'spatial'}
+        The sum is over each sample (``instance``), over the channels at each position (``channel``), or over the
+        positions of each channel (``spatial``).
+
+    Examples
+    --------
+    >>> mx.nd.L2Normalization(mx.nd.array([[0, 4], [-2, 0]])).asnumpy().tolist()
+    [[0.0, 1.0], [-1.0, 0.0]]
     """
     axes = {"instance": range(1, data.ndim), "channel": [1], "spatial": range(2, data.ndim)}[mode]
     wide = widened(data)
@@ -142,7 +191,21 @@ def _response_shape(shapes: Shapes, attrs: Attrs) -> None:
 def local_response_norm(
     data: Tensor, *, alpha: float = 1e-4, beta: float = 0.75, knorm: float = 2, nsize: int
 ) -> Tensor:
-    """``data / (knorm + alpha * m) ** beta``, where m is the mean square over ``nsize`` neighbouring channels."""
+    """``data / (knorm + alpha * m) ** beta``, where m is the mean square over ``nsize`` neighbouring channels.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, *space)``, with at least one spatial axis. The result has this shape.
+    alpha : float
+        The weight of the mean square.
+    beta : float
+        The exponent of the divisor.
+    knorm : float
+        The constant in the divisor.
+    nsize : int
+        The odd number of channels in a window. Those beyond the first and the last count as zeros.
+    """
     wide = widened(data)
     squares = F.avg_pool2d(wide.square().flatten(2).unsqueeze(1), (nsize, 1), 1, (nsize // 2, 0))
     return (wide * (knorm + alpha * squares.reshape(data.shape)) ** -beta).to(data.dtype)

@@ -7,11 +7,23 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.dtypes import fill_value
 from mxnet._core.registry.attributes import Attrs, Scalar, rounded_for
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes, Types, require, show
 from mxnet._core.registry.sizes import spliced
+
+_SEQUENCES = """
+data : NDArray or Symbol
+    Of shape ``(steps, batch, ...)``, or ``(batch, steps, ...)`` with ``axis=1``.
+sequence_length : NDArray or Symbol
+    The number of steps of each sequence, of shape ``(batch,)``.
+use_sequence_length : bool
+    Whether ``sequence_length`` is given. Without it, every sequence has all the steps.
+axis : int
+    The axis of time: 0 or 1.
+"""
 
 
 def _inputs(attrs: Attrs) -> tuple[str, ...]:
@@ -56,6 +68,7 @@ _SHARED: dict[str, Any] = {"inputs": _inputs, "dtype": _types, "may_alias": True
 
 
 @op("SequenceMask", shape=_same_shape, **_SHARED)
+@fill_doc(sequences=_SEQUENCES)
 def sequence_mask(
     data: Tensor,
     sequence_length: Tensor | None = None,
@@ -64,7 +77,19 @@ def sequence_mask(
     value: Scalar = 0.0,
     axis: int = 0,
 ) -> Tensor:
-    """The sequences with ``value`` at every step beyond their lengths. ``axis`` is that of time."""
+    """The sequences with ``value`` at every step beyond their lengths. ``axis`` is that of time.
+
+    Parameters
+    ----------
+    {sequences}
+    value : float
+        What to put in the padding.
+
+    Examples
+    --------
+    >>> mx.nd.SequenceMask(mx.nd.ones((2, 3)), mx.nd.array([1, 2]), use_sequence_length=True, axis=1).asnumpy().tolist()
+    [[1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]
+    """
     if sequence_length is None:
         return data
     beyond = _steps(data, axis) >= _along(sequence_length.long(), 1 - axis, data)
@@ -72,10 +97,16 @@ def sequence_mask(
 
 
 @op("SequenceLast", shape=_last_shape, **_SHARED)
+@fill_doc(sequences=_SEQUENCES)
 def sequence_last(
     data: Tensor, sequence_length: Tensor | None = None, *, use_sequence_length: bool = False, axis: int = 0
 ) -> Tensor:
-    """The last step of each sequence, or zeros for one of length 0. ``axis`` is that of time."""
+    """The last step of each sequence, or zeros for one of length 0. ``axis`` is that of time.
+
+    Parameters
+    ----------
+    {sequences}
+    """
     if sequence_length is None:
         return data.select(axis, -1)
     lengths = _along(sequence_length.long(), 1 - axis, data)
@@ -84,10 +115,16 @@ def sequence_last(
 
 
 @op("SequenceReverse", shape=_same_shape, **_SHARED)
+@fill_doc(sequences=_SEQUENCES)
 def sequence_reverse(
     data: Tensor, sequence_length: Tensor | None = None, *, use_sequence_length: bool = False, axis: int = 0
 ) -> Tensor:
-    """Each sequence reversed within its length. ``axis`` is that of time."""
+    """Each sequence reversed within its length. ``axis`` is that of time.
+
+    Parameters
+    ----------
+    {sequences}
+    """
     if sequence_length is None:
         return data.flip(axis)
     steps, lengths = _steps(data, axis), _along(sequence_length.long().clamp(max=data.shape[axis]), 1 - axis, data)

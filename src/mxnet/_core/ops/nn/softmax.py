@@ -9,10 +9,20 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.precision import widened
 from mxnet._core.registry.attributes import Attrs, Double, DType
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes, Types, axis_index, declared_type, float_type, require, same_shape, show
+
+_OPTIONS = """
+axis : int
+    The axis of the classes.
+temperature : float
+    Divides the scores first, so that a larger one evens out the result. None means 1.
+dtype : str or numpy.dtype
+    The floating-point type of the result. None keeps that of the data.
+"""
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -53,6 +63,7 @@ def _normalized(
     inputs=lambda attrs: ("data", "length") if attrs.use_length else ("data",),
     methods=("softmax",),
 )
+@fill_doc(options=_OPTIONS)
 def softmax(
     data: Tensor,
     length: Tensor | None = None,
@@ -64,8 +75,21 @@ def softmax(
 ) -> Tensor:
     """``exp(x / temperature)``, scaled to sum to 1 along ``axis``.
 
-    With ``use_length``, only the first ``length`` elements of each line take part, and the others are 0. ``length`` has
-    the data's shape without ``axis``.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores, of any shape. The result has this shape.
+    length : NDArray or Symbol
+        For each line, how many of its first elements take part. The others give 0. It has the data's shape without
+        ``axis``.
+    {options}
+    use_length : bool
+        Whether ``length`` is given.
+
+    Examples
+    --------
+    >>> mx.nd.softmax(mx.nd.array([[1, 1], [0, -np.inf]])).asnumpy().tolist()
+    [[0.5, 0.5], [1.0, 0.0]]
     """
     if length is None or data.ndim == 0:
         return _normalized(torch.softmax, data, axis, temperature, dtype)
@@ -81,6 +105,7 @@ def softmax(
 
 
 @op("log_softmax", shape=_shape, dtype=_type, methods=("log_softmax",))
+@fill_doc(options=_OPTIONS)
 def log_softmax(
     data: Tensor,
     *,
@@ -89,11 +114,26 @@ def log_softmax(
     dtype: DType | None = None,
     use_length: bool | None = False,
 ) -> Tensor:
-    """The logarithm of ``softmax``, accurate for tiny probabilities too."""
+    """The logarithm of ``softmax``, accurate for tiny probabilities too.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores, of any shape. The result has this shape.
+    {options}
+    use_length : bool
+        Must be off: only ``softmax`` takes lengths.
+
+    Examples
+    --------
+    >>> mx.nd.log_softmax(mx.nd.array([0, -1000])).asnumpy().tolist()
+    [0.0, -1000.0]
+    """
     return _normalized(torch.log_softmax, data, axis, temperature, dtype)
 
 
 @op("softmin", shape=_shape, dtype=_type, methods=("softmin",))
+@fill_doc(options=_OPTIONS)
 def softmin(
     data: Tensor,
     *,
@@ -102,7 +142,16 @@ def softmin(
     dtype: DType | None = None,
     use_length: bool | None = False,
 ) -> Tensor:
-    """``softmax`` of the negated data."""
+    """``softmax`` of the negated data.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores, of any shape. The result has this shape.
+    {options}
+    use_length : bool
+        Must be off: only ``softmax`` takes lengths.
+    """
     return _normalized(torch.softmax, data, axis, -(temperature or 1), dtype)
 
 
@@ -115,5 +164,18 @@ def _activation_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("SoftmaxActivation", shape=_activation_shape, dtype=float_type)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
-    """Softmax along the last axis (``instance``) or along axis 1 (``channel``)."""
+    """Softmax along the last axis (``instance``) or along axis 1 (``channel``).
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores. The result has their shape.
+    mode : {'instance', 'channel'}
+        Which axis holds the classes.
+
+    Examples
+    --------
+    >>> mx.nd.SoftmaxActivation(mx.nd.zeros((1, 4))).asnumpy().tolist()
+    [[0.25, 0.25, 0.25, 0.25]]
+    """
     return data.softmax(1 if mode == "channel" else -1)

@@ -14,6 +14,27 @@ from mxnet._core.registry.rules import Shape, require, show
 
 _CHANNELS_FIRST = {1: "NCW", 2: "NCHW", 3: "NCDHW"}
 
+WINDOW_DOC = """
+kernel : tuple of int
+    The size of the window along each spatial axis.
+stride : tuple of int
+    The distance between windows along each spatial axis. Left out, it is 1.
+dilate : tuple of int
+    The distance between the elements that one window reads. Left out, it is 1.
+pad : tuple of int
+    The margin on both sides of each spatial axis. Left out, it is 0.
+"""
+FILTERS_DOC = """
+num_filter : int
+    The number of output channels.
+num_group : int
+    Splits the input and output channels into this many groups, each connected only within itself.
+workspace : int
+    Has no effect.
+no_bias : bool
+    Take no ``bias`` input.
+"""
+
 
 class Window(NamedTuple):
     """A window along one axis."""

@@ -5,10 +5,21 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.updates import average_moments, clipped
+from mxnet._core.ops.optimizer.passages import BETAS, DECAY, EPSILON, GRAD, MASTER, MOMENTS, RATE, SCALING, STEP, WEIGHT
 from mxnet._core.ops.optimizer.single import require_started, rounded, update_op, with_single_values
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.rules import Types
+
+_TRUST = """
+g : NDArray or Symbol
+    The direction, from the first phase.
+r1, r2 : NDArray or Symbol
+    The L2 norms of the weight and of ``g``, each of shape ``(1,)``. If either is 0, their ratio counts as 1.
+lower_bound, upper_bound : float
+    Limits on ``r1``. A negative one means no limit.
+"""
 
 
 def lamb_direction(
@@ -39,6 +50,7 @@ def lamb_step(
 
 
 @update_op("lamb_update_phase1", mutates=(2, 3))
+@fill_doc(grad=GRAD, moments=MOMENTS, betas=BETAS, epsilon=EPSILON, step=STEP, decay=DECAY, scaling=SCALING)
 def lamb_update_phase1(
     weight: Tensor,
     grad: Tensor,
@@ -54,16 +66,39 @@ def lamb_update_phase1(
     rescale_grad: float = 1,
     clip_gradient: float = -1,
 ) -> Tensor:
-    """LAMB's direction at update number ``t``: Adam's, plus ``wd * weight``."""
+    """LAMB's direction at update number ``t``: Adam's, plus ``wd * weight``.
+
+    Parameters
+    ----------
+    weight : NDArray or Symbol
+        The weight. It is not written: the second phase takes the step.
+    {grad}
+    {moments}
+    {betas}
+    {epsilon}
+    {step}
+    bias_correction : bool
+        Divide the running means by ``1 - beta ** t``, to make up for their start at 0.
+    {decay}
+    {scaling}
+    """
     options = beta1, beta2, epsilon, rescale_grad, clip_gradient
     return lamb_direction(weight, grad, mean, var, t, wd, bias_correction, *options)
 
 
 @update_op("lamb_update_phase2", shape=with_single_values(2, 3))
+@fill_doc(weight=WEIGHT, trust=_TRUST, rate=RATE)
 def lamb_update_phase2(
     weight: Tensor, g: Tensor, r1: Tensor, r2: Tensor, *, lr: float, lower_bound: float = -1, upper_bound: float = -1
 ) -> Tensor:
-    """``weight - lr * r1 / r2 * g``, for the norms of the weight (``r1``, within the bounds) and of ``g`` (``r2``)."""
+    """``weight - lr * r1 / r2 * g``, for the norms of the weight (``r1``, within the bounds) and of ``g`` (``r2``).
+
+    Parameters
+    ----------
+    {weight}
+    {trust}
+    {rate}
+    """
     return lamb_step(weight.clone(), g, r1, r2, lr, lower_bound, upper_bound)
 
 
@@ -80,6 +115,7 @@ def _mixed_phase2_type(types: Types, attrs: Attrs) -> None:
 
 
 @update_op("mp_lamb_update_phase1", dtype=_mixed_phase1_type, mutates=(2, 3))
+@fill_doc(grad=GRAD, moments=MOMENTS, betas=BETAS, epsilon=EPSILON, step=STEP, decay=DECAY, scaling=SCALING)
 def mp_lamb_update_phase1(
     weight: Tensor,
     grad: Tensor,
@@ -96,12 +132,30 @@ def mp_lamb_update_phase1(
     rescale_grad: float = 1,
     clip_gradient: float = -1,
 ) -> Tensor:
-    """``lamb_update_phase1`` for the float32 copy of a weight."""
+    """``lamb_update_phase1`` for the float32 copy of a weight.
+
+    Parameters
+    ----------
+    weight : NDArray or Symbol
+        The weight. It is not written: the second phase takes the step.
+    {grad}
+    {moments}
+    weight32 : NDArray or Symbol
+        A float32 copy of the 16-bit weight, which the decay reads in its place.
+    {betas}
+    {epsilon}
+    {step}
+    bias_correction : bool
+        Divide the running means by ``1 - beta ** t``, to make up for their start at 0.
+    {decay}
+    {scaling}
+    """
     options = beta1, beta2, epsilon, rescale_grad, clip_gradient
     return lamb_direction(weight32, grad, mean, var, t, wd, bias_correction, *options)
 
 
 @update_op("mp_lamb_update_phase2", shape=with_single_values(2, 3), dtype=_mixed_phase2_type, mutates=(4,))
+@fill_doc(weight=WEIGHT, trust=_TRUST, master=MASTER, rate=RATE)
 def mp_lamb_update_phase2(
     weight: Tensor,
     g: Tensor,
@@ -113,5 +167,13 @@ def mp_lamb_update_phase2(
     lower_bound: float = -1,
     upper_bound: float = -1,
 ) -> Tensor:
-    """``lamb_update_phase2`` on the float32 copy of a weight."""
+    """``lamb_update_phase2`` on the float32 copy of a weight.
+
+    Parameters
+    ----------
+    {weight}
+    {trust}
+    {master}
+    {rate}
+    """
     return rounded(lamb_step(weight32, g, r1, r2, lr, lower_bound, upper_bound), weight)

@@ -8,8 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels import updates
 from mxnet._core.ops.optimizer.lamb import lamb_direction, lamb_step
+from mxnet._core.ops.optimizer.passages import MOMENTUM, SCALING
 from mxnet._core.ops.optimizer.single import adamw, rounded, update_op
 from mxnet._core.ops.tensor.summaries import _listed_arrays
 from mxnet._core.registry.attributes import Attrs, Floats, Ints
@@ -17,6 +19,15 @@ from mxnet._core.registry.operators import numbered, op, require_plausible
 from mxnet._core.registry.rules import Shapes, Types, no_rule, require
 
 _PER_WEIGHT = ("lrs", "learning_rates", "wds", "etas", "step_count")
+
+_GROUPS = """
+*data : NDArray or Symbol
+    For each weight in turn: the weight, its gradient, its momentum (``mom`` forms) and its float32 copy (``mp``
+    forms). The momentum and the copy are written in place. There is one output for each weight: pass the weights as
+    ``out`` to update them.
+num_weights : int
+    How many weights there are.
+"""
 
 
 class Layout:
@@ -94,6 +105,7 @@ def _declare(mp: str, *master: str) -> None:
     adamw_layout = Layout("mean", "var", *master, tail=("rescale_grad",))
     lamb_layout = Layout("mean", "var", *master, count="num_tensors")
 
+    @fill_doc(groups=_GROUPS, scaling=SCALING)
     def sgd(
         *data: Tensor,
         lrs: Floats,
@@ -102,9 +114,20 @@ def _declare(mp: str, *master: str) -> None:
         clip_gradient: float = -1,
         num_weights: int = 1,
     ) -> list[Tensor]:
-        """``sgd_update`` for each weight, with its own learning rate and decay."""
+        """``sgd_update`` for each weight, with its own learning rate and decay.
+
+        Parameters
+        ----------
+        {groups}
+        lrs : tuple of float
+            The learning rate of each weight.
+        wds : tuple of float
+            The weight decay of each weight.
+        {scaling}
+        """
         return _sgd(plain, data, lrs, wds, 0, rescale_grad, clip_gradient)
 
+    @fill_doc(groups=_GROUPS, momentum=MOMENTUM, scaling=SCALING)
     def sgd_mom(
         *data: Tensor,
         lrs: Floats,
@@ -114,19 +137,45 @@ def _declare(mp: str, *master: str) -> None:
         clip_gradient: float = -1,
         num_weights: int = 1,
     ) -> list[Tensor]:
-        """``sgd_mom_update`` for each weight, with its own learning rate and decay."""
+        """``sgd_mom_update`` for each weight, with its own learning rate and decay.
+
+        Parameters
+        ----------
+        {groups}
+        lrs : tuple of float
+            The learning rate of each weight.
+        wds : tuple of float
+            The weight decay of each weight.
+        {momentum}
+        {scaling}
+        """
         return _sgd(moving, data, lrs, wds, momentum, rescale_grad, clip_gradient)
 
+    @fill_doc(groups=_GROUPS, scaling=SCALING)
     def preloaded_sgd(
         *data: Tensor, rescale_grad: float = 1, clip_gradient: float = -1, num_weights: int = 1
     ) -> list[Tensor]:
-        """``sgd_update`` for each weight. The last two inputs hold the learning rates and the decays."""
+        """``sgd_update`` for each weight. The last two inputs hold the learning rates and the decays.
+
+        Parameters
+        ----------
+        {groups}
+        {scaling}
+        """
         return _sgd(loaded, data, data[-2].tolist(), data[-1].tolist(), 0, rescale_grad, clip_gradient)
 
+    @fill_doc(groups=_GROUPS, momentum=MOMENTUM, scaling=SCALING)
     def preloaded_sgd_mom(
         *data: Tensor, momentum: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, num_weights: int = 1
     ) -> list[Tensor]:
-        """``sgd_mom_update`` for each weight. The last two inputs hold the learning rates and the decays."""
+        """``sgd_mom_update`` for each weight. The last two inputs hold the learning rates and the decays.
+
+        Parameters
+        ----------
+        {groups}
+        {momentum}
+        {scaling}
+        """
         return _sgd(loaded_moving, data, data[-2].tolist(), data[-1].tolist(), momentum, rescale_grad, clip_gradient)
 
     def multi_adamw(
@@ -232,7 +281,23 @@ def multi_lars(
     eps: float,
     rescale_grad: float = 1,
 ) -> Tensor:
-    """Each learning rate times ``eta * |w| / (|g| + wd * |w| + eps)``, or as it is where a norm is 0."""
+    """Each learning rate times ``eta * |w| / (|g| + wd * |w| + eps)``, or as it is where a norm is 0.
+
+    Parameters
+    ----------
+    lrs : NDArray or Symbol
+        A vector with the learning rate of each weight. The result has its shape.
+    weights_sum_sq, grads_sum_sq : NDArray or Symbol
+        The sums of squares of each weight and of each gradient, as ``multi_sum_sq`` gives them.
+    wds : NDArray or Symbol
+        The weight decay of each weight.
+    eta : float
+        The trust coefficient.
+    eps : float
+        Keeps the divisor above 0.
+    rescale_grad : float
+        Multiplies the norms of the gradients.
+    """
     weight_norms, grad_norms = weights_sum_sq.sqrt(), grads_sum_sq.sqrt()
     scaled = lrs * eta * weight_norms / (grad_norms * rescale_grad + wds * weight_norms + eps)
     return torch.where((weight_norms > 0) & (grad_norms > 0), scaled, lrs)
@@ -247,7 +312,15 @@ def multi_lars(
     mutates=lambda attrs: range(attrs.num_arrays),
 )
 def reset_arrays(*data: Tensor, num_arrays: int) -> list[Tensor]:
-    """Sets every array to zero, in place."""
+    """Sets every array to zero, in place.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        The arrays to clear, of any shapes. There is no output.
+    num_arrays : int
+        How many there are.
+    """
     for each in data:
         each.zero_()
     return []

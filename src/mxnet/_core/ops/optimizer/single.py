@@ -12,8 +12,24 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels import updates
 from mxnet._core.kernels.updates import average_moments, clipped
+from mxnet._core.ops.optimizer.passages import (
+    BETAS,
+    DECAY,
+    EPSILON,
+    GRAD,
+    LAZY,
+    MASTER,
+    MOMENTS,
+    MOMENTUM,
+    RATE,
+    SCALING,
+    STEP,
+    VELOCITY,
+    WEIGHT,
+)
 from mxnet._core.registry.attributes import Attrs, Double
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes, Types, float_type, require, same_shape, show
@@ -55,6 +71,7 @@ def _sgd(weight: Tensor, grad: Tensor, mom: Tensor | None, lr: float, wd: float,
 
 
 @update_op("sgd_update")
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, decay=DECAY, scaling=SCALING, lazy=LAZY)
 def sgd_update(
     weight: Tensor,
     grad: Tensor,
@@ -65,11 +82,30 @@ def sgd_update(
     clip_gradient: float = -1,
     lazy_update: bool = True,
 ) -> Tensor:
-    """``weight - lr * (g + wd * weight)``, with ``g`` the rescaled and clipped gradient."""
+    """``weight - lr * (g + wd * weight)``, with ``g`` the rescaled and clipped gradient.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {rate}
+    {decay}
+    {scaling}
+    {lazy}
+
+    Examples
+    --------
+    >>> weight = mx.nd.array([1, 2])
+    >>> mx.nd.sgd_update(weight, mx.nd.array([4, 4]), lr=0.25, out=weight).asnumpy().tolist()
+    [0.0, 1.0]
+    """
     return _sgd(weight.clone(), grad, None, lr, wd, 0, rescale_grad, clip_gradient)
 
 
 @update_op("sgd_mom_update", mutates=(2,))
+@fill_doc(
+    weight=WEIGHT, grad=GRAD, velocity=VELOCITY, rate=RATE, momentum=MOMENTUM, decay=DECAY, scaling=SCALING, lazy=LAZY
+)
 def sgd_mom_update(
     weight: Tensor,
     grad: Tensor,
@@ -82,11 +118,24 @@ def sgd_mom_update(
     clip_gradient: float = -1,
     lazy_update: bool = True,
 ) -> Tensor:
-    """``weight + mom``, after ``mom = momentum * mom - lr * (g + wd * weight)``."""
+    """``weight + mom``, after ``mom = momentum * mom - lr * (g + wd * weight)``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {velocity}
+    {rate}
+    {momentum}
+    {decay}
+    {scaling}
+    {lazy}
+    """
     return _sgd(weight.clone(), grad, mom, lr, wd, momentum, rescale_grad, clip_gradient)
 
 
 @update_op("mp_sgd_update", dtype=_mixed_type, mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, master=MASTER, rate=RATE, decay=DECAY, scaling=SCALING, lazy=LAZY)
 def mp_sgd_update(
     weight: Tensor,
     grad: Tensor,
@@ -98,11 +147,33 @@ def mp_sgd_update(
     clip_gradient: float = -1,
     lazy_update: bool = True,
 ) -> Tensor:
-    """``sgd_update`` on the float32 copy of a weight."""
+    """``sgd_update`` on the float32 copy of a weight.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {master}
+    {rate}
+    {decay}
+    {scaling}
+    {lazy}
+    """
     return rounded(_sgd(weight32, grad, None, lr, wd, 0, rescale_grad, clip_gradient), weight)
 
 
 @update_op("mp_sgd_mom_update", dtype=_mixed_type, mutates=(2, 3))
+@fill_doc(
+    weight=WEIGHT,
+    grad=GRAD,
+    velocity=VELOCITY,
+    master=MASTER,
+    rate=RATE,
+    momentum=MOMENTUM,
+    decay=DECAY,
+    scaling=SCALING,
+    lazy=LAZY,
+)
 def mp_sgd_mom_update(
     weight: Tensor,
     grad: Tensor,
@@ -116,7 +187,20 @@ def mp_sgd_mom_update(
     clip_gradient: float = -1,
     lazy_update: bool = True,
 ) -> Tensor:
-    """``sgd_mom_update`` on the float32 copy of a weight."""
+    """``sgd_mom_update`` on the float32 copy of a weight.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {velocity}
+    {master}
+    {rate}
+    {momentum}
+    {decay}
+    {scaling}
+    {lazy}
+    """
     return rounded(_sgd(weight32, grad, mom, lr, wd, momentum, rescale_grad, clip_gradient), weight)
 
 
@@ -132,6 +216,7 @@ def _nag(
 
 
 @update_op("nag_mom_update", mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, velocity=VELOCITY, rate=RATE, momentum=MOMENTUM, decay=DECAY, scaling=SCALING)
 def nag_mom_update(
     weight: Tensor,
     grad: Tensor,
@@ -143,11 +228,32 @@ def nag_mom_update(
     rescale_grad: float = 1,
     clip_gradient: float = -1,
 ) -> Tensor:
-    """Nesterov's step: ``mom`` moves as in ``sgd_mom_update``, and the weight by the move that would follow."""
+    """Nesterov's step: ``mom`` moves as in ``sgd_mom_update``, and the weight by the move that would follow.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {velocity}
+    {rate}
+    {momentum}
+    {decay}
+    {scaling}
+    """
     return _nag(weight.clone(), grad, mom, lr, wd, momentum, rescale_grad, clip_gradient)
 
 
 @update_op("mp_nag_mom_update", dtype=_mixed_type, mutates=(2, 3))
+@fill_doc(
+    weight=WEIGHT,
+    grad=GRAD,
+    velocity=VELOCITY,
+    master=MASTER,
+    rate=RATE,
+    momentum=MOMENTUM,
+    decay=DECAY,
+    scaling=SCALING,
+)
 def mp_nag_mom_update(
     weight: Tensor,
     grad: Tensor,
@@ -160,19 +266,42 @@ def mp_nag_mom_update(
     rescale_grad: float = 1,
     clip_gradient: float = -1,
 ) -> Tensor:
-    """``nag_mom_update`` on the float32 copy of a weight."""
+    """``nag_mom_update`` on the float32 copy of a weight.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {velocity}
+    {master}
+    {rate}
+    {momentum}
+    {decay}
+    {scaling}
+    """
     return rounded(_nag(weight32, grad, mom, lr, wd, momentum, rescale_grad, clip_gradient), weight)
 
 
 @update_op("signsgd_update")
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, decay=DECAY, scaling=SCALING)
 def signsgd_update(
     weight: Tensor, grad: Tensor, *, lr: float, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1
 ) -> Tensor:
-    """``weight - lr * (sign(g) + wd * weight)``."""
+    """``weight - lr * (sign(g) + wd * weight)``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {rate}
+    {decay}
+    {scaling}
+    """
     return weight * (1 - lr * wd) - clipped(grad * rescale_grad, clip_gradient).sign_().mul_(lr)
 
 
 @update_op("signum_update", mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, velocity=VELOCITY, rate=RATE, momentum=MOMENTUM, decay=DECAY, scaling=SCALING)
 def signum_update(
     weight: Tensor,
     grad: Tensor,
@@ -185,12 +314,36 @@ def signum_update(
     clip_gradient: float = -1,
     wd_lh: float = 0,
 ) -> Tensor:
-    """``weight + lr * (sign(mom) - wd_lh * weight)``, where ``mom`` is the running mean of ``-(g + wd * weight)``."""
+    """``weight + lr * (sign(mom) - wd_lh * weight)``, where ``mom`` is the running mean of ``-(g + wd * weight)``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {velocity}
+    {rate}
+    {momentum}
+    {decay}
+    {scaling}
+    wd_lh : float
+        A weight decay that acts on the weight directly, and not through ``mom``.
+    """
     mom.lerp_(clipped(grad * rescale_grad, clip_gradient).add_(weight, alpha=wd).neg_(), 1 - momentum)
     return weight * (1 - lr * wd_lh) + mom.sign().mul_(lr)
 
 
 @update_op("adam_update", mutates=(2, 3))
+@fill_doc(
+    weight=WEIGHT,
+    grad=GRAD,
+    moments=MOMENTS,
+    rate=RATE,
+    betas=BETAS,
+    epsilon=EPSILON,
+    decay=DECAY,
+    scaling=SCALING,
+    lazy=LAZY,
+)
 def adam_update(
     weight: Tensor,
     grad: Tensor,
@@ -206,7 +359,22 @@ def adam_update(
     clip_gradient: float = -1,
     lazy_update: bool = True,
 ) -> Tensor:
-    """``weight - lr * mean / (sqrt(var) + epsilon)``, from running means of ``g + wd * weight`` and its square."""
+    """``weight - lr * mean / (sqrt(var) + epsilon)``, from running means of ``g + wd * weight`` and its square.
+
+    It does not correct the bias of the running means: fold that into ``lr``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    {moments}
+    {rate}
+    {betas}
+    {epsilon}
+    {decay}
+    {scaling}
+    {lazy}
+    """
     result = weight.clone()
     updates.adam([result], [grad], [mean], [var], [lr], [wd], beta1, beta2, epsilon, rescale_grad, clip_gradient)
     return result
@@ -279,6 +447,7 @@ def mp_adamw_update(
 
 
 @update_op("rmsprop_update", mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, epsilon=EPSILON, decay=DECAY, scaling=SCALING)
 def rmsprop_update(
     weight: Tensor,
     grad: Tensor,
@@ -292,13 +461,30 @@ def rmsprop_update(
     clip_gradient: float = -1,
     clip_weights: float = -1,
 ) -> Tensor:
-    """``weight - lr * g / sqrt(n + epsilon)``, where ``g`` holds the decay and ``n`` is its running mean square."""
+    """``weight - lr * g / sqrt(n + epsilon)``, where ``g`` holds the decay and ``n`` is its running mean square.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    n : NDArray or Symbol
+        The running mean of the squared gradient. It is written in place.
+    {rate}
+    gamma1 : float
+        The share of its old value that a running mean keeps.
+    {epsilon}
+    {decay}
+    {scaling}
+    clip_weights : float
+        The largest magnitude of an element of the new weight. A negative value means no clipping.
+    """
     grad = _decayed(weight, grad, wd, rescale_grad, clip_gradient)
     n.lerp_(grad.square(), 1 - gamma1)
     return clipped(weight.addcdiv(grad, (n + epsilon).sqrt_(), value=-lr), clip_weights)
 
 
 @update_op("rmspropalex_update", mutates=(2, 3, 4))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, epsilon=EPSILON, decay=DECAY, scaling=SCALING)
 def rmspropalex_update(
     weight: Tensor,
     grad: Tensor,
@@ -315,7 +501,29 @@ def rmspropalex_update(
     clip_gradient: float = -1,
     clip_weights: float = -1,
 ) -> Tensor:
-    """Graves's RMSProp: it divides by the running deviation ``sqrt(n - g² + epsilon)``, with the velocity ``delta``."""
+    """Graves's RMSProp: it divides by the running deviation ``sqrt(n - g² + epsilon)``, with the velocity ``delta``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    n : NDArray or Symbol
+        The running mean of the squared gradient. It is written in place.
+    g : NDArray or Symbol
+        The running mean of the gradient. It is written in place.
+    delta : NDArray or Symbol
+        The last step. It is written in place.
+    {rate}
+    gamma1 : float
+        The share of its old value that a running mean keeps.
+    gamma2 : float
+        The share of the last step that the next one keeps.
+    {epsilon}
+    {decay}
+    {scaling}
+    clip_weights : float
+        The largest magnitude of an element of the new weight. A negative value means no clipping.
+    """
     grad = _decayed(weight, grad, wd, rescale_grad, clip_gradient)
     average_moments(g, n, grad, gamma1, gamma1)
     # Rounding can take the variance of a steady gradient below zero.
@@ -325,6 +533,7 @@ def rmspropalex_update(
 
 
 @update_op("ftrl_update", mutates=(2, 3))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, decay=DECAY, scaling=SCALING)
 def ftrl_update(
     weight: Tensor,
     grad: Tensor,
@@ -338,7 +547,24 @@ def ftrl_update(
     rescale_grad: float = 1,
     clip_gradient: float = -1,
 ) -> Tensor:
-    """Follow the regularised leader, with the L1 penalty ``lamda1``. ``n`` sums the squared gradients."""
+    """Follow the regularised leader, with the L1 penalty ``lamda1``. ``n`` sums the squared gradients.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    z : NDArray or Symbol
+        The sum of the gradients, corrected for the changing learning rates. It is written in place.
+    n : NDArray or Symbol
+        The sum of the squared gradients. It is written in place.
+    {rate}
+    lamda1 : float
+        The L1 penalty. A weight is 0 while ``abs(z)`` is at most this.
+    beta : float
+        Added to ``sqrt(n)``, which damps the first steps.
+    {decay}
+    {scaling}
+    """
     grad, earlier_root = clipped(grad * rescale_grad, clip_gradient), n.sqrt()
     root = n.addcmul_(grad, grad).sqrt()
     z.add_(grad - (root - earlier_root) * weight / lr)
@@ -350,6 +576,7 @@ def require_started(count: int, name: str = "t") -> None:
 
 
 @update_op("ftml_update", mutates=(2, 3, 4))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, betas=BETAS, epsilon=EPSILON, step=STEP, decay=DECAY)
 def ftml_update(
     weight: Tensor,
     grad: Tensor,
@@ -366,7 +593,25 @@ def ftml_update(
     rescale_grad: float = 1,
     clip_grad: float = -1,
 ) -> Tensor:
-    """Follow the moving leader, at update number ``t``: ``-z / d``."""
+    """Follow the moving leader, at update number ``t``: ``-z / d``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    d, v, z : NDArray or Symbol
+        The states, written in place: the last divisor, the running mean of the squared gradient, and that of the
+        gradient with a correction for the changing divisor.
+    {rate}
+    {betas}
+    {epsilon}
+    {step}
+    {decay}
+    rescale_grad : float
+        Multiplies the gradient first, usually by 1 / batch size.
+    clip_grad : float
+        The largest magnitude of an element of the gradient, with its decay. A negative value means no clipping.
+    """
     require_started(t)
     grad = _decayed(weight, grad, wd, rescale_grad, clip_grad)
     average_moments(z, v, grad, beta1, beta2)
@@ -384,6 +629,7 @@ def _group_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @update_op("_contrib_group_adagrad_update", shape=_group_shape, mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, scaling=SCALING, epsilon=EPSILON)
 def group_adagrad_update(
     weight: Tensor,
     grad: Tensor,
@@ -394,7 +640,18 @@ def group_adagrad_update(
     clip_gradient: float = -1,
     epsilon: float = 1e-5,
 ) -> Tensor:
-    """``weight - lr * g / sqrt(history + epsilon)``, where ``history`` sums the mean square of each row of ``g``."""
+    """``weight - lr * g / sqrt(history + epsilon)``, where ``history`` sums the mean square of each row of ``g``.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    history : NDArray or Symbol
+        One sum for each row of the weight, of shape ``(rows,)`` or ``(rows, 1)``. It is written in place.
+    {rate}
+    {scaling}
+    {epsilon}
+    """
     rows = clipped(grad * rescale_grad, clip_gradient).flatten(1)
     history.add_(rows.square().mean(1).reshape(history.shape))
     return weight - lr * (rows / (history.reshape(-1, 1) + epsilon).sqrt()).reshape(weight.shape)

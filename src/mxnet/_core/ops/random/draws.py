@@ -11,12 +11,32 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes, rng
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.registry.attributes import Attrs, DType, Ints
 from mxnet._core.registry.operators import numbered, op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, Types, float_type, require, same_shape, show
 
 # A sampler fills its first argument. Its parameters are numbers, or tensors that broadcast to that argument.
 Sampler = Callable[..., Tensor]
+
+_RESULT = """
+shape : tuple of int
+    The shape of the result. None gives that of ``out``, or else ``(1,)``.
+ctx : Context
+    The device of the result. None is the current context.
+dtype : str or numpy.dtype
+    A floating-point type. None gives that of ``out``, or else float32.
+"""
+_BLOCKS = """
+shape : tuple of int
+    The draws for each distribution. The result has the parameters' shape, followed by this one.
+dtype : str or numpy.dtype
+    A floating-point type. None is float32.
+"""
+_LIKE = """
+data : NDArray or Symbol
+    A floating-point array. Its values are not read.
+"""
 
 
 def _uniform(out: Tensor, source: torch.Generator, low: Any, high: Any) -> Tensor:
@@ -138,144 +158,341 @@ def _from_arrays(name: str) -> Any:
 
 
 @_from_numbers("uniform", "uniform")
+@fill_doc(result=_RESULT)
 def random_uniform(
     *, low: float = 0, high: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Uniform draws from ``[low, high)``."""
+    """Uniform draws from ``[low, high)``.
+
+    Parameters
+    ----------
+    low : float
+        The lowest value that can be drawn.
+    high : float
+        The upper end of the interval.
+    {result}
+    """
     return _draw(_uniform, shape, dtype, device, low, high)
 
 
 @_like("uniform")
+@fill_doc(like=_LIKE)
 def uniform_like(data: Tensor, *, low: float = 0, high: float = 1) -> Tensor:
-    """Uniform draws from ``[low, high)``, in the shape and type of ``data``."""
+    """Uniform draws from ``[low, high)``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    low : float
+        The lowest value that can be drawn.
+    high : float
+        The upper end of the interval.
+
+    Examples
+    --------
+    >>> mx.nd.random.uniform_like(mx.nd.zeros((2, 3)), low=-1, high=1).shape
+    (2, 3)
+    """
     return _draw_like(_uniform, data, low, high)
 
 
 @_from_arrays("uniform")
+@fill_doc(blocks=_BLOCKS)
 def sample_uniform(low: Tensor, high: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Uniform draws from ``[low, high)``: a block of ``shape`` for each element."""
+    """Uniform draws from ``[low, high)``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    low : NDArray or Symbol
+        The lowest value that can be drawn.
+    high : NDArray or Symbol
+        The upper end of the interval.
+    {blocks}
+    """
     return _draw_for_each(_uniform, shape, dtype, low, high)
 
 
 @_from_numbers("normal", "normal")
+@fill_doc(result=_RESULT)
 def random_normal(
     *, loc: float = 0, scale: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Normal draws with mean ``loc`` and standard deviation ``scale``."""
+    """Normal draws with mean ``loc`` and standard deviation ``scale``.
+
+    Parameters
+    ----------
+    loc : float
+        The mean.
+    scale : float
+        The standard deviation, above 0.
+    {result}
+    """
     return _draw(_normal, shape, dtype, device, loc, scale)
 
 
 @_like("normal")
+@fill_doc(like=_LIKE)
 def normal_like(data: Tensor, *, loc: float = 0, scale: float = 1) -> Tensor:
-    """Normal draws with mean ``loc`` and standard deviation ``scale``, in the shape and type of ``data``."""
+    """Normal draws with mean ``loc`` and standard deviation ``scale``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    loc : float
+        The mean.
+    scale : float
+        The standard deviation, above 0.
+    """
     return _draw_like(_normal, data, loc, scale)
 
 
 @_from_arrays("normal")
+@fill_doc(blocks=_BLOCKS)
 def sample_normal(mu: Tensor, sigma: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Normal draws with mean ``mu`` and standard deviation ``sigma``: a block of ``shape`` for each element."""
+    """Normal draws with mean ``mu`` and standard deviation ``sigma``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    mu : NDArray or Symbol
+        The mean.
+    sigma : NDArray or Symbol
+        The standard deviations, in the shape of ``mu``.
+    {blocks}
+    """
     return _draw_for_each(_normal, shape, dtype, mu, sigma)
 
 
 @_from_numbers("gamma")
+@fill_doc(result=_RESULT)
 def random_gamma(
     *, alpha: float = 1, beta: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Gamma draws with shape ``alpha`` and scale ``beta``."""
+    """Gamma draws with shape ``alpha`` and scale ``beta``.
+
+    Parameters
+    ----------
+    alpha, beta : float
+        The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
+    {result}
+    """
     return _draw(_gamma, shape, dtype, device, alpha, beta)
 
 
 @_like("gamma")
+@fill_doc(like=_LIKE)
 def gamma_like(data: Tensor, *, alpha: float = 1, beta: float = 1) -> Tensor:
-    """Gamma draws with shape ``alpha`` and scale ``beta``, in the shape and type of ``data``."""
+    """Gamma draws with shape ``alpha`` and scale ``beta``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    alpha, beta : float
+        The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
+    """
     return _draw_like(_gamma, data, alpha, beta)
 
 
 @_from_arrays("gamma")
+@fill_doc(blocks=_BLOCKS)
 def sample_gamma(alpha: Tensor, beta: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Gamma draws with shape ``alpha`` and scale ``beta``: a block of ``shape`` for each element."""
+    """Gamma draws with shape ``alpha`` and scale ``beta``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    alpha, beta : NDArray or Symbol
+        The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
+    {blocks}
+    """
     return _draw_for_each(_gamma, shape, dtype, alpha, beta)
 
 
 @_from_numbers("exponential")
+@fill_doc(result=_RESULT)
 def random_exponential(
     *, lam: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Exponential draws with rate ``lam``."""
+    """Exponential draws with rate ``lam``.
+
+    Parameters
+    ----------
+    lam : float
+        The rate, above 0. The mean is ``1 / lam``.
+    {result}
+    """
     return _draw(_exponential, shape, dtype, device, lam)
 
 
 @_like("exponential")
+@fill_doc(like=_LIKE)
 def exponential_like(data: Tensor, *, lam: float = 1) -> Tensor:
-    """Exponential draws with rate ``lam``, in the shape and type of ``data``."""
+    """Exponential draws with rate ``lam``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    lam : float
+        The rate, above 0. The mean is ``1 / lam``.
+    """
     return _draw_like(_exponential, data, lam)
 
 
 @_from_arrays("exponential")
+@fill_doc(blocks=_BLOCKS)
 def sample_exponential(lam: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Exponential draws with rate ``lam``: a block of ``shape`` for each element."""
+    """Exponential draws with rate ``lam``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    lam : NDArray or Symbol
+        The rate, above 0. The mean is ``1 / lam``.
+    {blocks}
+    """
     return _draw_for_each(_exponential, shape, dtype, lam)
 
 
 @_from_numbers("poisson")
+@fill_doc(result=_RESULT)
 def random_poisson(
     *, lam: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Poisson counts with mean ``lam``."""
+    """Poisson counts with mean ``lam``.
+
+    Parameters
+    ----------
+    lam : float
+        The mean count, at least 0.
+    {result}
+    """
     return _draw(_poisson, shape, dtype, device, lam)
 
 
 @_like("poisson")
+@fill_doc(like=_LIKE)
 def poisson_like(data: Tensor, *, lam: float = 1) -> Tensor:
-    """Poisson counts with mean ``lam``, in the shape and type of ``data``."""
+    """Poisson counts with mean ``lam``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    lam : float
+        The mean count, at least 0.
+    """
     return _draw_like(_poisson, data, lam)
 
 
 @_from_arrays("poisson")
+@fill_doc(blocks=_BLOCKS)
 def sample_poisson(lam: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Poisson counts with mean ``lam``: a block of ``shape`` for each element."""
+    """Poisson counts with mean ``lam``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    lam : NDArray or Symbol
+        The mean count, at least 0.
+    {blocks}
+    """
     return _draw_for_each(_poisson, shape, dtype, lam)
 
 
 @_from_numbers("negative_binomial")
+@fill_doc(result=_RESULT)
 def random_negative_binomial(
     *, k: int = 1, p: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Counts of the failures before ``k`` successes of probability ``p``."""
+    """Counts of the failures before ``k`` successes of probability ``p``.
+
+    Parameters
+    ----------
+    k : int
+        The number of successes at which the trials stop.
+    p : float
+        The probability of a success, above 0 and at most 1.
+    {result}
+    """
     return _draw(_negative_binomial, shape, dtype, device, k, p)
 
 
 @_like("negative_binomial")
+@fill_doc(like=_LIKE)
 def negative_binomial_like(data: Tensor, *, k: int = 1, p: float = 1) -> Tensor:
-    """Counts of the failures before ``k`` successes of probability ``p``, in the shape and type of ``data``."""
+    """Counts of the failures before ``k`` successes of probability ``p``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    k : int
+        The number of successes at which the trials stop.
+    p : float
+        The probability of a success, above 0 and at most 1.
+    """
     return _draw_like(_negative_binomial, data, k, p)
 
 
 @_from_arrays("negative_binomial")
+@fill_doc(blocks=_BLOCKS)
 def sample_negative_binomial(k: Tensor, p: Tensor, *, shape: Ints = (), dtype: DType | None = None) -> Tensor:
-    """Counts of the failures before ``k`` successes of probability ``p``: a block of ``shape`` for each element."""
+    """Counts of the failures before ``k`` successes of probability ``p``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    k : NDArray or Symbol
+        The number of successes at which the trials stop.
+    p : NDArray or Symbol
+        The probability of a success, above 0 and at most 1.
+    {blocks}
+    """
     return _draw_for_each(_negative_binomial, shape, dtype, k, p)
 
 
 @_from_numbers("generalized_negative_binomial")
+@fill_doc(result=_RESULT)
 def random_generalized_negative_binomial(
     *, mu: float = 1, alpha: float = 1, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``."""
+    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``.
+
+    Parameters
+    ----------
+    mu : float
+        The mean.
+    alpha : float
+        The dispersion, at least 0. With 0 the counts are Poisson's.
+    {result}
+    """
     return _draw(_generalized_negative_binomial, shape, dtype, device, mu, alpha)
 
 
 @_like("generalized_negative_binomial")
+@fill_doc(like=_LIKE)
 def generalized_negative_binomial_like(data: Tensor, *, mu: float = 1, alpha: float = 1) -> Tensor:
-    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``, in the shape and type of ``data``."""
+    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``, in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    {like}
+    mu : float
+        The mean.
+    alpha : float
+        The dispersion, at least 0. With 0 the counts are Poisson's.
+    """
     return _draw_like(_generalized_negative_binomial, data, mu, alpha)
 
 
 @_from_arrays("generalized_negative_binomial")
+@fill_doc(blocks=_BLOCKS)
 def sample_generalized_negative_binomial(
     mu: Tensor, alpha: Tensor, *, shape: Ints = (), dtype: DType | None = None
 ) -> Tensor:
-    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``: a block of ``shape`` for each element."""
+    """Counts with mean ``mu`` and variance ``mu + alpha * mu²``: a block of ``shape`` for each element.
+
+    Parameters
+    ----------
+    mu : NDArray or Symbol
+        The mean.
+    alpha : NDArray or Symbol
+        The dispersion, at least 0. With 0 the counts are Poisson's.
+    {blocks}
+    """
     return _draw_for_each(_generalized_negative_binomial, shape, dtype, mu, alpha)
 
 
@@ -301,7 +518,21 @@ def _randint_type(types: Types, attrs: Attrs) -> None:
 def random_randint(
     *, low: int, high: int, shape: Ints | None = None, device: torch.device, dtype: DType | None = None
 ) -> Tensor:
-    """Equally likely integers from ``[low, high)``."""
+    """Equally likely integers from ``[low, high)``.
+
+    Parameters
+    ----------
+    low : int
+        The lowest value that can be drawn.
+    high : int
+        One more than the highest value that can be drawn.
+    shape : tuple of int
+        The shape of the result. None gives that of ``out``, or else ``(1,)``.
+    ctx : Context
+        The device of the result. None is the current context.
+    dtype : str or numpy.dtype
+        int32 or int64. None gives the type of ``out``, or else int32.
+    """
     source = rng.generator(device)
     draws = torch.randint(low, high, (1,) if shape is None else shape, generator=source, device=source.device)
     return draws.to(device, dtype or torch.int32)
@@ -337,7 +568,16 @@ def sample_multinomial(
 ) -> list[Tensor]:
     """Classes drawn in proportion to the last axis of ``data``: a block of ``shape`` for each distribution.
 
-    With ``get_prob``, a second, differentiable output has the logarithm of each drawn class's entry.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Probabilities along the last axis. They need not sum to 1.
+    shape : tuple of int
+        The draws for each distribution. The result has the shape ``(*data.shape[:-1], *shape)``.
+    get_prob : bool
+        Add a second, differentiable output with the logarithm of each drawn class's entry.
+    dtype : str or numpy.dtype
+        The type of the class numbers.
     """
     source, rows = rng.generator(data.device), data.reshape(-1, data.shape[-1])
     odds = rows.detach().to(source.device, torch.promote_types(data.dtype, torch.float32))
@@ -354,7 +594,13 @@ def sample_multinomial(
 
 @op("_shuffle", "shuffle", shape=same_shape, random=True)
 def shuffle(data: Tensor) -> Tensor:
-    """The entries of the first axis, in a random order."""
+    """The entries of the first axis, in a random order.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of at least one axis. It is not written.
+    """
     require(data.ndim, "data must have an axis to shuffle.")
     source = rng.generator(data.device)
     return data[torch.randperm(len(data), generator=source, device=source.device).to(data.device)]

@@ -20,5 +20,13 @@ def _dense_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("cast_storage", shape=_dense_shape, may_alias=True)
 def cast_storage(data: Tensor, *, stype: Literal["csr", "default", "row_sparse"]) -> Tensor:
-    """The data in a storage type, of which only ``default`` is built."""
+    """The data in a storage type, of which only ``default`` is built.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    stype : {'csr', 'default', 'row_sparse'}
+        The storage type of the result.
+    """
     return data

@@ -22,7 +22,15 @@ def _cast_type(types: Types, attrs: Attrs) -> None:
 
 @op("amp_cast", shape=same_shape, dtype=_cast_type, may_alias=True)
 def amp_cast(data: Tensor, *, dtype: DType) -> Tensor:
-    """float32, float16 or bfloat16 data in the type ``dtype``. Data of any other type stays as it is."""
+    """float32, float16 or bfloat16 data in the type ``dtype``. Data of any other type stays as it is.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    dtype : str or numpy.dtype
+        The type to convert to.
+    """
     if data.dtype not in MIXED:
         return data
     return convert(data, dtype) if dtype in MIXED else cast(data, dtype=dtype)
@@ -56,7 +64,17 @@ def _multicast_type(types: Types, attrs: Attrs) -> None:
     may_alias=True,
 )
 def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) -> Sequence[Tensor]:
-    """The arrays, with float32, float16 and bfloat16 ones in the widest type among those, or the narrowest."""
+    """The arrays, with float32, float16 and bfloat16 ones in the widest type among those, or the narrowest.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        The arrays, of any shapes. Each gives one output.
+    num_outputs : int
+        How many arrays there are.
+    cast_narrow : bool
+        Convert to the narrowest of their types instead of the widest.
+    """
     common = common_type([each.dtype for each in data], cast_narrow) or torch.float32
     return [amp_cast(each, dtype=common) for each in data]
 

@@ -152,6 +152,42 @@ BINARY = {
 }
 
 
+_DOC = """{summary} of {operands}, element by element.
+
+Parameters
+----------
+{parameters}
+"""
+_ALIKE = """lhs, rhs : NDArray or Symbol
+    The left and the right operand, of one shape and type, which the result has too."""
+_BROADCAST = """lhs, rhs : NDArray or Symbol
+    The left and the right operand, of one type, which the result has too. Their shapes are lined up from the last
+    axis, and an axis that is missing or has size 1 is repeated to match the other operand."""
+_WITH_SCALAR = """data : NDArray or Symbol
+    An array of any shape.
+scalar : float
+    The other operand, which is first converted to the array's type.
+is_int : bool
+    Has no effect."""
+_EXAMPLE = """
+Examples
+--------
+>>> mx.nd.{}(mx.nd.array([[2, 4], [6, 8]]), mx.nd.array({})).asnumpy().tolist()
+{}
+"""
+# By operator: the right operand and the result.
+_EXAMPLES = {
+    "elemwise_add": ("[[1, 1], [2, 2]]", "[[3.0, 5.0], [8.0, 10.0]]"),
+    "elemwise_mul": ("[[1, 1], [2, 2]]", "[[2.0, 4.0], [12.0, 16.0]]"),
+    "broadcast_add": ("[10, 20]", "[[12.0, 24.0], [16.0, 28.0]]"),
+    "broadcast_sub": ("[2, 4]", "[[0.0, 0.0], [4.0, 4.0]]"),
+    "broadcast_mul": ("[[1], [10]]", "[[2.0, 4.0], [60.0, 80.0]]"),
+    "broadcast_div": ("[2, 4]", "[[1.0, 1.0], [3.0, 2.0]]"),
+    "broadcast_maximum": ("[5]", "[[5.0, 5.0], [6.0, 8.0]]"),
+    "broadcast_lesser": ("[5]", "[[1.0, 1.0], [0.0, 0.0]]"),
+}
+
+
 def _counting_type(types: Types, attrs: Attrs) -> None:
     if types.inputs[0] is torch.bool:
         types.output(0, torch.int64)
@@ -177,15 +213,17 @@ def _declare(binary: Binary) -> None:
         data = data.long() if data.dtype is torch.bool else data
         return formula(_tensor(scalar_as(scalar, data.dtype), data), data)
 
-    forms: list[tuple[str, Callable[..., Tensor], Any, str]] = [
-        (binary.same_shape, alike, same_shape, "two arrays of one shape"),
-        (binary.broadcast, broadcast, broadcast_shape, "two arrays, broadcast to one shape"),
-        (binary.scalar, scalar_on_right, same_shape, "an array and a scalar"),
-        (binary.scalar_on_left, scalar_on_left, same_shape, "a scalar and an array"),
+    forms: list[tuple[str, Callable[..., Tensor], Any, str, str]] = [
+        (binary.same_shape, alike, same_shape, "two arrays of one shape", _ALIKE),
+        (binary.broadcast, broadcast, broadcast_shape, "two arrays, broadcast to one shape", _BROADCAST),
+        (binary.scalar, scalar_on_right, same_shape, "an array and a scalar", _WITH_SCALAR),
+        (binary.scalar_on_left, scalar_on_left, same_shape, "a scalar and an array", _WITH_SCALAR),
     ]
-    for names, function, rule, operands in forms:
+    for names, function, rule, operands, parameters in forms:
         if names:
-            function.__doc__ = f"{binary.summary} of {operands}, element by element."
+            function.__doc__ = _DOC.format(summary=binary.summary, operands=operands, parameters=parameters)
+            if (name := names.split()[0]) in _EXAMPLES:
+                function.__doc__ += _EXAMPLE.format(name, *_EXAMPLES[name])
             dtype = _counting_type if function in (scalar_on_right, scalar_on_left) else same_type
             op(*names.split(), shape=rule, dtype=dtype)(function)
 
@@ -196,5 +234,18 @@ for _binary in BINARY.values():
 
 @op("add_n", "ElementWiseSum", shape=same_shape, may_alias=True)
 def add_n(*args: Tensor, num_args: int) -> Tensor:
-    """The sum of any number of arrays of one shape."""
+    """The sum of any number of arrays of one shape.
+
+    Parameters
+    ----------
+    *args : NDArray or Symbol
+        The terms, of one shape and type.
+    num_args : int
+        How many terms there are. The call fills it in.
+
+    Examples
+    --------
+    >>> mx.nd.add_n(mx.nd.array([1, 2]), mx.nd.array([10, 20]), mx.nd.array([100, 200])).asnumpy().tolist()
+    [111.0, 222.0]
+    """
     return functools.reduce(torch.add, args)

@@ -67,13 +67,35 @@ def zeros_without_dtype(*, shape: Ints | None = None, device: torch.device, dtyp
 
 @op("zeros_like", "_sparse_zeros_like", shape=same_shape, methods=("zeros_like",))
 def zeros_like(data: Tensor) -> Tensor:
-    """Zeros in the shape and type of ``data``."""
+    """Zeros in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array whose values are not read.
+
+    Examples
+    --------
+    >>> mx.nd.zeros_like(mx.nd.array([[3, 4]])).asnumpy().tolist()
+    [[0.0, 0.0]]
+    """
     return data.new_zeros(data.shape)
 
 
 @op("ones_like", shape=same_shape, methods=("ones_like",))
 def ones_like(data: Tensor) -> Tensor:
-    """Ones in the shape and type of ``data``."""
+    """Ones in the shape and type of ``data``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array whose values are not read.
+
+    Examples
+    --------
+    >>> mx.nd.ones_like(mx.nd.array([[3, 4]])).asnumpy().tolist()
+    [[1.0, 1.0]]
+    """
     return data.new_ones(data.shape)
 
 
@@ -175,7 +197,28 @@ def _arange_like_shape(shapes: Shapes, attrs: Attrs) -> None:
 def arange_like(
     data: Tensor, *, start: Scalar = 0.0, step: Scalar = 1.0, repeat: int = 1, ctx: str = "", axis: int | None = None
 ) -> Tensor:
-    """Evenly spaced values in the shape of ``data``, or as many as ``axis`` is long, on the context of ``data``."""
+    """Evenly spaced values in the shape of ``data``, or as many as ``axis`` is long, on the context of ``data``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Gives the result its shape and type. Its values are not read.
+    start : float
+        The first value.
+    step : float
+        The distance from one value to the next.
+    repeat : int
+        How many times in a row each value appears.
+    ctx : str
+        Has no effect.
+    axis : int
+        The axis whose length the resulting vector has. None fills the whole shape, in row-major order.
+
+    Examples
+    --------
+    >>> mx.nd.contrib.arange_like(mx.nd.zeros((2, 3)), start=1, axis=1).asnumpy().tolist()
+    [1.0, 2.0, 3.0]
+    """
     shape = data.shape if axis is None else (data.shape[axis],)
     return _progression(math.prod(shape), start, step, repeat, data.dtype, data.device).view(shape)
 
@@ -190,13 +233,25 @@ def _rank_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("shape_array", shape=_rank_shape, dtype=_int64, methods=("shape_array",))
 def shape_array(data: Tensor) -> Tensor:
-    """The shape of ``data``, as an int64 vector."""
+    """The shape of ``data``, as an int64 vector.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array whose values are not read.
+    """
     return torch.tensor(data.shape, dtype=torch.int64).to(data.device)
 
 
 @op("size_array", shape=lambda shapes, attrs: shapes.output(0, (1,)), dtype=_int64, methods=("size_array",))
 def size_array(data: Tensor) -> Tensor:
-    """The number of elements of ``data``, as an int64 vector of one."""
+    """The number of elements of ``data``, as an int64 vector of one.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array whose values are not read.
+    """
     return data.new_full((1,), data.numel(), dtype=torch.int64)
 
 
@@ -208,7 +263,17 @@ def _index_array_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_index_array", shape=_index_array_shape, dtype=_int64)
 def index_array(data: Tensor, *, axes: Ints | None = None) -> Tensor:
-    """Each element's own position along ``axes`` (all, by default), in a new last axis."""
+    """Each element's own position along ``axes`` (all, by default), in a new last axis.
+
+    The result is int64, of shape ``(*data.shape, len(axes))``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array whose values are not read.
+    axes : tuple of int
+        The axes whose positions are listed, in this order.
+    """
     chosen = range(data.dim()) if axes is None else [axis % data.dim() for axis in axes]
     result = data.new_empty((*data.shape, len(chosen)), dtype=torch.int64)
     for column, axis in enumerate(chosen):

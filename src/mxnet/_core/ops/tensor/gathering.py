@@ -70,7 +70,27 @@ def _take_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("take", shape=_take_shape, dtype=type_of(0), methods=("take",))
 def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
-    """The slices of ``a`` along ``axis`` at ``indices``. ``mode`` says what becomes of indices out of range."""
+    """The slices of ``a`` along ``axis`` at ``indices``.
+
+    In the result's shape, the shape of ``indices`` stands in place of ``axis``.
+
+    Parameters
+    ----------
+    a : NDArray or Symbol
+        The array to read.
+    indices : NDArray or Symbol
+        Positions along ``axis``, in an array of any shape. Fractions are dropped.
+    axis : int
+        The axis that the positions count along.
+    mode : {'clip', 'raise', 'wrap'}
+        What an index out of range does: ``clip`` moves it to the nearest end (so -1 reads the first slice), ``wrap``
+        takes it modulo the length, and ``raise`` is an error.
+
+    Examples
+    --------
+    >>> mx.nd.take(mx.nd.array([[1, 2], [3, 4], [5, 6]]), mx.nd.array([2, 0])).asnumpy().tolist()
+    [[5.0, 6.0], [1.0, 2.0]]
+    """
     taken = a.index_select(axis, _positions(indices, a.shape[axis], mode).reshape(-1))
     return taken.reshape(spliced(a.shape, axis % a.dim(), *indices.shape))
 
@@ -98,7 +118,29 @@ def embedding(
     dtype: DType = torch.float32,
     sparse_grad: bool = False,
 ) -> Tensor:
-    """The row of ``weight`` for each index in ``data``, clipped to the table. The gradient is always stored densely."""
+    """The row of ``weight`` for each index in ``data``, clipped to the table. The gradient is always stored densely.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Row numbers, of any shape. The result has the shape ``(*data.shape, output_dim)``.
+    weight : NDArray or Symbol
+        The table, of shape ``(input_dim, output_dim)``.
+    input_dim : int
+        The number of rows: the size of the vocabulary.
+    output_dim : int
+        The length of each row.
+    dtype : str or numpy.dtype
+        The type of ``weight``, where nothing else in a graph settles it.
+    sparse_grad : bool
+        Has no effect.
+
+    Examples
+    --------
+    >>> table = mx.nd.array([[1, 2], [3, 4], [5, 6]])
+    >>> mx.nd.Embedding(mx.nd.array([2, 0]), table, input_dim=3, output_dim=2).asnumpy().tolist()
+    [[5.0, 6.0], [1.0, 2.0]]
+    """
     return F.embedding(_positions(data, input_dim), weight)
 
 
@@ -122,7 +164,26 @@ def pick(
     keepdims: bool = False,
     mode: Literal["clip", "wrap"] = "clip",
 ) -> Tensor:
-    """One element of each line along ``axis``: the one that ``index`` names."""
+    """One element of each line along ``axis``: the one that ``index`` names.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The array to read.
+    index : NDArray or Symbol
+        One position for each line: the shape of ``data`` without ``axis``, or with size 1 there.
+    axis : int
+        The axis that the positions count along. None is not supported.
+    keepdims : bool
+        Leave ``axis`` in the result, with size 1.
+    mode : {'clip', 'wrap'}
+        ``clip`` moves an index out of range to the nearest end, and ``wrap`` takes it modulo the length.
+
+    Examples
+    --------
+    >>> mx.nd.pick(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([1, 0]), axis=1).asnumpy().tolist()
+    [2.0, 3.0]
+    """
     along = axis or 0
     positions = _positions(index, data.shape[along], mode)
     picked = data.gather(along, positions if index.dim() == data.dim() else positions.unsqueeze(along))
@@ -146,7 +207,15 @@ def _batch_take_type(types: Types, attrs: Attrs) -> None:
 
 @op("batch_take", shape=_batch_take_shape, dtype=_batch_take_type)
 def batch_take(a: Tensor, indices: Tensor) -> Tensor:
-    """``a[i, indices[i]]`` for each row ``i``, with the indices clipped."""
+    """``a[i, indices[i]]`` for each row ``i``, with the indices clipped.
+
+    Parameters
+    ----------
+    a : NDArray or Symbol
+        The rows, along the last axis.
+    indices : NDArray or Symbol
+        One int32 position for each row. The result has its shape.
+    """
     return a.gather(-1, _positions(indices, a.shape[-1]).reshape(*a.shape[:-1], 1)).reshape(indices.shape)
 
 
@@ -160,7 +229,17 @@ def _per_row_shape(shapes: Shapes, matrix: int, vectors: Sequence[int]) -> None:
 
 @op("fill_element_0index", shape=lambda shapes, attrs: _per_row_shape(shapes, 0, (1, 2)), dtype=type_of(0, 1))
 def fill_element(lhs: Tensor, mhs: Tensor, rhs: Tensor) -> Tensor:
-    """A copy of the matrix ``lhs`` with ``mhs[i]`` in column ``rhs[i]`` of each row ``i``."""
+    """A copy of the matrix ``lhs`` with ``mhs[i]`` in column ``rhs[i]`` of each row ``i``.
+
+    Parameters
+    ----------
+    lhs : NDArray or Symbol
+        A matrix.
+    mhs : NDArray or Symbol
+        A vector with the new value for each row.
+    rhs : NDArray or Symbol
+        A vector with the column for each row. A column out of range leaves its row as it is.
+    """
     return torch.where(_is_at(rhs, lhs.shape[1]), mhs.unsqueeze(1), lhs)
 
 
@@ -177,7 +256,24 @@ def _one_hot_shape(attrs: Attrs, indices: Shape) -> Shape:
 def one_hot(
     indices: Tensor, *, depth: int, on_value: Scalar = 1.0, off_value: Scalar = 0.0, dtype: DType = torch.float32
 ) -> Tensor:
-    """For each index, ``depth`` values: ``on_value`` at the index, if it is in range, and ``off_value`` elsewhere."""
+    """For each index, ``depth`` values: ``on_value`` at the index, if it is in range, and ``off_value`` elsewhere.
+
+    Parameters
+    ----------
+    indices : NDArray or Symbol
+        Class numbers, of any shape. The result has the shape ``(*indices.shape, depth)``.
+    depth : int
+        The number of classes.
+    on_value, off_value : float
+        The value at the index, and the value everywhere else.
+    dtype : str or numpy.dtype
+        The type of the result.
+
+    Examples
+    --------
+    >>> mx.nd.one_hot(mx.nd.array([2, 0]), 3).asnumpy().tolist()
+    [[0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]
+    """
     result = indices.new_full((*indices.shape, depth), fill_value(off_value, dtype), dtype=dtype)
     return result.masked_fill_(_is_at(indices, depth), fill_value(on_value, dtype))
 
@@ -210,7 +306,23 @@ def _as_rows(data: Tensor, indices: Tensor) -> Tensor:
 
 @op("gather_nd", shape=forward(lambda attrs, *shapes: _gathered_shape(*shapes)), dtype=type_of(0))
 def gather_nd(data: Tensor, indices: Tensor) -> Tensor:
-    """``data[indices[0], indices[1], ...]``."""
+    """The elements or slices at a list of coordinates: ``data[indices[0], indices[1], ...]``.
+
+    With ``m = len(indices)``, the result has the shape ``(*indices.shape[1:], *data.shape[m:])``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The array to read.
+    indices : NDArray or Symbol
+        Two axes or more. ``indices[i]`` holds positions along axis ``i`` of ``data``. Negative ones count from the end,
+        and one out of range is an error.
+
+    Examples
+    --------
+    >>> mx.nd.gather_nd(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([[0, 1], [1, 0]])).asnumpy().tolist()
+    [2.0, 3.0]
+    """
     rows = data.flatten(0, len(indices) - 1).index_select(0, _flat_positions(indices, data.shape))
     return rows.reshape(*indices.shape[1:], *data.shape[len(indices) :])
 
@@ -230,7 +342,17 @@ def _scatter(target: Tensor, data: Tensor, indices: Tensor, accumulate: bool) ->
 
 @op("scatter_nd", shape=_scatter_shape, dtype=type_of(0))
 def scatter_nd(data: Tensor, indices: Tensor, *, shape: Ints) -> Tensor:
-    """Zeros of ``shape``, with ``data`` at ``indices``. Of the values for one place, any one is kept."""
+    """Zeros of ``shape``, with ``data`` at ``indices``. Of the values for one place, any one is kept.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The values, in the shape that ``gather_nd`` would give for these indices.
+    indices : NDArray or Symbol
+        Two axes or more. ``indices[i]`` holds positions along axis ``i`` of the result.
+    shape : tuple of int
+        The shape of the result.
+    """
     return _scatter(data.new_zeros(shape), data, indices, accumulate=False)
 
 
@@ -260,7 +382,20 @@ def _where_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("where", "_sparse_where", shape=_where_shape, dtype=type_of(1, 2))
 def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
-    """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector condition chooses whole rows."""
+    """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector condition chooses whole rows.
+
+    Parameters
+    ----------
+    condition : NDArray or Symbol
+        In the shape of ``x``, or a vector as long as its first axis.
+    x, y : NDArray or Symbol
+        The values to choose from, of one shape and type. They do not broadcast.
+
+    Examples
+    --------
+    >>> mx.nd.where(mx.nd.array([1, 0]), mx.nd.array([1, 2]), mx.nd.array([10, 20])).asnumpy().tolist()
+    [1.0, 20.0]
+    """
     return torch.where(condition.bool().reshape(*condition.shape, *[1] * (x.dim() - condition.dim())), x, y)
 
 
@@ -279,7 +414,15 @@ def _ravel_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_ravel_multi_index", "ravel_multi_index", shape=_ravel_shape)
 def ravel_multi_index(data: Tensor, *, shape: Ints | None = None) -> Tensor:
-    """The row-major position, in an array of ``shape``, of each column of coordinates."""
+    """The row-major position, in an array of ``shape``, of each column of coordinates.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Coordinates, of shape ``(len(shape), points)``. The result has the shape ``(points,)``.
+    shape : tuple of int
+        The shape that the coordinates refer to. Its first size is not read.
+    """
     strides = torch.tensor(_strides(shape)).to(data.device)
     return (data.long() * strides[:, None]).sum(0).to(data.dtype)
 
@@ -294,7 +437,20 @@ def _unravel_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_unravel_index", "unravel_index", shape=_unravel_shape)
 def unravel_index(data: Tensor, *, shape: Ints | None = None) -> Tensor:
-    """The coordinates, along a new first axis, of row-major positions in an array of ``shape``."""
+    """The coordinates, along a new first axis, of row-major positions in an array of ``shape``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Positions, of any shape. The result has the shape ``(len(shape), *data.shape)``.
+    shape : tuple of int
+        The shape that the positions refer to. Its first size may be -1, for no limit.
+
+    Examples
+    --------
+    >>> mx.nd.unravel_index(mx.nd.array([5, 1]), shape=(2, 3)).asnumpy().tolist()
+    [[1.0, 0.0], [2.0, 1.0]]
+    """
     left, coordinates = data.long(), []
     for size in (shape or ())[:0:-1]:
         coordinates.append(left % size)
@@ -313,7 +469,17 @@ def _index_copy_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_index_copy", shape=_index_copy_shape, dtype=type_of(0, 2))
 def index_copy(old_tensor: Tensor, index_vector: Tensor, new_tensor: Tensor) -> Tensor:
-    """A copy of ``old_tensor`` with the rows of ``new_tensor`` at the rows that ``index_vector`` names."""
+    """A copy of ``old_tensor`` with the rows of ``new_tensor`` at the rows that ``index_vector`` names.
+
+    Parameters
+    ----------
+    old_tensor : NDArray or Symbol
+        The array to start from. It is not written.
+    index_vector : NDArray or Symbol
+        Positions along its first axis. One out of range is an error.
+    new_tensor : NDArray or Symbol
+        The new rows, one for each position.
+    """
     return old_tensor.index_copy(0, checked_positions(index_vector, len(old_tensor), 0), new_tensor)
 
 
@@ -324,5 +490,22 @@ def _boolean_mask_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_boolean_mask", shape=_boolean_mask_shape, dtype=type_of(0))
 def boolean_mask(data: Tensor, index: Tensor, *, axis: int = 0) -> Tensor:
-    """The slices of ``data`` along ``axis`` at which ``index`` is not 0."""
+    """The slices of ``data`` along ``axis`` at which ``index`` is not 0.
+
+    The length of the result depends on the values of ``index``, so a graph cannot infer it.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    index : NDArray or Symbol
+        A vector as long as ``axis``.
+    axis : int
+        The axis to select along.
+
+    Examples
+    --------
+    >>> mx.nd.contrib.boolean_mask(mx.nd.array([5, 6, 7]), mx.nd.array([1, 0, 1])).asnumpy().tolist()
+    [5.0, 7.0]
+    """
     return data.index_select(axis, index.nonzero().view(-1))

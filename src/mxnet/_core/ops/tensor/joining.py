@@ -39,7 +39,22 @@ def _concat_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("Concat", "concat", "_sparse_concat", shape=_concat_shape)
 def concat(*data: Tensor, num_args: int, dim: int = 1) -> Tensor:
-    """The arrays joined along the existing axis ``dim``."""
+    """The arrays joined along the existing axis ``dim``.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Arrays of one type, whose shapes differ only along ``dim``.
+    num_args : int
+        How many arrays there are. The call fills it in.
+    dim : int
+        The axis to join along. The default is 1, not 0.
+
+    Examples
+    --------
+    >>> mx.nd.concat(mx.nd.array([[1, 2]]), mx.nd.array([[3]]), dim=1).asnumpy().tolist()
+    [[1.0, 2.0, 3.0]]
+    """
     return torch.cat(data, dim)
 
 
@@ -73,7 +88,22 @@ def _stack_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("stack", shape=_stack_shape)
 def stack(*data: Tensor, axis: int = 0, num_args: int) -> Tensor:
-    """Arrays of one shape, joined along a new axis."""
+    """Arrays of one shape, joined along a new axis.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Arrays of one shape and type.
+    axis : int
+        The place of the new axis in the result.
+    num_args : int
+        How many arrays there are. The call fills it in.
+
+    Examples
+    --------
+    >>> mx.nd.stack(mx.nd.array([1, 2]), mx.nd.array([3, 4]), axis=1).asnumpy().tolist()
+    [[1.0, 3.0], [2.0, 4.0]]
+    """
     return torch.stack(data, axis)
 
 
@@ -103,7 +133,24 @@ def _split_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("SliceChannel", "split", shape=_split_shape, outputs=_split_outputs, may_alias=True, methods=("split",))
 def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool = False) -> Sequence[Tensor]:
-    """``num_outputs`` equal parts along ``axis``. ``squeeze_axis`` drops that axis from parts of size 1."""
+    """The array cut into ``num_outputs`` equal parts along ``axis``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The array to cut.
+    num_outputs : int
+        The number of parts, which must divide the length of ``axis``.
+    axis : int
+        The axis to cut. The default is 1, not 0.
+    squeeze_axis : bool
+        Drop ``axis`` from the parts, where it must have size 1.
+
+    Examples
+    --------
+    >>> [part.shape for part in mx.nd.split(mx.nd.ones((2, 6)), num_outputs=3)]
+    [(2, 2), (2, 2), (2, 2)]
+    """
     return data.unbind(axis) if squeeze_axis else data.split([data.shape[axis] // num_outputs] * num_outputs, axis)
 
 

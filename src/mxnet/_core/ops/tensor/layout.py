@@ -34,7 +34,20 @@ def _transpose_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("transpose", shape=_transpose_shape, may_alias=True, methods=("transpose",))
 def transpose(data: Tensor, *, axes: Ints = ()) -> Tensor:
-    """The array with its axes in the order ``axes``, or reversed."""
+    """The array with its axes in the order ``axes``, or reversed.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axes : tuple of int
+        For each axis of the result, the axis of ``data`` that it comes from.
+
+    Examples
+    --------
+    >>> mx.nd.transpose(mx.nd.ones((2, 3, 4)), axes=(2, 0, 1)).shape
+    (4, 2, 3)
+    """
     return data.permute(axes or tuple(range(data.dim())[::-1]))
 
 
@@ -46,7 +59,20 @@ def _swap_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("SwapAxis", "swapaxes", shape=_swap_shape, may_alias=True, methods=("swapaxes",))
 def swapaxes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
-    """The array with two axes exchanged."""
+    """The array with two axes exchanged.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    dim1, dim2 : int
+        The two axes. Negative ones count from the last.
+
+    Examples
+    --------
+    >>> mx.nd.swapaxes(mx.nd.ones((2, 3, 4)), 0, 2).shape
+    (4, 3, 2)
+    """
     return data.transpose(dim1, dim2)
 
 
@@ -58,7 +84,20 @@ def _reverse_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("reverse", "flip", shape=_reverse_shape, methods=("flip",))
 def reverse(data: Tensor, *, axis: Ints) -> Tensor:
-    """The array with the order of its elements reversed along the given axes."""
+    """The array with the order of its elements reversed along the given axes.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : tuple of int
+        One axis or several.
+
+    Examples
+    --------
+    >>> mx.nd.flip(mx.nd.array([[1, 2], [3, 4]]), axis=1).asnumpy().tolist()
+    [[2.0, 1.0], [4.0, 3.0]]
+    """
     return data.flip(axis)
 
 
@@ -71,7 +110,20 @@ def _tile_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("tile", shape=forward(_tile_shape), may_alias=True, methods=("tile",))
 def tile(data: Tensor, *, reps: Ints) -> Tensor:
-    """The whole array, repeated ``reps`` times along its last axes."""
+    """The whole array, repeated ``reps`` times along its last axes.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    reps : tuple of int
+        The number of copies along each axis. If it is longer than the shape, the data gains leading axes of size 1.
+
+    Examples
+    --------
+    >>> mx.nd.tile(mx.nd.array([1, 2]), reps=(2, 2)).asnumpy().tolist()
+    [[1.0, 2.0, 1.0, 2.0], [1.0, 2.0, 1.0, 2.0]]
+    """
     return data.tile(reps)
 
 
@@ -88,7 +140,22 @@ def _repeat_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("repeat", shape=_repeat_shape, may_alias=True, methods=("repeat",))
 def repeat(data: Tensor, *, repeats: int, axis: int | None = None) -> Tensor:
-    """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array."""
+    """Each element ``repeats`` times in a row, along ``axis`` or in the flattened array.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    repeats : int
+        The number of copies of each element. 0 gives an empty vector.
+    axis : int
+        The axis that grows. None gives a vector.
+
+    Examples
+    --------
+    >>> mx.nd.repeat(mx.nd.array([1, 2]), repeats=2).asnumpy().tolist()
+    [1.0, 1.0, 2.0, 2.0]
+    """
     if axis is None or repeats == 0:
         return data.flatten().repeat_interleave(repeats)
     return data.repeat_interleave(repeats, axis)
@@ -117,7 +184,20 @@ def _broadcast_to_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("broadcast_to", shape=_broadcast_to_shape, may_alias=True, methods=("broadcast_to",))
 def broadcast_to(data: Tensor, *, shape: Ints = ()) -> Tensor:
-    """The array, repeated along its axes of size 1 to have ``shape``. A 0 there keeps the size."""
+    """The array, repeated along its axes of size 1 to have ``shape``. A 0 there keeps the size.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    shape : tuple of int
+        The shape of the result, with as many axes as ``data`` has.
+
+    Examples
+    --------
+    >>> mx.nd.broadcast_to(mx.nd.array([[1], [2]]), shape=(0, 2)).asnumpy().tolist()
+    [[1.0, 1.0], [2.0, 2.0]]
+    """
     return data.expand([size or -1 for size in shape])
 
 
@@ -139,7 +219,17 @@ def _expand(data: Tensor, axes: Sequence[int], sizes: Sequence[int]) -> Tensor:
 
 @op("broadcast_axis", "broadcast_axes", shape=_broadcast_axis_shape, may_alias=True, methods=("broadcast_axes",))
 def broadcast_axis(data: Tensor, *, axis: Ints = (), size: Ints = ()) -> Tensor:
-    """The array, repeated along the given axes of size 1 to have the given sizes."""
+    """The array, repeated along the given axes of size 1 to have the given sizes.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : tuple of int
+        The axes to stretch.
+    size : tuple of int
+        The new size of each of them.
+    """
     return _expand(data, axis, size)
 
 
@@ -160,7 +250,18 @@ def _broadcast_like_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("broadcast_like", shape=_broadcast_like_shape, dtype=type_of(0), may_alias=True, methods=("broadcast_like",))
 def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Ints | None = None, rhs_axes: Ints | None = None) -> Tensor:
-    """``lhs``, broadcast to the shape of ``rhs``, or along ``lhs_axes`` to the sizes of ``rhs_axes``."""
+    """``lhs``, broadcast to the shape of ``rhs``, or along ``lhs_axes`` to the sizes of ``rhs_axes``.
+
+    Parameters
+    ----------
+    lhs : NDArray or Symbol
+        The array to repeat along axes of size 1.
+    rhs : NDArray or Symbol
+        Gives the sizes. Its values are not read.
+    lhs_axes, rhs_axes : tuple of int
+        The axes to stretch, and for each the axis of ``rhs`` that has its new size. With None for both, the arrays must
+        have equally many axes.
+    """
     if lhs_axes is None or rhs_axes is None:
         return lhs.expand(rhs.shape)
     return _expand(lhs, lhs_axes, [rhs.shape[axis] for axis in rhs_axes])
@@ -179,7 +280,18 @@ def _depth_to_space_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("depth_to_space", shape=forward(_depth_to_space_shape), may_alias=True, methods=("depth_to_space",))
 def depth_to_space(data: Tensor, *, block_size: int) -> Tensor:
-    """Spread groups of channels over square blocks of pixels."""
+    """Spread groups of channels over square blocks of pixels.
+
+    With ``b = block_size``, the result has the shape ``(batch, channels / b², height * b, width * b)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``. The channels are read as row in the block, column in the block,
+        and new channel.
+    block_size : int
+        The side of a block, in pixels.
+    """
     batch, _, height, width = data.shape
     blocks = data.unflatten(1, (block_size, block_size, -1)).permute(0, 3, 4, 1, 5, 2)
     return blocks.reshape(batch, -1, height * block_size, width * block_size)
@@ -193,7 +305,17 @@ def _space_to_depth_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("space_to_depth", shape=forward(_space_to_depth_shape), may_alias=True, methods=("space_to_depth",))
 def space_to_depth(data: Tensor, *, block_size: int) -> Tensor:
-    """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``."""
+    """Gather square blocks of pixels into groups of channels: the inverse of ``depth_to_space``.
+
+    With ``b = block_size``, the result has the shape ``(batch, channels * b², height / b, width / b)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``.
+    block_size : int
+        The side of a block, which must divide the height and the width.
+    """
     blocks = data.unflatten(3, (-1, block_size)).unflatten(2, (-1, block_size))
     return blocks.permute(0, 3, 5, 1, 2, 4).flatten(1, 3)
 
@@ -209,7 +331,17 @@ def _diag_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("diag", shape=forward(_diag_shape), may_alias=True, methods=("diag",))
 def diag(data: Tensor, *, k: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
-    """The diagonal ``k`` places above the main one, as a last axis. For a vector, the matrix with that diagonal."""
+    """The diagonal ``k`` places above the main one, as a last axis. For a vector, the matrix with that diagonal.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        A vector, a matrix or a stack of matrices.
+    k : int
+        0 is the main diagonal, and negative ones lie below it.
+    axis1, axis2 : int
+        The axes of the rows and of the columns. They are not read for a vector.
+    """
     return torch.diag_embed(data, k) if data.dim() == 1 else data.diagonal(k, axis1, axis2)
 
 
@@ -236,7 +368,25 @@ def _pad_shape(shapes: Shapes, attrs: Attrs) -> None:
 def pad(
     data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Ints, constant_value: Scalar = 0.0
 ) -> Tensor:
-    """Images or volumes with a border. ``pad_width`` gives the widths before and after each axis in turn."""
+    """Images or volumes with a border.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of 4 or 5 axes: batch, channels and space.
+    mode : {'constant', 'edge', 'reflect'}
+        ``constant`` fills the border with ``constant_value``, ``edge`` repeats the outermost element, and ``reflect``
+        mirrors the data about that element.
+    pad_width : tuple of int
+        The widths before and after each axis in turn. The first four must be 0.
+    constant_value : float
+        The value of a constant border.
+
+    Examples
+    --------
+    >>> mx.nd.pad(mx.nd.array([[[[1, 2]]]]), mode="edge", pad_width=(0, 0, 0, 0, 0, 0, 1, 2)).asnumpy().tolist()
+    [[[[1.0, 1.0, 2.0, 2.0, 2.0]]]]
+    """
     last_first = [width for axis in range(data.dim() - 1, 1, -1) for width in pad_width[2 * axis : 2 * axis + 2]]
     if mode != "constant":
         return F.pad(data, last_first, "replicate" if mode == "edge" else "reflect")

@@ -10,10 +10,45 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.ops.tensor.products import matrix_product_shape, transposed
 from mxnet._core.registry.attributes import Attrs, Double
 from mxnet._core.registry.operators import Function, numbered, op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, Types, axis_index, float_type, forward, require, show
+
+_FACTORS = """
+A, B : NDArray or Symbol
+    Stacks of matrices, ``(..., m, k)`` and ``(..., k, n)`` after any transposition. The leading axes must be equal,
+    and the result is ``(..., m, n)``.
+"""
+_PRODUCT = """
+transpose_a, transpose_b : bool
+    Transpose the matrices of that factor first.
+alpha : float
+    Multiplies the product.
+axis : int
+    The axis of the rows, in the inputs and the result. The columns are always along the last axis.
+"""
+_SQUARE = """
+A : NDArray or Symbol
+    A float32 or float64 matrix, or a stack of them, of shape ``(..., n, n)``.
+"""
+_TRIANGULAR = """
+B : NDArray or Symbol
+    Of shape ``(..., n, m)``, or ``(..., m, n)`` with ``rightside``. The result has its shape.
+transpose : bool
+    Use the transpose of the triangle.
+rightside : bool
+    Put the triangle on the right of the product.
+lower : bool
+    Read the lower triangle of ``A``, or else the upper one.
+alpha : float
+    Multiplies the result.
+"""
+_OFFSET = """
+offset : int
+    0 is the main diagonal. Positive ones lie above it, and negative ones below.
+"""
 
 
 def _full_precision(types: Types, attrs: Attrs) -> None:
@@ -75,15 +110,28 @@ def _gemm_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @_linalg("gemm2", shape=_gemm_shape, dtype=float_type)
+@fill_doc(factors=_FACTORS, product=_PRODUCT)
 def gemm2(
     A: Tensor, B: Tensor, *, transpose_a: bool = False, transpose_b: bool = False, alpha: Double = 1.0, axis: int = -2
 ) -> Tensor:
-    """``alpha * A @ B``, with either factor transposed. The rows run along ``axis``."""
+    """``alpha * A @ B``, with either factor transposed. The rows run along ``axis``.
+
+    Parameters
+    ----------
+    {factors}
+    {product}
+
+    Examples
+    --------
+    >>> mx.nd.linalg.gemm2(mx.nd.array([[1, 2]]), mx.nd.array([[3, 4]]), transpose_b=True, alpha=2).asnumpy().tolist()
+    [[22.0]]
+    """
     product = transposed(A.swapaxes(axis, -2), transpose_a) @ transposed(B.swapaxes(axis, -2), transpose_b)
     return _scaled(product, alpha).swapaxes(axis, -2)
 
 
 @_linalg("gemm", shape=_gemm_shape, dtype=float_type)
+@fill_doc(factors=_FACTORS, product=_PRODUCT)
 def gemm(
     A: Tensor,
     B: Tensor,
@@ -95,7 +143,17 @@ def gemm(
     beta: Double = 1.0,
     axis: int = -2,
 ) -> Tensor:
-    """``alpha * A @ B + beta * C``, with either factor transposed. The rows run along ``axis``."""
+    """``alpha * A @ B + beta * C``, with either factor transposed. The rows run along ``axis``.
+
+    Parameters
+    ----------
+    {factors}
+    C : NDArray or Symbol
+        The term to add, in the shape of the result.
+    {product}
+    beta : float
+        Multiplies ``C``. With 0, ``C`` is not read.
+    """
     product = gemm2(A, B, transpose_a=transpose_a, transpose_b=transpose_b, alpha=alpha, axis=axis)
     return product.add(C, alpha=beta) if beta else product  # as in BLAS, a zero beta hides even NaN
 
@@ -107,7 +165,17 @@ def _syrk_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @_linalg("syrk", shape=_syrk_shape)
 def syrk(A: Tensor, *, transpose: bool = False, alpha: Double = 1.0) -> Tensor:
-    """``alpha * A @ A.T``, or with ``transpose``, ``alpha * A.T @ A``."""
+    """``alpha * A @ A.T``, or with ``transpose``, ``alpha * A.T @ A``.
+
+    Parameters
+    ----------
+    A : NDArray or Symbol
+        A float32 or float64 stack of matrices, of shape ``(..., m, n)``.
+    transpose : bool
+        Give ``(..., n, n)`` instead of ``(..., m, m)``.
+    alpha : float
+        Multiplies the product.
+    """
     return gemm2(A, A, transpose_a=transpose, transpose_b=not transpose, alpha=alpha)
 
 
@@ -123,26 +191,50 @@ def _triangular_product_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @_linalg("trmm", shape=_triangular_product_shape)
+@fill_doc(square=_SQUARE, triangular=_TRIANGULAR)
 def trmm(
     A: Tensor, B: Tensor, *, transpose: bool = False, rightside: bool = False, lower: bool = True, alpha: Double = 1.0
 ) -> Tensor:
-    """``alpha * A @ B``, or with ``rightside``, ``alpha * B @ A``. Only the lower or upper triangle of A is read."""
+    """``alpha * A @ B``, or with ``rightside``, ``alpha * B @ A``. Only the lower or upper triangle of A is read.
+
+    Parameters
+    ----------
+    {square}
+    {triangular}
+    """
     triangle = transposed(A.tril() if lower else A.triu(), transpose)
     return _scaled(B @ triangle if rightside else triangle @ B, alpha)
 
 
 @_linalg("trsm", shape=_triangular_product_shape)
+@fill_doc(square=_SQUARE, triangular=_TRIANGULAR)
 def trsm(
     A: Tensor, B: Tensor, *, transpose: bool = False, rightside: bool = False, lower: bool = True, alpha: Double = 1.0
 ) -> Tensor:
-    """The X of ``A @ X = alpha * B``, or with ``rightside``, of ``X @ A = alpha * B``, for triangular A."""
+    """The X of ``A @ X = alpha * B``, or with ``rightside``, of ``X @ A = alpha * B``, for triangular A.
+
+    Parameters
+    ----------
+    {square}
+    {triangular}
+    """
     solution = torch.linalg.solve_triangular(transposed(A, transpose), B, upper=lower == transpose, left=not rightside)
     return _scaled(solution, alpha)
 
 
 @_linalg("potrf", shape=_same_squares)
+@fill_doc(square=_SQUARE)
 def potrf(A: Tensor, *, lower: bool = True) -> Tensor:
-    """The Cholesky factor of a symmetric, positive-definite matrix."""
+    """The Cholesky factor of a symmetric, positive-definite matrix.
+
+    A matrix that is not positive definite is an error. One that fails because it holds NaN gives NaN.
+
+    Parameters
+    ----------
+    {square}
+    lower : bool
+        Give the lower triangular ``L`` of ``A = L @ L.T``, or else its transpose.
+    """
     factor, failures = torch.linalg.cholesky_ex(A, upper=not lower)
     if failures.any():
         # NaN passes through, as in other operators, so that a training loop can skip the batch.
@@ -154,8 +246,16 @@ def potrf(A: Tensor, *, lower: bool = True) -> Tensor:
 
 
 @_linalg("potri", shape=_same_squares)
+@fill_doc(square=_SQUARE)
 def potri(A: Tensor, *, lower: bool = True) -> Tensor:
-    """The inverse of the matrix whose Cholesky factor is A."""
+    """The inverse of the matrix whose Cholesky factor is A.
+
+    Parameters
+    ----------
+    {square}
+    lower : bool
+        Whether ``A`` is the lower factor or the upper one.
+    """
     require(_diagonal(A).all(), "A must be a Cholesky factor, but it has a zero on its diagonal.")
     identity = torch.eye(A.shape[-1], dtype=A.dtype, device=A.device)
     inverse_factor = torch.linalg.solve_triangular(transposed(A, not lower), identity, upper=False)
@@ -172,7 +272,15 @@ def _gelqf_shape(attrs: Attrs, matrices: Shape) -> list[Shape]:
 
 @_linalg("gelqf", shape=forward(_gelqf_shape), outputs=numbered(2))
 def gelqf(A: Tensor) -> tuple[Tensor, Tensor]:
-    """Q and L of ``A = L @ Q``, where L is lower triangular and Q has orthonormal rows."""
+    """Q and L of ``A = L @ Q``, where L is lower triangular and Q has orthonormal rows.
+
+    Q has the shape of ``A``, and L the shape ``(..., m, m)``.
+
+    Parameters
+    ----------
+    A : NDArray or Symbol
+        A float32 or float64 stack of matrices, of shape ``(..., m, n)`` with ``m <= n``.
+    """
     orthonormal, triangle = torch.linalg.qr(A.mT)
     return orthonormal.mT, triangle.mT
 
@@ -191,10 +299,17 @@ def _syevd_gradient(grads: Sequence[Tensor], inputs: Any, outputs: Sequence[Tens
 
 
 @_linalg("syevd", shape=forward(_syevd_shape), outputs=numbered(2), backward=_syevd_gradient)
+@fill_doc(square=_SQUARE)
 def syevd(A: Tensor) -> tuple[Tensor, Tensor]:
     """The eigenvectors, as rows, and the ascending eigenvalues of a symmetric matrix.
 
     The entry of largest magnitude in each eigenvector is positive.
+
+    The results ``U``, of shape ``(..., n, n)``, and ``L``, of shape ``(..., n)``, satisfy ``A = U.T @ diag(L) @ U``.
+
+    Parameters
+    ----------
+    {square}
     """
     values, columns = torch.linalg.eigh(A)
     vectors = columns.mT
@@ -202,29 +317,59 @@ def syevd(A: Tensor) -> tuple[Tensor, Tensor]:
 
 
 @_linalg("inverse", shape=_same_squares)
+@fill_doc(square=_SQUARE)
 def inverse(A: Tensor) -> Tensor:
-    """The inverse of a square matrix."""
+    """The inverse of a square matrix.
+
+    Parameters
+    ----------
+    {square}
+    """
     result, failures = torch.linalg.inv_ex(A)
     require(not failures.any(), "A is singular, so it has no inverse.")
     return result
 
 
 @_linalg("det", shape=_number_per_matrix, outputs=numbered(1))
+@fill_doc(square=_SQUARE)
 def det(A: Tensor) -> Tensor:
-    """The determinant of a square matrix."""
+    """The determinant of a square matrix.
+
+    A result has one value for each matrix, and the shape ``(1,)`` for a single one.
+
+    Parameters
+    ----------
+    {square}
+    """
     return torch.atleast_1d(torch.linalg.det(A))
 
 
 @_linalg("slogdet", shape=_number_per_matrix, outputs=numbered(2))
+@fill_doc(square=_SQUARE)
 def slogdet(A: Tensor) -> tuple[Tensor, Tensor]:
-    """The sign of the determinant, and the logarithm of its magnitude."""
+    """The sign of the determinant, and the logarithm of its magnitude.
+
+    A result has one value for each matrix, and the shape ``(1,)`` for a single one.
+
+    Parameters
+    ----------
+    {square}
+    """
     sign, logarithm = torch.linalg.slogdet(A)
     return torch.atleast_1d(sign), torch.atleast_1d(logarithm)
 
 
 @_linalg("sumlogdiag", shape=_number_per_matrix)
+@fill_doc(square=_SQUARE)
 def sumlogdiag(A: Tensor) -> Tensor:
-    """The sum of the logarithms of the diagonal of a square matrix."""
+    """The sum of the logarithms of the diagonal of a square matrix.
+
+    A result has one value for each matrix, and the shape ``(1,)`` for a single one.
+
+    Parameters
+    ----------
+    {square}
+    """
     return torch.atleast_1d(_diagonal(A).log().sum(-1))
 
 
@@ -244,8 +389,17 @@ def _extractdiag_shape(attrs: Attrs, matrices: Shape) -> Shape:
 
 
 @_linalg("extractdiag", shape=forward(_extractdiag_shape), may_alias=True)
+@fill_doc(square=_SQUARE, offset=_OFFSET)
 def extractdiag(A: Tensor, *, offset: int = 0) -> Tensor:
-    """The diagonal of a square matrix, ``offset`` places above the main one."""
+    """The diagonal of a square matrix, ``offset`` places above the main one.
+
+    The result has the shape ``(..., n - abs(offset))``.
+
+    Parameters
+    ----------
+    {square}
+    {offset}
+    """
     return _diagonal(A, offset)
 
 
@@ -255,8 +409,16 @@ def _makediag_shape(attrs: Attrs, vectors: Shape) -> Shape:
 
 
 @_linalg("makediag", shape=forward(_makediag_shape))
+@fill_doc(offset=_OFFSET)
 def makediag(A: Tensor, *, offset: int = 0) -> Tensor:
-    """A square matrix of zeros with the vector as its diagonal, ``offset`` places above the main one."""
+    """A square matrix of zeros with the vector as its diagonal, ``offset`` places above the main one.
+
+    Parameters
+    ----------
+    A : NDArray or Symbol
+        Vectors along the last axis. Each matrix has the side ``A.shape[-1] + abs(offset)``.
+    {offset}
+    """
     return torch.diag_embed(A, offset)
 
 
@@ -273,10 +435,18 @@ def _extracttrian_shape(attrs: Attrs, matrices: Shape) -> Shape:
 
 
 @_linalg("extracttrian", shape=forward(_extracttrian_shape))
+@fill_doc(square=_SQUARE, offset=_OFFSET)
 def extracttrian(A: Tensor, *, offset: int = 0, lower: bool = True) -> Tensor:
     """The triangle that begins at the diagonal ``offset``. If that is 0, ``lower`` picks the side.
 
     A lower triangle is read row by row, and an upper one column by column.
+
+    Parameters
+    ----------
+    {square}
+    {offset}
+    lower : bool
+        With ``offset=0``, whether the triangle is the lower one or the upper one.
     """
     return A.flatten(-2).index_select(-1, _triangle_positions(A.shape[-1], offset, lower, A.device))
 
@@ -293,8 +463,18 @@ def _maketrian_shape(attrs: Attrs, vectors: Shape) -> Shape:
 
 
 @_linalg("maketrian", shape=forward(_maketrian_shape))
+@fill_doc(offset=_OFFSET)
 def maketrian(A: Tensor, *, offset: int = 0, lower: bool = True) -> Tensor:
-    """The reverse of ``extracttrian``, with zeros outside the triangle."""
+    """The reverse of ``extracttrian``, with zeros outside the triangle.
+
+    Parameters
+    ----------
+    A : NDArray or Symbol
+        The entries of each triangle along the last axis: 1, 3, 6, 10, ... of them.
+    {offset}
+    lower : bool
+        With ``offset=0``, whether the triangle is the lower one or the upper one.
+    """
     side = _side_for_triangle(A.shape[-1], offset)
     positions = _triangle_positions(side, offset, lower, A.device)
     return A.new_zeros(*A.shape[:-1], side * side).index_copy(-1, positions, A).unflatten(-1, (side, side))

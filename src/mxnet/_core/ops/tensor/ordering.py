@@ -51,14 +51,48 @@ def _first(data: Tensor, axis: int, count: int, ascending: bool) -> Tensor:
 
 @op("sort", shape=_ranked_shape, outputs=numbered(1), methods=("sort",))
 def sort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True) -> Tensor:
-    """The elements in order along ``axis``. With None, the array is flattened first."""
+    """The elements in order along ``axis``. NaN counts as the largest.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to order along. None flattens the array first.
+    is_ascend : bool
+        Put the smallest element first, or else the largest.
+
+    Examples
+    --------
+    >>> mx.nd.sort(mx.nd.array([3, 1, 2])).asnumpy().tolist()
+    [1.0, 2.0, 3.0]
+    """
     data, axis = _along(data, axis)
     return data.sort(dim=axis, descending=not is_ascend, stable=True).values
 
 
 @op("argsort", shape=_ranked_shape, dtype=declared_type, methods=("argsort",))
 def argsort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True, dtype: DType = torch.float32) -> Tensor:
-    """The positions of the elements, in the order that ``sort`` gives them."""
+    """The positions of the elements, in the order that ``sort`` gives them.
+
+    Equal elements keep their order.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to order along. None flattens the array first.
+    is_ascend : bool
+        Put the smallest element first, or else the largest.
+    dtype : str or numpy.dtype
+        The type of the positions, which must be able to hold all of them.
+
+    Examples
+    --------
+    >>> mx.nd.argsort(mx.nd.array([30, 10, 20])).asnumpy().tolist()
+    [1.0, 2.0, 0.0]
+    """
     data, axis = _along(data, axis)
     return _first(data, axis, data.shape[axis], is_ascend).to(dtype)
 
@@ -85,9 +119,30 @@ def topk(
     is_ascend: bool = False,
     dtype: DType = torch.float32,
 ) -> Tensor | tuple[Tensor, Tensor]:
-    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest. A ``k`` below 1 takes all.
+    """The ``k`` largest elements along ``axis``, or with ``is_ascend`` the smallest, in order.
 
-    ``ret_typ`` asks for their values, their positions, both, or a mask in the data's shape that is 1 where they are.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to order along. None flattens the array first.
+    k : int
+        How many to take, and so the length of ``axis`` in the result. Below 1, it takes all.
+    ret_typ : {'both', 'indices', 'mask', 'value'}
+        What to give: their positions (``indices``), their values (``value``), values and positions (``both``), or a
+        ``mask`` in the data's shape that is 1 where they are.
+    is_ascend : bool
+        Take the smallest elements instead.
+    dtype : str or numpy.dtype
+        The type of the positions, which must be able to hold all of them.
+
+    Examples
+    --------
+    >>> mx.nd.topk(mx.nd.array([10, 30, 20]), k=2).asnumpy().tolist()
+    [1.0, 2.0]
+    >>> mx.nd.topk(mx.nd.array([10, 30, 20]), k=2, ret_typ="value").asnumpy().tolist()
+    [30.0, 20.0]
     """
     lines, axis = _along(data, axis)
     positions = _first(lines, axis, k if k > 0 else lines.shape[axis], is_ascend)

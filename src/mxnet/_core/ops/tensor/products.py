@@ -71,7 +71,24 @@ def dot(
 ) -> Tensor:
     """The sum of products over the last axis of ``lhs`` and the first of ``rhs``.
 
-    ``transpose_a`` takes the first axis of ``lhs`` instead, and ``transpose_b`` the last of ``rhs``.
+    For matrices this is the matrix product. The result has the other axes of ``lhs`` and then those of ``rhs``. Two
+    vectors give the shape ``(1,)``.
+
+    Parameters
+    ----------
+    lhs, rhs : NDArray or Symbol
+        The factors, of one floating-point type.
+    transpose_a : bool
+        Sum over the first axis of ``lhs`` instead.
+    transpose_b : bool
+        Sum over the last axis of ``rhs`` instead.
+    forward_stype : str
+        The storage type of the result. Only None and ``default`` are supported.
+
+    Examples
+    --------
+    >>> mx.nd.dot(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([[1], [10]])).asnumpy().tolist()
+    [[21.0], [43.0]]
     """
     if lhs.dim() == rhs.dim() == 2:
         return transposed(lhs, transpose_a) @ transposed(rhs, transpose_b)
@@ -98,7 +115,22 @@ def batch_dot(
     transpose_b: bool = False,
     forward_stype: Storage | None = None,
 ) -> Tensor:
-    """The products of the matrices in the last two axes. The axes before them must be alike."""
+    """The products of the matrices in the last two axes. The axes before them must be alike.
+
+    Parameters
+    ----------
+    lhs, rhs : NDArray or Symbol
+        Of 3 axes or more: ``(..., m, k)`` and ``(..., k, n)`` after any transposition. The result is ``(..., m, n)``.
+    transpose_a, transpose_b : bool
+        Exchange the last two axes of ``lhs``, or of ``rhs``, first.
+    forward_stype : str
+        The storage type of the result. Only None and ``default`` are supported.
+
+    Examples
+    --------
+    >>> mx.nd.batch_dot(mx.nd.ones((5, 2, 3)), mx.nd.ones((5, 4, 3)), transpose_b=True).shape
+    (5, 2, 4)
+    """
     return transposed(lhs, transpose_a) @ transposed(rhs, transpose_b)
 
 
@@ -112,5 +144,13 @@ def _khatri_rao_shape(attrs: Attrs, *factors: Shape) -> Shape:
 
 @op("khatri_rao", shape=forward(_khatri_rao_shape), may_alias=True)
 def khatri_rao(*args: Tensor, num_args: int) -> Tensor:
-    """The Kronecker product of the matrices, column by column."""
+    """The Kronecker product of the matrices, column by column.
+
+    Parameters
+    ----------
+    *args : NDArray or Symbol
+        Matrices with equally many columns. The result has the product of their numbers of rows.
+    num_args : int
+        How many matrices there are. The call fills it in.
+    """
     return functools.reduce(lambda left, right: (left[:, None] * right).flatten(0, 1), args)

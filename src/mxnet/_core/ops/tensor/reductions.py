@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.registry.attributes import Attrs, DType, Ints
 from mxnet._core.registry.integer_gradients import proxy_of, widest_float, with_proxy
@@ -29,6 +30,11 @@ from mxnet._core.registry.rules import (
 )
 
 Formula = Callable[[Tensor, Ints], Tensor]  # reduces the given axes, of which there is at least one
+
+_KEEPDIMS = """
+keepdims : bool
+    Leave each reduced axis in the result, with size 1. A result without any axis has the shape ``(1,)``.
+"""
 
 
 class Plan(NamedTuple):
@@ -92,14 +98,41 @@ def _gradient_to_every_tie(grads: Sequence[Tensor], inputs: Any, outputs: Any, *
     return grads[0].reshape(kept) * (inputs[0] == outputs[0].reshape(kept))
 
 
-def _reducer(names: str, formula: Formula, summary: str, *, extreme: bool = False) -> None:
+_REDUCER_DOC = """{summary} along ``axis``. By default, of everything.
+
+The result has the data's type.{ties}
+
+Parameters
+----------
+data : NDArray or Symbol
+    An array of any shape.
+axis : int or tuple of int
+    The axes to reduce. Negative ones count from the last. None or ``()`` means all, even with ``exclude``.
+{keepdims}
+exclude : bool
+    Reduce the axes that ``axis`` does not name.
+
+Examples
+--------
+>>> mx.nd.{name}(mx.nd.array([[1, 2], [3, 4]]), axis=1).asnumpy().tolist()
+{of_rows}
+"""
+
+
+def _reducer(names: str, formula: Formula, summary: str, of_rows: list[float], *, extreme: bool = False) -> None:
     def compute(data: Tensor, *, axis: Ints | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
         reduced = _reduce(formula, data, _plan(data.shape, axis, keepdims, exclude))
         return reduced if reduced.dtype is data.dtype else reduced.to(data.dtype)
 
     name, *aliases = names.split()
     compute.__name__ = name
-    compute.__doc__ = f"{summary} along ``axis``, or with ``exclude`` along the other axes. By default, of everything."
+    compute.__doc__ = _REDUCER_DOC.format(
+        summary=summary,
+        ties=" Elements that tie for it each get the whole gradient." if extreme else "",
+        keepdims=_KEEPDIMS.strip(),
+        name=f"_internal.{name}" if name.startswith("_") else name,
+        of_rows=of_rows,
+    )
     op(
         name,
         *aliases,
@@ -109,14 +142,19 @@ def _reducer(names: str, formula: Formula, summary: str, *, extreme: bool = Fals
     )(compute)
 
 
-_reducer("sum sum_axis", _sum, "The sum")
-_reducer("mean", _mean, "The mean")
-_reducer("prod", _product, "The product")
-_reducer("nansum", lambda data, axes: _sum(data.masked_fill(data.isnan(), 0), axes), "The sum without NaNs")
-_reducer("nanprod", lambda data, axes: _product(data.masked_fill(data.isnan(), 1), axes), "The product without NaNs")
-_reducer("_square_sum", lambda data, axes: _sum(_widened(data).square(), axes), "The sum of squares")
-_reducer("max max_axis", torch.amax, "The largest element", extreme=True)
-_reducer("min min_axis", torch.amin, "The smallest element", extreme=True)
+_reducer("sum sum_axis", _sum, "The sum", [3.0, 7.0])
+_reducer("mean", _mean, "The mean", [1.5, 3.5])
+_reducer("prod", _product, "The product", [2.0, 12.0])
+_reducer("nansum", lambda data, axes: _sum(data.masked_fill(data.isnan(), 0), axes), "The sum without NaNs", [3.0, 7.0])
+_reducer(
+    "nanprod",
+    lambda data, axes: _product(data.masked_fill(data.isnan(), 1), axes),
+    "The product without NaNs",
+    [2.0, 12.0],
+)
+_reducer("_square_sum", lambda data, axes: _sum(_widened(data).square(), axes), "The sum of squares", [5.0, 25.0])
+_reducer("max max_axis", torch.amax, "The largest element", [2.0, 4.0], extreme=True)
+_reducer("min min_axis", torch.amin, "The smallest element", [1.0, 3.0], extreme=True)
 
 
 def _norm_type(types: Types, attrs: Attrs) -> None:
@@ -134,6 +172,7 @@ def _norm_gradient(
 
 
 @op("norm", shape=_reduced_shape(), dtype=_norm_type, backward=_norm_gradient, methods=("norm",))
+@fill_doc(keepdims=_KEEPDIMS)
 def norm(
     data: Tensor,
     *,
@@ -142,7 +181,25 @@ def norm(
     out_dtype: DType | None = None,
     keepdims: bool = False,
 ) -> Tensor:
-    """The L1 or L2 norm of the elements along ``axis``. By default, of all of them."""
+    """The L1 or L2 norm of the elements along ``axis``. By default, of all of them.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    ord : {1, 2}
+        1 sums the magnitudes, and 2 takes the root of the sum of squares.
+    axis : tuple of int
+        One axis or several. Over two axes, the L2 norm is the Frobenius norm.
+    out_dtype : str or numpy.dtype
+        The type of the result. None keeps that of the data.
+    {keepdims}
+
+    Examples
+    --------
+    >>> mx.nd.norm(mx.nd.array([[3, 4], [0, -2]]), axis=1).asnumpy().tolist()
+    [5.0, 2.0]
+    """
 
     def formula(data: Tensor, axes: Ints) -> Tensor:
         if ord == 1 and not data.is_floating_point():
@@ -165,8 +222,18 @@ def _moments_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 
 @op("moments", shape=_moments_shape, dtype=float_type, outputs=numbered(2))
+@fill_doc(keepdims=_KEEPDIMS)
 def moments(data: Tensor, *, axes: Ints | None = None, keepdims: bool = False) -> tuple[Tensor, Tensor]:
-    """The mean and the biased variance along ``axes``."""
+    """The mean and the biased variance along ``axes``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axes : tuple of int
+        The axes to reduce. At least one must be named.
+    {keepdims}
+    """
     plan = _plan(data.shape, axes, keepdims)
     variance, mean = torch.var_mean(_widened(data), plan.axes, correction=0)
     return mean.reshape(plan.result).to(data.dtype), variance.reshape(plan.result).to(data.dtype)
@@ -182,14 +249,44 @@ def _position(find: Callable[..., Tensor], data: Tensor, axis: int | None, keepd
 
 
 @op("argmax", shape=_reduced_shape(needs_elements=True), methods=("argmax",))
+@fill_doc(keepdims=_KEEPDIMS)
 def argmax(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
-    """The position of the first largest element along ``axis``, or in the flattened array, in the data's type."""
+    """The position of the first largest element along ``axis``, or in the flattened array, in the data's type.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to search along. None searches the whole array.
+    {keepdims}
+
+    Examples
+    --------
+    >>> mx.nd.argmax(mx.nd.array([[1, 9, 2], [7, 3, 7]]), axis=1).asnumpy().tolist()
+    [1.0, 0.0]
+    """
     return _position(torch.argmax, data, axis, keepdims)
 
 
 @op("argmin", shape=_reduced_shape(needs_elements=True), methods=("argmin",))
+@fill_doc(keepdims=_KEEPDIMS)
 def argmin(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
-    """The position of the first smallest element along ``axis``, or in the flattened array, in the data's type."""
+    """The position of the first smallest element along ``axis``, or in the flattened array, in the data's type.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to search along. None searches the whole array.
+    {keepdims}
+
+    Examples
+    --------
+    >>> mx.nd.argmin(mx.nd.array([[1, 9, 2], [7, 3, 7]]), axis=1).asnumpy().tolist()
+    [0.0, 1.0]
+    """
     return _position(torch.argmin, data, axis, keepdims)
 
 
@@ -199,7 +296,13 @@ def _channel_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("argmax_channel", shape=_channel_shape, methods=("argmax_channel",))
 def argmax_channel(data: Tensor) -> Tensor:
-    """``argmax`` along axis 1."""
+    """``argmax`` along axis 1.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of two axes or more. The result lacks axis 1.
+    """
     return argmax(data, axis=1)
 
 
@@ -215,7 +318,22 @@ def _cumsum_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("cumsum", shape=_cumsum_shape, dtype=declared_type)
 def cumsum(a: Tensor, *, axis: int | None = None, dtype: DType | None = None) -> Tensor:
-    """The running sum along ``axis``, or of the flattened array. The elements are first cast to ``dtype``."""
+    """The running sum along ``axis``, or of the flattened array. The elements are first cast to ``dtype``.
+
+    Parameters
+    ----------
+    a : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to sum along. None gives a vector.
+    dtype : str or numpy.dtype
+        The type of the result. None keeps that of ``a``.
+
+    Examples
+    --------
+    >>> mx.nd.cumsum(mx.nd.array([1, 2, 3])).asnumpy().tolist()
+    [1.0, 3.0, 6.0]
+    """
 
     def running_sum(terms: Tensor) -> Tensor:
         return terms.flatten().cumsum(0) if axis is None else terms.cumsum(axis)

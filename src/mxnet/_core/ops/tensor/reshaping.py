@@ -95,6 +95,27 @@ def reshape(
     Besides sizes, ``shape`` may hold codes, matched to the axes of ``data`` from the left (from the right if
     ``reverse``): 0 keeps a size, -1 is whatever is left, -2 keeps all remaining sizes, -3 merges two axes, and -4
     splits one into the two sizes that follow.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    shape : tuple of int
+        The new sizes, and codes.
+    reverse : bool
+        Match the codes to the axes from the right.
+    target_shape : tuple of int
+        An older spelling, read only without ``shape``. In it, 0 is the size to infer.
+    keep_highest : bool
+        With ``target_shape``, keep the size of the first axis whatever is given for it.
+
+    Examples
+    --------
+    >>> x = mx.nd.ones((2, 3, 4))
+    >>> mx.nd.reshape(x, shape=(0, -1)).shape
+    (2, 12)
+    >>> mx.nd.reshape(x, shape=(-3, -4, 2, -1)).shape
+    (6, 2, 2)
     """
     return data.reshape(_reshaped(tuple(data.shape), shape, reverse, target_shape, keep_highest))
 
@@ -130,7 +151,19 @@ def reshape_like(
     rhs_begin: int | None = None,
     rhs_end: int | None = None,
 ) -> Tensor:
-    """``lhs`` in the shape of ``rhs``, or with a range of its axes replaced by a range of those of ``rhs``."""
+    """``lhs`` in the shape of ``rhs``, or with a range of its axes replaced by a range of those of ``rhs``.
+
+    Parameters
+    ----------
+    lhs : NDArray or Symbol
+        The array to reshape.
+    rhs : NDArray or Symbol
+        Gives the sizes. Its values are not read.
+    lhs_begin, lhs_end : int
+        The first axis of ``lhs`` to replace, and the one after the last. None leaves that end open.
+    rhs_begin, rhs_end : int
+        The range of axes of ``rhs`` to put there, which must hold as many elements.
+    """
     if lhs_begin is lhs_end is rhs_begin is rhs_end is None:
         return lhs.reshape(rhs.shape)
     return lhs.reshape(_borrowed(tuple(lhs.shape), tuple(rhs.shape), lhs_begin, lhs_end, rhs_begin, rhs_end))
@@ -144,7 +177,18 @@ def _flatten_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("Flatten", "flatten", shape=_flatten_shape, may_alias=True, methods=("flatten",))
 def flatten(data: Tensor) -> Tensor:
-    """A matrix with one row per item of the first axis."""
+    """A matrix with one row per item of the first axis.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(n, ...)``. A vector becomes a column.
+
+    Examples
+    --------
+    >>> mx.nd.flatten(mx.nd.ones((2, 3, 4))).shape
+    (2, 12)
+    """
     return data.flatten(1) if data.dim() > 1 else data.unsqueeze(1)
 
 
@@ -157,7 +201,20 @@ def _expand_dims_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("expand_dims", shape=_expand_dims_shape, may_alias=True, methods=("expand_dims",))
 def expand_dims(data: Tensor, *, axis: int) -> Tensor:
-    """The array with a new axis of size 1."""
+    """The array with a new axis of size 1.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The place of the new axis in the result. -1 makes it the last.
+
+    Examples
+    --------
+    >>> mx.nd.expand_dims(mx.nd.ones((2, 3)), axis=1).shape
+    (2, 1, 3)
+    """
     return data.unsqueeze(axis)
 
 
@@ -174,6 +231,19 @@ def _squeeze_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("squeeze", shape=_squeeze_shape, may_alias=True, methods=("squeeze",))
 def squeeze(data: Tensor, *, axis: Ints | None = None) -> Tensor:
-    """The array without its axes of size 1, or without the given ones. One axis always stays."""
+    """The array without its axes of size 1, or without the given ones. One axis always stays.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : tuple of int
+        The axes to remove, which must have size 1. None removes all such axes.
+
+    Examples
+    --------
+    >>> mx.nd.squeeze(mx.nd.ones((1, 3, 1))).shape
+    (3,)
+    """
     result = data.squeeze() if axis is None else data.squeeze(axis)
     return result if result.dim() else result.view(1)

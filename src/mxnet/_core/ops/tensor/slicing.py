@@ -59,7 +59,23 @@ def _slice_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("slice", "crop", "_sparse_slice", shape=_slice_shape, may_alias=True, methods=("slice",))
 def slice_box(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds | None = ()) -> Tensor:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """A box of the array: ``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    begin, end : tuple of int or None
+        For each of the first axes, where to start and before what to stop, as in a Python slice. Further axes stay
+        whole.
+    step : tuple of int or None
+        The stride along each of those axes. A negative one goes backwards. Left out, each is 1.
+
+    Examples
+    --------
+    >>> mx.nd.slice(mx.nd.array([[1, 2, 3], [4, 5, 6]]), begin=(1, None), end=(2, None), step=(1, 2)).asnumpy().tolist()
+    [[4.0, 6.0]]
+    """
     index, flipped = _box(data.shape, begin, end, step)
     return data[index].flip(flipped) if flipped else data[index]
 
@@ -109,7 +125,24 @@ def _slice_axis_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("slice_axis", shape=_slice_axis_shape, may_alias=True, methods=("slice_axis",))
 def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tensor:
-    """The items from ``begin`` to before ``end`` along one axis."""
+    """The items from ``begin`` to before ``end`` along one axis.
+
+    Unlike in a Python slice, the range must lie within the axis and hold at least one item.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    axis : int
+        The axis to cut.
+    begin, end : int
+        Positions along it. Negative ones count from the end, and ``end=None`` goes to the end.
+
+    Examples
+    --------
+    >>> mx.nd.slice_axis(mx.nd.array([[1, 2, 3]]), axis=1, begin=1, end=None).asnumpy().tolist()
+    [[2.0, 3.0]]
+    """
     first, last = _bounds(data.shape[axis], begin, end)
     return data.narrow(axis, first, last - first)
 
@@ -133,7 +166,22 @@ def _slice_like_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("slice_like", shape=_slice_like_shape, dtype=type_of(0), may_alias=True, methods=("slice_like",))
 def slice_like(data: Tensor, shape_like: Tensor, *, axes: Ints = ()) -> Tensor:
-    """The start of ``data``, cut to the sizes of ``shape_like`` along ``axes`` (all, by default)."""
+    """The start of ``data``, cut to the sizes of ``shape_like`` along ``axes`` (all, by default).
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        The array to cut.
+    shape_like : NDArray or Symbol
+        Gives the sizes, which must not exceed those of ``data``. Its values are not read.
+    axes : tuple of int
+        The axes to cut, counted on ``data``.
+
+    Examples
+    --------
+    >>> mx.nd.slice_like(mx.nd.ones((4, 5)), mx.nd.ones((2, 3)), axes=(1,)).shape
+    (4, 3)
+    """
     return data[tuple(map(slice, _cut_like(data.shape, shape_like.shape, axes)))]
 
 
@@ -153,7 +201,21 @@ def _crop_shape(attrs: Attrs, *inputs: Shape) -> Shape:
 
 @op("Crop", shape=forward(_crop_shape), may_alias=True, complete=first_values(2, "offset", "h_w"))
 def crop(*data: Tensor, num_args: int, offset: Ints = (0, 0), h_w: Ints = (0, 0), center_crop: bool = False) -> Tensor:
-    """A window of images, at ``offset`` or in the centre. Its size is ``h_w``, or that of a second input."""
+    """A window of images, at ``offset`` or in the centre. Its size is ``h_w``, or that of a second input.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Images of shape ``(batch, channels, height, width)``, and optionally a second such array that gives the size.
+    num_args : int
+        How many inputs there are. The call fills it in.
+    offset : tuple of int
+        The row and the column of the window's top left corner.
+    h_w : tuple of int
+        The window's height and width, if there is one input.
+    center_crop : bool
+        Centre the window, whatever ``offset`` says.
+    """
     images = data[0]
     height, width = data[1].shape[2:] if len(data) == 2 else h_w
     top, left = ((images.shape[2] - height) // 2, (images.shape[3] - width) // 2) if center_crop else offset

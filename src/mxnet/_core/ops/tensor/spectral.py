@@ -31,13 +31,29 @@ def _ifft_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("_contrib_fft", shape=forward(_fft_shape), dtype=float_type)
 def fft(data: Tensor, *, compute_size: int = 128) -> Tensor:
-    """The Fourier transform along the last axis, with real and imaginary parts in turn."""
+    """The Fourier transform along the last axis, with real and imaginary parts in turn.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Real signals of shape ``(..., n)``. The result has the shape ``(..., 2 * n)``.
+    compute_size : int
+        Has no effect.
+    """
     return torch.view_as_real(torch.fft.fft(widened(data))).flatten(-2).to(data.dtype)
 
 
 @op("_contrib_ifft", shape=forward(_ifft_shape), dtype=float_type)
 def ifft(data: Tensor, *, compute_size: int = 128) -> Tensor:
-    """The real part of the inverse of ``fft``. It is not divided by the length."""
+    """The real part of the inverse of ``fft``. It is not divided by the length.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Spectra of shape ``(..., 2 * n)``, as ``fft`` gives them. The result has the shape ``(..., n)``.
+    compute_size : int
+        Has no effect.
+    """
     wide = widened(data)
     return torch.fft.ifft(torch.complex(wide[..., 0::2], wide[..., 1::2]), norm="forward").real.to(data.dtype)
 
@@ -56,7 +72,21 @@ def _sketch_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_count_sketch", shape=_sketch_shape, dtype=float_type)
 def count_sketch(data: Tensor, h: Tensor, s: Tensor, *, out_dim: int, processing_batch_size: int = 32) -> Tensor:
-    """Adds feature ``i`` of the last axis, times the sign ``s[i]``, to position ``h[i]`` of ``out_dim``."""
+    """Adds feature ``i`` of the last axis, times the sign ``s[i]``, to position ``h[i]`` of ``out_dim``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(..., features)``. The result has the shape ``(..., out_dim)``.
+    h : NDArray or Symbol
+        For each feature, a position from 0 to ``out_dim - 1``.
+    s : NDArray or Symbol
+        For each feature, 1 or -1.
+    out_dim : int
+        The length of the sketch.
+    processing_batch_size : int
+        Has no effect.
+    """
     positions = h.flatten().long()
     if len(wrong := positions[(positions < 0) | (positions >= out_dim)]):
         raise MXNetError(f"h must be between 0 and {out_dim - 1}, got {wrong[0].item()}.")

@@ -103,13 +103,35 @@ def _are_finite(arrays: Sequence[Tensor]) -> Tensor:
 
 @op("all_finite", **_FINITENESS)
 def all_finite(data: Tensor, *, init_output: bool = True) -> Tensor:
-    """1 if no element is infinite or NaN, or else 0. Without ``init_output``, a 0 in ``out`` stays."""
+    """1 if no element is infinite or NaN, or else 0. Without ``init_output``, a 0 in ``out`` stays.
+
+    The result is float32, of shape ``(1,)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    init_output : bool
+        If False, the result is multiplied by what ``out`` holds, so that several calls can share one flag.
+    """
     return _are_finite([data])
 
 
 @op("multi_all_finite", inputs=_listed_arrays, **_FINITENESS)
 def multi_all_finite(*data: Tensor, num_arrays: int = 1, init_output: bool = True) -> Tensor:
-    """``all_finite`` of several arrays together."""
+    """``all_finite`` of several arrays together.
+
+    The result is float32, of shape ``(1,)``.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Arrays of any shapes.
+    num_arrays : int
+        How many arrays there are.
+    init_output : bool
+        If False, the result is multiplied by what ``out`` holds, so that several calls can share one flag.
+    """
     return _are_finite(data)
 
 
@@ -120,7 +142,15 @@ def multi_all_finite(*data: Tensor, num_arrays: int = 1, init_output: bool = Tru
     inputs=_listed_arrays,
 )
 def multi_sum_sq(*data: Tensor, num_arrays: int) -> Tensor:
-    """The sum of the squares of each array, as a float32 vector."""
+    """The sum of the squares of each array, as a float32 vector.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Arrays of any shapes.
+    num_arrays : int
+        How many arrays there are.
+    """
     return torch.stack([array.to(dtypes.accumulator(array.dtype)).square().sum().float() for array in data])
 
 
@@ -136,5 +166,17 @@ def _verdict_type(types: Types, attrs: Attrs) -> None:
 
 @op("_contrib_allclose", shape=_verdict_shape, dtype=_verdict_type)
 def allclose(a: Tensor, b: Tensor, *, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = True) -> Tensor:
-    """1 if ``|a - b| <= atol + rtol * |b|`` everywhere, and else 0."""
+    """1 if ``|a - b| <= atol + rtol * |b|`` everywhere, and else 0.
+
+    Parameters
+    ----------
+    a, b : NDArray or Symbol
+        Arrays of one shape and type.
+    rtol : float
+        The tolerance as a share of ``abs(b)``.
+    atol : float
+        The tolerance that holds even where ``b`` is 0.
+    equal_nan : bool
+        Count two NaNs in one place as close.
+    """
     return torch.isclose(widened(a), widened(b), rtol, atol, equal_nan).all().byte()

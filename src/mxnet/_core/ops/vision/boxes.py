@@ -125,9 +125,37 @@ def box_nms(
 ) -> Tensor:
     """Non-maximum suppression of ``(..., boxes, fields)``: the surviving rows, best first, and then rows of -1.
 
-    The ``topk`` best rows take part, among those that score above ``valid_thresh`` and are not of ``background_id``.
-    A survivor removes each later box whose intersection over union with it exceeds ``overlap_thresh``. With
-    ``id_index``, and without ``force_suppress``, that box must be of its class. ``topk=0`` returns the data as it is.
+    A survivor removes each later box that overlaps it too much. The result has the shape of ``data``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        One row of fields for each box. Each list of boxes is treated on its own.
+    overlap_thresh : float
+        The intersection over union above which a box is removed.
+    valid_thresh : float
+        The score that a box must exceed to take part.
+    topk : int
+        How many of the best boxes take part. -1 means all, and 0 returns the data as it is.
+    coord_start : int
+        The first of the four fields that hold the box.
+    score_index : int
+        The field of the score.
+    id_index : int
+        The field of the class, so that a box removes only those of its own class. -1 means that there is none.
+    background_id : int
+        With ``id_index``, a class whose boxes are dropped.
+    force_suppress : bool
+        Remove overlapping boxes whatever their class.
+    in_format, out_format : str
+        The boxes of the data and of the result: ``corner`` is left, top, right, bottom, and ``center`` is x, y, width,
+        height.
+
+    Examples
+    --------
+    >>> boxes = mx.nd.array([[0.5, 0, 0, 4, 4], [0.75, 0, 0, 4, 5]])
+    >>> mx.nd.contrib.box_nms(boxes, coord_start=1, score_index=0).asnumpy().tolist()
+    [[0.75, 0.0, 0.0, 4.0, 5.0], [-1.0, -1.0, -1.0, -1.0, -1.0]]
     """
     if topk == 0 or not data.numel():
         return data.clone()
@@ -158,7 +186,20 @@ def _iou_shape(attrs: Attrs, lhs: Shape, rhs: Shape) -> Shape:
 
 @op("_contrib_box_iou", shape=forward(_iou_shape), dtype=float_type)
 def box_iou(lhs: Tensor, rhs: Tensor, *, format: BoxFormat = "corner") -> Tensor:
-    """The intersection over union of each box of ``lhs`` with each box of ``rhs``. The gradient is zero."""
+    """The intersection over union of each box of ``lhs`` with each box of ``rhs``. The gradient is zero.
+
+    Parameters
+    ----------
+    lhs, rhs : NDArray or Symbol
+        Boxes of shape ``(..., boxes, 4)``. The result has the shape ``(*lhs.shape[:-1], *rhs.shape[:-1])``.
+    format : str
+        ``corner`` is left, top, right, bottom, and ``center`` is x, y, width, height.
+
+    Examples
+    --------
+    >>> mx.nd.contrib.box_iou(mx.nd.array([[0, 0, 2, 2]]), mx.nd.array([[0, 0, 1, 1], [5, 5, 6, 6]])).asnumpy().tolist()
+    [[0.25, 0.0]]
+    """
     first, second = (converted(widened(each.detach()).reshape(-1, 4), format, "corner") for each in (lhs, rhs))
     result = lhs.new_empty(len(first), len(second))
     step = max(1, (1 << 18) // max(1, len(second)))  # keeps the temporaries in the cache
@@ -180,6 +221,17 @@ def bipartite_matching(
 
     The results are each row's column and each column's row, or -1. A positive ``topk`` stops after ``topk + 1``
     pairs, as in MXNet. The gradient is zero.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Scores, of shape ``(..., rows, columns)``. The results are ``(..., rows)`` and ``(..., columns)``.
+    is_ascend : bool
+        Take the lowest scores first, while they are below ``threshold``.
+    threshold : float
+        The score that a pair must beat.
+    topk : int
+        Limits the number of pairs if it is positive.
     """
     *batch, height, width = data.shape
     sign = -1 if is_ascend else 1
@@ -209,6 +261,22 @@ def box_encode(
     """The standardised offsets from each anchor to the box of ``refs`` that ``matches`` names, and a mask.
 
     Boxes are corners. Both results are 0 where ``samples`` is not positive. The gradient is zero.
+
+    The offsets are the shift of the centre in anchor sizes, and the logarithm of the growth in width and height. Both
+    results have the shape of ``anchors``.
+
+    Parameters
+    ----------
+    samples : NDArray or Symbol
+        Of shape ``(batch, anchors)``: 1 for an anchor that has an object, and 0 or -1 otherwise.
+    matches : NDArray or Symbol
+        Of shape ``(batch, anchors)``: each anchor's row of ``refs``.
+    anchors : NDArray or Symbol
+        Of shape ``(batch, anchors, 4)``.
+    refs : NDArray or Symbol
+        The objects' boxes, of shape ``(batch, objects, 4)``.
+    means, stds : NDArray or Symbol
+        Four values each. An offset becomes ``(offset - mean) / std``.
     """
     positive, count = samples > 0.5, refs.shape[1]
     chosen = torch.where(positive, matches.detach(), 0)
@@ -246,7 +314,20 @@ def box_decode(
 ) -> Tensor:
     """The corners of the anchors after the offsets in ``data``, which are first multiplied by the four ``std``.
 
-    A positive ``clip`` caps the logarithm of the growth. ``format`` is that of the anchors. The gradient is zero.
+    It reverses ``box_encode`` for means of 0. The result has the shape of ``data``, and the gradient is zero.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Offsets, of shape ``(batch, anchors, 4)``.
+    anchors : NDArray or Symbol
+        Of shape ``(1, anchors, 4)``, or with one list for each image.
+    std0, std1, std2, std3 : float
+        The factors for the offsets of x, y, width and height.
+    clip : float
+        If positive, the most that the logarithm of the growth may be.
+    format : str
+        That of the anchors: ``corner`` is left, top, right, bottom, and ``center`` is x, y, width, height.
     """
     offsets = widened(data.detach())
     offsets = offsets * torch.tensor([std0, std1, std2, std3], dtype=offsets.dtype).to(data.device)

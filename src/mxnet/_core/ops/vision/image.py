@@ -43,7 +43,18 @@ def _to_float32(types: Types, attrs: Attrs) -> None:
 
 @op("_image_to_tensor", shape=forward(_channels_first), dtype=_to_float32)
 def to_tensor(data: Tensor) -> Tensor:
-    """An image or a batch with its channels before its height and width, as float32 divided by 255."""
+    """An image or a batch with its channels before its height and width, as float32 divided by 255.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+
+    Examples
+    --------
+    >>> mx.nd.image.to_tensor(mx.nd.full((1, 2, 1), 255, dtype="uint8")).asnumpy().tolist()
+    [[[1.0, 1.0]]]
+    """
     return data.movedim(-1, -3).to(torch.float32, copy=True, memory_format=torch.contiguous_format).div_(255)
 
 
@@ -67,7 +78,20 @@ def _per_channel(values: tuple[float, ...], dtype: torch.dtype, device: torch.de
 
 @op("_image_normalize", shape=_normalized_shape)
 def normalize(data: Tensor, *, mean: Floats = (0.0,), std: Floats = (1.0,)) -> Tensor:
-    """``(data - mean) / std`` on (channels, height, width) or a batch. Each is one number, or one per channel."""
+    """``(data - mean) / std``, channel by channel.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(channels, height, width)``, as ``to_tensor`` gives it, or a batch of them.
+    mean, std : tuple of float
+        Each is one number, or one for each channel.
+
+    Examples
+    --------
+    >>> mx.nd.image.normalize(mx.nd.array([[[1, 5]]]), mean=3, std=2).asnumpy().tolist()
+    [[[-1.0, 1.0]]]
+    """
     dtype = accumulator(data.dtype) if data.is_floating_point() else torch.float32
     return (data - _per_channel(mean, dtype, data.device)).div_(_per_channel(std, dtype, data.device)).to(data.dtype)
 
@@ -89,9 +113,18 @@ def _resized_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("_image_resize", shape=forward(_resized_shape))
 def resize(data: Tensor, *, size: Ints = (), keep_ratio: bool = False, interp: int = 1) -> Tensor:
-    """An image or a batch at ``size``: (width, height), or one number for both or, with ``keep_ratio``, the shorter.
+    """An image or a batch at another size. OpenCV computes it, without a gradient.
 
-    ``interp`` is 0 for nearest, 1 bilinear, 2 bicubic, 3 area and 4 Lanczos. OpenCV computes it, without a gradient.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    size : tuple of int
+        ``(width, height)``, or one number for both.
+    keep_ratio : bool
+        Take a single number as the shorter side, and scale the other to match.
+    interp : int
+        0 for nearest, 1 bilinear, 2 bicubic, 3 area and 4 Lanczos.
     """
     height, width = _new_size(data.shape[-3], data.shape[-2], size, keep_ratio)
     pixels = data.detach().cpu()
@@ -115,29 +148,67 @@ def _cropped_shape(attrs: Attrs, data: Shape) -> Shape:
 
 @op("_image_crop", shape=forward(_cropped_shape), may_alias=True)
 def crop(data: Tensor, *, x: int, y: int, width: int, height: int) -> Tensor:
-    """The ``width`` by ``height`` pixels from column ``x`` and row ``y``, of an image or a batch."""
+    """The ``width`` by ``height`` pixels from column ``x`` and row ``y``, of an image or a batch.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    x, y : int
+        The column and the row of the top left corner.
+    width, height : int
+        The size of the window, which must lie within the image.
+    """
     return data[..., y : y + height, x : x + width, :]
 
 
 @op("_image_flip_left_right", shape=_same_image)
 def flip_left_right(data: Tensor) -> Tensor:
-    """The image with its columns reversed."""
+    """The image with its columns reversed.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    """
     return data.flip(-2)
 
 
 @op("_image_flip_top_bottom", shape=_same_image)
 def flip_top_bottom(data: Tensor) -> Tensor:
-    """The image with its rows reversed."""
+    """The image with its rows reversed.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    """
     return data.flip(-3)
 
 
 @op("_image_random_flip_left_right", shape=_same_image, random=True, may_alias=True)
 def random_flip_left_right(data: Tensor) -> Tensor:
-    """The image, half of the time with its columns reversed."""
+    """The image, half of the time with its columns reversed.
+
+    One draw decides for a whole batch.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    """
     return flip_left_right(data) if draw_uniform(0, 1, data.device) < 0.5 else data
 
 
 @op("_image_random_flip_top_bottom", shape=_same_image, random=True, may_alias=True)
 def random_flip_top_bottom(data: Tensor) -> Tensor:
-    """The image, half of the time with its rows reversed."""
+    """The image, half of the time with its rows reversed.
+
+    One draw decides for a whole batch.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An image of shape ``(height, width, channels)``, or a batch of them.
+    """
     return flip_top_bottom(data) if draw_uniform(0, 1, data.device) < 0.5 else data

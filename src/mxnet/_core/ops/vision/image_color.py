@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import rng
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.ops.nn.windows import first_values
 from mxnet._core.ops.vision.image import draw_uniform
 from mxnet._core.registry.attributes import Attrs, Floats
@@ -20,6 +21,18 @@ _LUMA = (0.299, 0.587, 0.114)  # ITU-R BT.601
 _LIGHTING = np.array(
     [[-31.473551, -32.211166, -32.366455], [3.4478447, -0.021573, -3.3308711], [0.46023321, -0.93447202, 0.4825044]]
 )
+
+_IMAGE = """
+data : NDArray or Symbol
+    One RGB or grey image of shape ``(height, width, 3 or 1)``, with values from 0 to 255. The result has its type,
+    and uint8 saturates.
+"""
+_FACTORS = """
+min_factor : float
+    The lower end of the uniform draw, at least 0. A factor of 1 changes nothing.
+max_factor : float
+    The upper end of the draw.
+"""
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -77,32 +90,70 @@ def _lighting(image: Tensor, alpha: Sequence[float]) -> Tensor:
 
 
 @op("_image_random_brightness", shape=_shape, random=True)
+@fill_doc(image=_IMAGE, factors=_FACTORS)
 def random_brightness(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
-    """The image times a factor drawn between the two."""
+    """The image times a factor drawn between the two.
+
+    Parameters
+    ----------
+    {image}
+    {factors}
+    """
     return _changed(data, _brightness, draw_uniform(min_factor, max_factor, data.device))
 
 
 @op("_image_random_contrast", shape=_shape, random=True)
+@fill_doc(image=_IMAGE, factors=_FACTORS)
 def random_contrast(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
-    """The image with its distance from its mean grey scaled by a factor drawn between the two."""
+    """The image with its distance from its mean grey scaled by a factor drawn between the two.
+
+    Parameters
+    ----------
+    {image}
+    {factors}
+    """
     return _changed(data, _contrast, draw_uniform(min_factor, max_factor, data.device))
 
 
 @op("_image_random_saturation", shape=_shape, random=True)
+@fill_doc(image=_IMAGE, factors=_FACTORS)
 def random_saturation(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
-    """The image with each pixel's distance from its own grey scaled by a factor drawn between the two."""
+    """The image with each pixel's distance from its own grey scaled by a factor drawn between the two.
+
+    Parameters
+    ----------
+    {image}
+    {factors}
+    """
     return _changed(data, _saturation, draw_uniform(min_factor, max_factor, data.device))
 
 
 @op("_image_random_hue", shape=_shape, random=True)
+@fill_doc(image=_IMAGE, factors=_FACTORS)
 def random_hue(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
-    """The image with its hue shifted by a number of turns of the colour wheel, drawn between the two."""
+    """The image with its hue shifted by a number of turns of the colour wheel, drawn between the two.
+
+    Parameters
+    ----------
+    {image}
+    {factors}
+    """
     return _changed(data, _hue, draw_uniform(min_factor, max_factor, data.device))
 
 
 @op("_image_random_color_jitter", shape=_shape, random=True, may_alias=True)
+@fill_doc(image=_IMAGE)
 def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, saturation: float, hue: float) -> Tensor:
-    """The four random changes of colour in a random order, each by a factor within the given distance of 1."""
+    """The four random changes of colour in a random order, each by a factor within the given distance of 1.
+
+    Parameters
+    ----------
+    {image}
+    brightness, contrast, saturation : float
+        How far from 1 that factor may lie. 0 leaves the change out.
+    hue : float
+        The largest shift either way, in turns of the colour wheel.
+    """
     changes = [(_brightness, brightness), (_contrast, contrast), (_saturation, saturation), (_hue, hue)]
     for change, spread in sorted(changes, key=lambda _: draw_uniform(0, 1, data.device)):
         if spread > 0:
@@ -111,13 +162,29 @@ def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, sat
 
 
 @op("_image_adjust_lighting", shape=_shape, complete=first_values(3, "alpha"))
+@fill_doc(image=_IMAGE)
 def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
-    """The image plus a colour: the principal components of ImageNet's colours, weighted by ``alpha``."""
+    """The image plus a colour: the principal components of ImageNet's colours, weighted by ``alpha``.
+
+    Parameters
+    ----------
+    {image}
+    alpha : tuple of float
+        Three weights, in standard deviations of each component. A grey image stays as it is.
+    """
     return _changed(data, _lighting, alpha)
 
 
 @op("_image_random_lighting", shape=_shape, random=True)
+@fill_doc(image=_IMAGE)
 def random_lighting(data: Tensor, *, alpha_std: float = 0.05) -> Tensor:
-    """``adjust_lighting`` with weights drawn from a normal distribution of deviation ``alpha_std``."""
+    """``adjust_lighting`` with weights drawn from a normal distribution of deviation ``alpha_std``.
+
+    Parameters
+    ----------
+    {image}
+    alpha_std : float
+        The standard deviation of each of the three weights.
+    """
     draws = torch.randn(3, device=data.device, generator=rng.generator(data.device))
     return _changed(data, _lighting, (draws * alpha_std).tolist())

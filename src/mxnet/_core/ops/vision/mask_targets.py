@@ -43,8 +43,28 @@ def mask_target(
 ) -> tuple[Tensor, Tensor]:
     """Each region's part of the mask that ``matches`` names, by ``ROIAlign``, and weights that select its class.
 
-    ``rois`` holds corners and ``gt_masks`` is ``(batch, objects, height, width)``. Both results are
-    ``(batch, num_rois, num_classes, *mask_size)``. A negative match gives an empty mask. The gradient is zero.
+    Both results are ``(batch, num_rois, num_classes, *mask_size)``. The gradient is zero.
+
+    Parameters
+    ----------
+    rois : NDArray or Symbol
+        The corners of the regions, in pixels of the masks, of shape ``(batch, num_rois, 4)``.
+    gt_masks : NDArray or Symbol
+        The objects' masks, of shape ``(batch, objects, height, width)``.
+    matches : NDArray or Symbol
+        Each region's object, of shape ``(batch, num_rois)``. A negative one gives an empty mask.
+    cls_targets : NDArray or Symbol
+        Each region's class, of shape ``(batch, num_rois)``.
+    num_rois : int
+        The number of regions of each image.
+    num_classes : int
+        The number of classes that the mask head predicts.
+    mask_size : tuple of int
+        The height and the width of each target.
+    sample_ratio : int
+        The number of samples each way in a bin. Below 1, it is about one per pixel.
+    aligned : bool
+        Put the centres of pixels at halves.
     """
     batch, objects = gt_masks.shape[:2]
     chosen = widened(matches.detach()).trunc()

@@ -8,6 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, intersection_over_union, survivors
 from mxnet._core.ops.vision.boxes import (
@@ -22,6 +23,13 @@ from mxnet._core.ops.vision.boxes import (
 from mxnet._core.registry.attributes import Attrs, Floats
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shape, float_type, forward, require, show
+
+_ANCHORS = """
+anchor : NDArray or Symbol
+    Corners, of shape ``(1, anchors, 4)``, as ``MultiBoxPrior`` gives them.
+variances : tuple of float
+    The units of the offsets of x, y, width and height: targets are divided by them, and predictions multiplied.
+"""
 
 
 def _prior_shape(attrs: Attrs, data: Shape) -> Shape:
@@ -49,8 +57,29 @@ def multibox_prior(
 ) -> Tensor:
     """Anchors around each pixel, as corners in fractions of the image.
 
-    Each pixel gets every size with the first ratio, then the first size with every other ratio. ``steps`` and
-    ``offsets`` place the centres, as ``(y, x)``.
+    Each pixel gets every size with the first ratio, then the first size with every other ratio. The result has the
+    shape ``(1, height * width * (len(sizes) + len(ratios) - 1), 4)``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        A feature map of shape ``(batch, channels, height, width)``. Its values are not read.
+    sizes : tuple of float
+        The sides of square anchors, as fractions of the image's height.
+    ratios : tuple of float
+        Widths divided by heights.
+    clip : bool
+        Hold the corners between 0 and 1.
+    steps : tuple of float
+        The distance between centres, as ``(y, x)`` in fractions of the image. Unless positive, it is one pixel of the
+        map.
+    offsets : tuple of float
+        Where the centre lies within a step, as ``(y, x)`` from 0 to 1.
+
+    Examples
+    --------
+    >>> mx.nd.contrib.MultiBoxPrior(mx.nd.zeros((1, 1, 1, 1)), sizes=(0.5,)).asnumpy().tolist()
+    [[[0.25, 0.25, 0.75, 0.75]]]
     """
     height, width = data.shape[2:4]
     steps = steps if min(steps) > 0 else (1 / height, 1 / width)
@@ -102,6 +131,7 @@ def _assign(anchors: Tensor, boxes: Tensor, present: Tensor, threshold: float) -
     dtype=float_type,
     outputs=("loc_target", "loc_mask", "cls_target"),
 )
+@fill_doc(anchors=_ANCHORS)
 def multibox_target(
     anchor: Tensor,
     label: Tensor,
@@ -116,10 +146,28 @@ def multibox_target(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """For each anchor: the offsets to its object, their mask, and the object's class plus one (0 is background).
 
-    A row of ``label`` is a class and four corners, and a class of -1 ends the image's list. Each object takes its
-    best free anchor, and other anchors take an object that they overlap by more than ``overlap_threshold``. With
-    ``negative_mining_ratio``, only the anchors that ``cls_pred`` least takes for background become background. The
-    rest, and all anchors of an image without objects, get ``ignore_label``.
+    Each object takes its best free anchor first. The results have the shapes ``(batch, anchors * 4)``,
+    ``(batch, anchors * 4)`` and ``(batch, anchors)``.
+
+    Parameters
+    ----------
+    {anchors}
+    label : NDArray or Symbol
+        Of shape ``(batch, objects, 5 or more)``. A row is a class and four corners, and a class of -1 ends the image's
+        list.
+    cls_pred : NDArray or Symbol
+        The predicted scores, of shape ``(batch, classes, anchors)``, with the background first. Mining reads them.
+    overlap_threshold : float
+        The intersection over union above which any other anchor takes an object too.
+    ignore_label : float
+        The class given to anchors that mining passes over, and to all of an image without objects.
+    negative_mining_ratio : float
+        If positive, the number of background anchors for each matched one. Those that ``cls_pred`` least takes for
+        background are chosen.
+    negative_mining_thresh : float
+        Mining chooses only anchors that overlap every object by less than this.
+    minimum_negative_samples : int
+        The least number of background anchors that mining aims for in an image.
     """
     anchors, labels = widened(anchor.detach()), widened(label.detach())
     present = (labels[..., 0] == -1).cumsum(1) == 0
@@ -154,6 +202,7 @@ def _detection_shape(attrs: Attrs, cls_prob: Shape, loc_pred: Shape, anchor: Sha
 
 
 @op("_contrib_MultiBoxDetection", shape=forward(_detection_shape), dtype=float_type)
+@fill_doc(anchors=_ANCHORS)
 def multibox_detection(
     cls_prob: Tensor,
     loc_pred: Tensor,
@@ -169,8 +218,28 @@ def multibox_detection(
 ) -> Tensor:
     """Rows of ``(class, score, left, top, right, bottom)``, best first. Classes are counted without the background.
 
-    Each anchor whose best class reaches ``threshold`` gives a row. Rows that are suppressed, or beyond ``nms_topk``,
-    have the class -1. An ``nms_threshold`` outside (0, 1] switches off both sorting and suppression.
+    The result has the shape ``(batch, anchors, 6)``. Rows without a detection have the class -1.
+
+    Parameters
+    ----------
+    cls_prob : NDArray or Symbol
+        Probabilities, of shape ``(batch, classes, anchors)``.
+    loc_pred : NDArray or Symbol
+        Offsets from the anchors, of shape ``(batch, anchors * 4)``.
+    {anchors}
+    clip : bool
+        Hold the corners between 0 and 1.
+    threshold : float
+        The probability that an anchor's best class must reach.
+    background_id : int
+        The class of ``cls_prob`` that stands for no object.
+    nms_threshold : float
+        The intersection over union from which the worse of two boxes is suppressed. A value outside (0, 1] switches off
+        both sorting and suppression.
+    force_suppress : bool
+        Suppress across classes too.
+    nms_topk : int
+        If positive, only so many of the best boxes take part.
     """
     probabilities = widened(cls_prob.detach()).clone()
     probabilities[:, background_id] = -math.inf

@@ -60,8 +60,35 @@ def proposal(
 ) -> Tensor | tuple[Tensor, Tensor]:
     """``rpn_post_nms_top_n`` rows of ``(image, left, top, right, bottom)`` for each image. The gradient is zero.
 
-    Anchors are moved by ``bbox_pred`` (corner by corner with ``iou_loss``), clipped, ranked by the second half of
-    ``cls_prob`` and suppressed. Too few survivors are repeated. A row of ``im_info`` is height, width and scale.
+    Each pixel has ``kinds = len(ratios) * len(scales)`` anchors. They are moved, clipped to the image, ranked and
+    suppressed. Too few survivors are repeated.
+
+    Parameters
+    ----------
+    cls_prob : NDArray or Symbol
+        Of shape ``(batch, 2 * kinds, height, width)``. The second half of the channels scores the anchors as objects.
+    bbox_pred : NDArray or Symbol
+        Offsets from the anchors, of shape ``(batch, 4 * kinds, height, width)``.
+    im_info : NDArray or Symbol
+        For each image, its height, its width and the scale by which it was resized.
+    rpn_pre_nms_top_n : int
+        How many of the best boxes take part in suppression. Below 1, all do.
+    rpn_post_nms_top_n : int
+        How many rows each image gives.
+    threshold : float
+        The intersection over union above which the worse of two boxes is suppressed.
+    rpn_min_size : int
+        Boxes with a side below this, times the image's scale, get the score -1.
+    scales : tuple of float
+        The sides of the anchors, in units of ``feature_stride``.
+    ratios : tuple of float
+        Their heights divided by their widths.
+    feature_stride : int
+        The number of image pixels per pixel of the feature map.
+    output_score : bool
+        Also give the scores, as a column.
+    iou_loss : bool
+        Add the offsets to the corners, instead of moving the centre and scaling the size.
     """
     batch, channels, height, width = cls_prob.shape
     scores = widened(cls_prob.detach())[:, channels // 2 :].permute(0, 2, 3, 1)

@@ -8,11 +8,25 @@ from typing import Literal, NamedTuple
 import torch
 from torch import Tensor
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.bags import Taps, bilinear_taps, pixel_table, pool_grids, weighted_rows
 from mxnet._core.kernels.precision import widened
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, ShapeRule, Shapes, float_type, known, require, show
+
+_REGIONS = """
+data : NDArray or Symbol
+    Feature maps, of shape ``(batch, channels, height, width)``.
+rois : NDArray or Symbol
+    One row for each region: the number of its image, and then its box in the image's pixels.
+spatial_scale : float
+    Takes the image's pixels to those of ``data``: 1 / 16 for a stride of 16. At most 1.
+"""
+_GRID = """
+pooled_size : tuple of int
+    The number of bins down and across. The result has the shape ``(regions, channels, *pooled_size)``.
+"""
 
 
 class _Regions(NamedTuple):
@@ -120,6 +134,7 @@ def _aligned_bins(
 
 
 @op("_contrib_ROIAlign", shape=_pooled_shape(5), dtype=float_type)
+@fill_doc(regions=_REGIONS, grid=_GRID)
 def roi_align(
     data: Tensor,
     rois: Tensor,
@@ -132,8 +147,18 @@ def roi_align(
 ) -> Tensor:
     """The mean of bilinear samples in each bin of each region ``(image, left, top, right, bottom)``.
 
-    A bin has ``sample_ratio`` samples each way, or by default about one per pixel. ``aligned`` puts the centres of
-    pixels at halves. With ``position_sensitive``, each bin reads channels of its own. A negative image gives zeros.
+    A region whose image is negative gives zeros.
+
+    Parameters
+    ----------
+    {regions}
+    {grid}
+    sample_ratio : int
+        The number of samples each way in a bin. Below 1, it is about one per pixel.
+    position_sensitive : bool
+        Let each bin read channels of its own, which divides the channels by the number of bins.
+    aligned : bool
+        Put the centres of pixels at halves, and allow regions smaller than a pixel.
     """
     images, used, boxes = _read_regions(rois, len(data))
     boxes = boxes * spatial_scale - (0.5 if aligned else 0)
@@ -149,10 +174,19 @@ def roi_align(
 
 
 @op("_contrib_RROIAlign", shape=_pooled_shape(6), dtype=float_type)
+@fill_doc(regions=_REGIONS, grid=_GRID)
 def rotated_roi_align(
     data: Tensor, rois: Tensor, *, pooled_size: Ints, spatial_scale: float, sampling_ratio: int = -1
 ) -> Tensor:
-    """``ROIAlign`` for regions ``(image, x, y, width, height, degrees)``, turned anticlockwise about their centre."""
+    """``ROIAlign`` for regions ``(image, x, y, width, height, degrees)``, turned anticlockwise about their centre.
+
+    Parameters
+    ----------
+    {regions}
+    {grid}
+    sampling_ratio : int
+        The number of samples each way in a bin. Below 1, it is about one per pixel.
+    """
     images, used, fields = _read_regions(rois, len(data))
     extent, angle = (fields[:, 2:4] * spatial_scale).clamp(min=1), fields[:, 4:].deg2rad()
     turn = torch.cat([angle.cos(), angle.sin(), fields[:, :2] * spatial_scale], 1)
@@ -188,10 +222,16 @@ def _covering(edges: Tensor) -> Tensor:
 
 
 @op("ROIPooling", shape=_pooled_shape(5), dtype=float_type)
+@fill_doc(regions=_REGIONS, grid=_GRID)
 def roi_pooling(data: Tensor, rois: Tensor, *, pooled_size: Ints, spatial_scale: float) -> Tensor:
     """The maximum in each bin of each region ``(image, left, top, right, bottom)``, rounded to whole pixels.
 
     A bin outside the data gives 0, and so does a region whose image is not in the batch.
+
+    Parameters
+    ----------
+    {regions}
+    {grid}
     """
     images, used, boxes = _read_regions(rois, len(data), strict=False)
     boxes = _rounded(boxes * spatial_scale)
@@ -223,10 +263,25 @@ def _rounded_outwards(boxes: Tensor, scale: float, shift: float = 0) -> tuple[Te
 
 
 @op("_contrib_PSROIPooling", shape=_sensitive_shape, dtype=float_type)
+@fill_doc(regions=_REGIONS)
 def sensitive_roi_pooling(
     data: Tensor, rois: Tensor, *, spatial_scale: float, output_dim: int, pooled_size: int, group_size: int = 0
 ) -> Tensor:
-    """The mean in each bin of each region, where each of ``group_size`` squared parts reads channels of its own."""
+    """The mean in each bin of each region, where each of ``group_size`` squared parts reads channels of its own.
+
+    A row of ``rois`` is ``(image, left, top, right, bottom)``. The result has the shape
+    ``(regions, output_dim, pooled_size, pooled_size)``.
+
+    Parameters
+    ----------
+    {regions}
+    output_dim : int
+        The number of output channels. ``data`` needs ``output_dim * group_size ** 2``.
+    pooled_size : int
+        The number of bins each way.
+    group_size : int
+        The number of parts each way. 0 means ``pooled_size``.
+    """
     groups, size = group_size or pooled_size, (pooled_size, pooled_size)
     images, used, boxes = _read_regions(rois, len(data))
     corner, extent = _rounded_outwards(boxes, spatial_scale)
@@ -260,6 +315,7 @@ def _deformable_shape(shapes: Shapes, attrs: Attrs) -> None:
     dtype=float_type,
     inputs=lambda attrs: ("data", "rois") if attrs.no_trans else ("data", "rois", "trans"),
 )
+@fill_doc(regions=_REGIONS)
 def deformable_sensitive_roi_pooling(
     data: Tensor,
     rois: Tensor,
@@ -277,6 +333,29 @@ def deformable_sensitive_roi_pooling(
     """``PSROIPooling`` on bilinear samples, with each bin shifted by ``trans * trans_std`` of its region's size.
 
     ``trans`` holds an x and a y for each region, class and part. Samples outside the data are left out of the mean.
+
+    A row of ``rois`` is ``(image, left, top, right, bottom)``. The result has the shape
+    ``(regions, output_dim, pooled_size, pooled_size)``.
+
+    Parameters
+    ----------
+    {regions}
+    trans : NDArray or Symbol
+        The shifts, of shape ``(regions, 2 * classes, part_size, part_size)``.
+    output_dim : int
+        The number of output channels. ``data`` needs ``output_dim * group_size ** 2``.
+    group_size : int
+        The number of parts each way. 0 means ``pooled_size``.
+    pooled_size : int
+        The number of bins each way.
+    part_size : int
+        The number of shifts each way. 0 means ``pooled_size``.
+    sample_per_part : int
+        The number of samples each way in a bin.
+    trans_std : float
+        Multiplies the shifts.
+    no_trans : bool
+        Take no ``trans`` input, and shift nothing.
     """
     groups, device, (height, width) = group_size or pooled_size, data.device, data.shape[2:]
     images, used, boxes = _read_regions(rois, len(data))

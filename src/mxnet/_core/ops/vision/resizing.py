@@ -85,6 +85,29 @@ def upsampling(
     ``nearest`` repeats pixels. It brings any further inputs to the same size, and joins them by ``multi_input_mode``.
     ``bilinear`` takes the data and a weight, and is a transposed convolution of each channel on its own; it
     interpolates when the weight comes from ``mx.init.Bilinear``.
+
+    Parameters
+    ----------
+    *data : NDArray or Symbol
+        Arrays of shape ``(batch, channels, height, width)``. For ``bilinear``, one such and a weight of shape
+        ``(channels, 1, k, k)``, with ``k = 2 * scale - scale % 2``.
+    scale : int
+        The whole factor by which the first input grows.
+    num_filter : int
+        For ``bilinear``, the number of channels, or 0.
+    sample_type : {'nearest', 'bilinear'}
+        How the new pixels are made.
+    multi_input_mode : {'concat', 'sum'}
+        Whether several inputs are joined along the channels or added.
+    num_args : int
+        How many inputs there are. The call fills it in.
+    workspace : int
+        Has no effect.
+
+    Examples
+    --------
+    >>> mx.nd.UpSampling(mx.nd.array([[[[1, 2]]]]), scale=2, sample_type="nearest").asnumpy().tolist()
+    [[[[1.0, 1.0, 2.0, 2.0], [1.0, 1.0, 2.0, 2.0]]]]
     """
     _, channels, height, width = data[0].shape
     if sample_type == "bilinear":
@@ -111,7 +134,15 @@ def _adaptive_shape(shapes: Shapes, attrs: Attrs) -> None:
 
 @op("_contrib_AdaptiveAvgPooling2D", shape=_adaptive_shape, dtype=float_type)
 def adaptive_average_pooling(data: Tensor, *, output_size: Ints = ()) -> Tensor:
-    """Means of NCHW data over a grid of ``output_size`` cells. One number means a square, and none a single cell."""
+    """Means of NCHW data over a grid of ``output_size`` cells. One number means a square, and none a single cell.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``.
+    output_size : tuple of int
+        The height and the width of the result.
+    """
     return F.adaptive_avg_pool2d(widened(data), _adaptive_size(output_size)).to(data.dtype)
 
 
@@ -162,9 +193,26 @@ def bilinear_resize(
 ) -> Tensor:
     """Resizes NCHW data by bilinear interpolation.
 
-    ``size`` gives ``height`` and ``width``, or the old length times its scale where one is given. ``odd_scale`` takes
-    an odd length n to ``(n - 1) * scale + 1``. ``like`` takes the size of the second input. The ``to_`` modes move each
-    length by at most one. ``align_corners`` lines up the centres of the corner pixels, and not their outer edges.
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``.
+    like : NDArray or Symbol
+        For ``mode='like'``, an array of four axes that has the wanted height and width.
+    height, width : int
+        The size of the result, for ``mode='size'``.
+    scale_height, scale_width : float
+        Factors on the old lengths, rounded down. Where given, they replace ``height`` and ``width``.
+    mode : {'size', 'odd_scale', 'like', 'to_even_down', 'to_even_up', 'to_odd_down', 'to_odd_up'}
+        How the size is found. ``odd_scale`` takes an odd length n to ``(n - 1) * scale + 1``, and an even one to
+        ``n * scale``. The ``to_`` modes move each length by at most one, to make it even or odd.
+    align_corners : bool
+        Line up the centres of the corner pixels, and not their outer edges.
+
+    Examples
+    --------
+    >>> mx.nd.contrib.BilinearResize2D(mx.nd.array([[[[0, 4]]]]), height=1, width=3).asnumpy().tolist()
+    [[[[0.0, 2.0, 4.0]]]]
     """
     target = (
         tuple(map(_resized_length, data.shape[2:], (height, width), (scale_height, scale_width), [mode] * 2))

@@ -42,6 +42,15 @@ def bilinear_sampler(data: Tensor, grid: Tensor, *, cudnn_off: bool | None = Non
     """Reads ``data`` at the places in ``grid``, whose two channels are x and y.
 
     -1 and 1 are the centres of the first and the last pixel. Around the data there are zeros.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``.
+    grid : NDArray or Symbol
+        Of shape ``(batch, 2, rows, columns)``. The result has the shape ``(batch, channels, rows, columns)``.
+    cudnn_off : bool
+        Has no effect.
     """
     return F.grid_sample(widened(data), widened(grid).permute(0, 2, 3, 1), align_corners=True).to(data.dtype)
 
@@ -61,6 +70,15 @@ def grid_generator(data: Tensor, *, transform_type: Literal["affine", "warp"], t
 
     For ``affine``, each row of ``data`` is a 2 by 3 matrix that maps the target's ``(x, y, 1)`` to the source. For
     ``warp``, ``data`` is a flow in pixels, x and then y.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, 6)`` for ``affine``, and ``(batch, 2, height, width)`` for ``warp``.
+    transform_type : {'affine', 'warp'}
+        What ``data`` holds.
+    target_shape : tuple of int
+        For ``affine``, the height and the width of the grid, which has the shape ``(batch, 2, height, width)``.
     """
     wide = widened(data)
     height, width = target_shape if transform_type == "affine" else data.shape[2:]
@@ -90,7 +108,21 @@ def spatial_transformer(
     sampler_type: Literal["bilinear"],
     cudnn_off: bool | None = None,
 ) -> Tensor:
-    """``BilinearSampler`` on the grid that ``GridGenerator`` makes from the affine matrices in ``loc``."""
+    """``BilinearSampler`` on the grid that ``GridGenerator`` makes from the affine matrices in ``loc``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Of shape ``(batch, channels, height, width)``.
+    loc : NDArray or Symbol
+        Of shape ``(batch, 6)``: a 2 by 3 matrix that maps the target's ``(x, y, 1)`` to the source, both from -1 to 1.
+    target_shape : tuple of int
+        The height and the width of the result.
+    transform_type, sampler_type
+        Must be ``affine`` and ``bilinear``.
+    cudnn_off : bool
+        Has no effect.
+    """
     grid = grid_generator(widened(loc), transform_type=transform_type, target_shape=target_shape)
     return bilinear_sampler(data, grid)
 
@@ -133,8 +165,24 @@ def correlation(
 ) -> Tensor:
     """Compares patches of ``data1`` with displaced patches of ``data2``, with one output channel per displacement.
 
-    The result is the mean product, or without ``is_multiply`` the mean absolute difference. Patches lie ``stride1``
-    apart, and displacements ``stride2``.
+    The result has ``(2 * (max_displacement // stride2) + 1) ** 2`` channels.
+
+    Parameters
+    ----------
+    data1, data2 : NDArray or Symbol
+        Of one shape, ``(batch, channels, height, width)``.
+    kernel_size : int
+        The side of a patch, an odd number of pixels.
+    max_displacement : int
+        The largest displacement along each axis, in pixels.
+    stride1 : int
+        The distance between patches.
+    stride2 : int
+        The distance between displacements.
+    pad_size : int
+        The margin of zeros around both inputs.
+    is_multiply : bool
+        Give the mean product, or else the mean absolute difference.
     """
     margins = (pad_size - max_displacement,) * 2
     first = pad_space(widened(data1), margins, margins)
