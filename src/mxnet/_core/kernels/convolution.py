@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any
 
@@ -13,10 +14,11 @@ from mxnet._core import settings
 from mxnet._core.dtypes import HALF
 from mxnet._core.kernels import buffers, depthwise, gradient_buffers, native, torch_convolution
 from mxnet._core.kernels.casting import convert
+from mxnet._core.kernels.geometry import UNBOUNDED, Bounds, Geometry
 from mxnet._core.kernels.layout import channels_last, empty_convolved, empty_images
 from mxnet._core.kernels.precision import lacks_products, needs_wider_products
 
-Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
+_UNPACKED_RANK = 4  # (filters, channels, height, width); packing gives another number of axes
 _FEW_CHANNELS = 16
 _LONGEST_BFLOAT16_SUM = 8192  # beyond this many terms, a band of weights outgrows the cache
 
@@ -64,8 +66,8 @@ def convolve(
     filters: int,
     groups: int,
     geometry: Geometry,
-    bounds: tuple[float, ...] | None,
-    overwrite: bool,
+    bounds: Bounds | None = None,
+    overwrite: bool = False,
 ) -> Tensor:
     """``clamp(convolution(x, weight) + bias + addend, *bounds)``, in the addend's memory if ``overwrite`` allows.
 
@@ -74,8 +76,9 @@ def convolve(
     """
     if needs_wider_products(x):
         bias, addend = (each if each is None else each.float() for each in (bias, addend))
-        return convolve(x.float(), weight.float(), bias, addend, filters, groups, geometry, bounds, True).to(x.dtype)
-    if weight.dim() == 4 and not is_native(weight, groups, x.dtype):
+        y = convolve(x.float(), weight.float(), bias, addend, filters, groups, geometry, bounds, overwrite=True)
+        return y.to(x.dtype)
+    if weight.dim() == _UNPACKED_RANK and not is_native(weight, groups, x.dtype):
         weight, bias = _in_torch_layout(weight, x.dtype), bias if bias is None else convert(bias, x.dtype)
         y = torch_convolution.convolve(_in_torch_layout(x, x.dtype), weight, bias, _steps(geometry, groups))
         if addend is not None:
@@ -83,14 +86,23 @@ def convolve(
         return y.clamp_(*bounds) if bounds else y
     if x.dtype is torch.bfloat16:
         x, bias = _with_even_channels(x), bias if bias is None else bias.float()
-        weight = _with_even_channels(weight.float()) if weight.dim() == 4 else weight
+        weight = _with_even_channels(weight.float()) if weight.dim() == _UNPACKED_RANK else weight
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
         return _Differentiable.apply(x, weight, bias, groups, geometry)
-    return _forward(*_arranged(x, geometry), weight, bias, addend, filters, groups, bounds, overwrite)
+    x, geometry = _arranged(x, geometry)
+    return _forward(x, geometry, weight, bias, addend, filters, groups, bounds, overwrite)
 
 
+@functools.cache
 def _steps(geometry: Geometry, groups: int) -> torch_convolution.Steps:
-    return torch_convolution.Steps(geometry[:2], geometry[2:4], geometry[4:], False, (0, 0), groups)
+    return torch_convolution.Steps(
+        stride=(geometry.stride_h, geometry.stride_w),
+        pad=(geometry.pad_h, geometry.pad_w),
+        dilate=(geometry.dilate_h, geometry.dilate_w),
+        transposed=False,
+        output_pad=(0, 0),
+        groups=groups,
+    )
 
 
 def _in_torch_layout(tensor: Tensor, dtype: torch.dtype) -> Tensor:
@@ -101,10 +113,15 @@ def _in_torch_layout(tensor: Tensor, dtype: torch.dtype) -> Tensor:
     return tensor.contiguous(memory_format=torch.channels_last) if prefers else tensor
 
 
+@functools.cache
+def _without_pad_w(geometry: Geometry) -> Geometry:
+    return geometry._replace(pad_w=0)
+
+
 def _arranged(x: Tensor, geometry: Geometry) -> tuple[Tensor, Geometry]:
     # With real zeros around them, the few channels of a kernel's row are one run of memory.
-    if geometry[3] and x.shape[1] < _FEW_CHANNELS:
-        return channels_last(x, 0, geometry[3]), (*geometry[:3], 0, *geometry[4:])
+    if geometry.pad_w and x.shape[1] < _FEW_CHANNELS:
+        return channels_last(x, pad_w=geometry.pad_w), _without_pad_w(geometry)
     return channels_last(x), geometry
 
 
@@ -116,21 +133,24 @@ def _forward(
     addend: Tensor | None,
     filters: int,
     groups: int,
-    bounds: tuple[float, ...] | None = None,
+    bounds: Bounds | None = None,
     overwrite: bool = False,
 ) -> Tensor:
     if addend is not None:
         addend = channels_last(addend)
-    low, high = bounds or (-math.inf, math.inf)
+    low, high = bounds or UNBOUNDED
     bias = bias if bias is None else bias.contiguous()
     if groups > 1:
         return depthwise.forward(x, weight, bias, addend, geometry, low, high, addend if overwrite else None)
     if overwrite and addend is not None:
         y = addend
     else:
-        sizes = weight.shape
-        at = 2 if len(sizes) == 4 else 1
-        y = empty_convolved(x, (sizes[at], sizes[at + 1], filters), geometry)
+        shape = weight.shape
+        if len(shape) == _UNPACKED_RANK:
+            _filters, _channels, kernel_h, kernel_w = shape
+        else:
+            _bands, kernel_h, kernel_w, _channels, _band = shape
+        y = empty_convolved(x, filters, kernel_h, kernel_w, geometry)
     native.module.convolution_forward(x, weight.contiguous(), bias, addend, y, geometry, low, high)
     return y
 
@@ -164,5 +184,5 @@ class _Differentiable(torch.autograd.Function):
         else:
             native.module.convolution_backward(arranged, weight, channels_last(dy), None, dx, dweight, dbias, geometry)
         if dx is not None and geometry != ctx.geometry:
-            dx = dx.narrow(3, ctx.geometry[3], x.shape[3])
+            dx = dx.narrow(3, ctx.geometry.pad_w, x.shape[3])
         return dx, dweight if wants_weight else None, dbias, None, None

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from torch import Tensor
 
 from mxnet._core.kernels import native
+from mxnet._core.kernels.geometry import UNBOUNDED, Bounds, Geometry
 from mxnet._core.kernels.layout import channels_last, empty_convolved
 
-Geometry = tuple[int, ...]  # stride, pad and dilation, each for height and width
+
+def is_packed(weight: Tensor) -> bool:
+    return weight.dim() == 3
 
 
 def pack(weight: Tensor) -> Tensor:
     """A weight of shape (channels, 1, height, width) as (height, width, channels). A packed one is left as it is."""
-    if weight.dim() == 3:
+    if is_packed(weight):
         return weight
     return weight.detach().squeeze(1).permute(1, 2, 0).contiguous()
 
@@ -32,27 +33,30 @@ def forward(
     """``clamp(convolution(x, weight) + bias + addend, low, high)``, into ``y`` if given, which may be the addend."""
     weight = pack(weight)
     if y is None:
-        y = empty_convolved(x, weight.shape, geometry)
+        kernel_h, kernel_w, channels = weight.shape
+        y = empty_convolved(x, channels, kernel_h, kernel_w, geometry)
     native.module.depthwise_forward(x, weight, bias, addend, y, geometry, low, high)
     return y
 
 
 def expanded_forward(
     x: Tensor,
-    weights: Sequence[Tensor],
-    biases: Sequence[Tensor | None],
-    bounds: Sequence[float],
+    first_weight: Tensor,
+    first_bias: Tensor | None,
+    first_bounds: Bounds | None,
+    weight: Tensor,
+    bias: Tensor | None,
+    bounds: Bounds | None,
     geometry: Geometry,
 ) -> Tensor:
-    """A pointwise convolution and then the depthwise one, with packed weights. What lies between stays in the cache.
-
-    ``bounds`` are the low and the high one of each.
-    """
-    y = empty_convolved(x, weights[1].shape, geometry)
-    first_bias, bias = (each if each is None else each.contiguous() for each in biases)
-    first_low, first_high, low, high = bounds
+    """A pointwise convolution and then the depthwise one, with packed weights. What lies between stays in the cache."""
+    kernel_h, kernel_w, channels = weight.shape
+    y = empty_convolved(x, channels, kernel_h, kernel_w, geometry)
+    first_bias, bias = (each if each is None else each.contiguous() for each in (first_bias, bias))
+    first_low, first_high = first_bounds or UNBOUNDED
+    low, high = bounds or UNBOUNDED
     native.module.expanded_depthwise_forward(
-        channels_last(x), weights[0], first_bias, first_low, first_high, weights[1], bias, y, geometry, low, high
+        channels_last(x), first_weight, first_bias, first_low, first_high, weight, bias, y, geometry, low, high
     )
     return y
 

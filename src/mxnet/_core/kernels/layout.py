@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
 from mxnet._core import settings
 from mxnet._core.kernels import buffers, native
+from mxnet._core.kernels.geometry import Geometry
 
 
 def is_native(x: Tensor, *, or_bfloat16: bool = False) -> bool:
@@ -27,9 +26,8 @@ def empty_images(like: Tensor, batch: int, channels: int, height: int, width: in
     return buffers.empty_strided((batch, channels, height, width), strides, like.dtype)
 
 
-def empty_convolved(x: Tensor, sizes: Sequence[int], geometry: Sequence[int]) -> Tensor:
-    """The same, for the result of a convolution of ``x`` whose kernel has these rows, columns and filters."""
-    kernel_h, kernel_w, channels = sizes
+def empty_convolved(x: Tensor, channels: int, kernel_h: int, kernel_w: int, geometry: Geometry) -> Tensor:
+    """The same, for the result of a convolution of ``x``."""
     batch, _, height, width = x.shape
     stride_h, stride_w, pad_h, pad_w, dilate_h, dilate_w = geometry
     height = (height + 2 * pad_h - dilate_h * (kernel_h - 1) - 1) // stride_h + 1

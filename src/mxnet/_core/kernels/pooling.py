@@ -44,7 +44,7 @@ def pool(data: Tensor, kind: Kind, kernel: Sizes, stride: Sizes, pad: Sizes, rou
     shape = *data.shape[:2], *counts
     plan = _Plan(kind.upper(), (*kernel, *stride, *pad), not data.is_contiguous(), data.shape, shape)
     if not differentiable:
-        return _run(data, plan, False)
+        return _run(data, plan, backward=False)
     if kind == "maximum":
         plan = plan._replace(positions=buffers.empty_strided([-(-math.prod(shape) // 4)], [1], torch.float32))
     result: Tensor = _Differentiable.apply(data, plan, False)

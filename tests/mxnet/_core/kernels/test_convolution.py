@@ -9,6 +9,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from mxnet._core.kernels import convolution, native
+from mxnet._core.kernels.geometry import Geometry
 
 pytestmark = pytest.mark.skipif(not native.available, reason="needs the native kernels")
 
@@ -119,13 +120,13 @@ def test_winograd(instruction_set, threads, batch, channels, filters, size, pad)
 
 def test_nan_survives_the_clamp():
     x = torch.tensor([math.nan, -1.0, 9.0]).view(1, 1, 1, 3)
-    y = convolution.convolve(x, torch.ones(1, 1, 1, 1), None, None, 1, 1, (1, 1, 0, 0, 1, 1), (0, 6), False)
+    y = convolution.convolve(x, torch.ones(1, 1, 1, 1), None, None, 1, 1, Geometry(), bounds=(0, 6))
     np.testing.assert_array_equal(y.flatten().numpy(), [np.nan, 0, 6])
 
 
 def test_second_derivative():
     x, weight = torch.full((1, 1, 2, 2), 3.0, requires_grad=True), torch.full((1, 1, 1, 1), 2.0, requires_grad=True)
-    y = convolution.convolve(x, weight, None, None, 1, 1, (1, 1, 0, 0, 1, 1), None, False)
+    y = convolution.convolve(x, weight, None, None, 1, 1, Geometry())
     (dx,) = torch.autograd.grad((y * y).sum(), x, create_graph=True)  # 2 w² x
     assert torch.autograd.grad(dx.sum(), weight)[0].item() == 4 * (4 * 2 * 3)
 

@@ -9,6 +9,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from mxnet._core.kernels import convolution, native
+from mxnet._core.kernels.geometry import Geometry
 from tests.mxnet._core.kernels.test_convolution import THREADS, images, pairs, reference
 
 needs_instructions = pytest.mark.skipif(
@@ -91,16 +92,16 @@ def test_the_kernel_refuses_what_it_cannot_compute():
 @pytest.mark.parametrize("stored", [torch.float32, torch.bfloat16], ids=str)
 @pytest.mark.parametrize(("channels", "filters"), [(3, 8), (4, 5), (17, 6), (16, 16)])
 def test_any_channels_on_any_kernel(kernel, stored, channels, filters):
-    draw, geometry = drawing(1), (2, 1, 1, 1, 1, 1)
+    draw, geometry = drawing(1), Geometry(stride_h=2, pad_h=1, pad_w=1)
     x, weight, bias = draw((2, channels, 5, 6)), draw((filters, channels, 3, 3)), draw(filters)
     y, dy, dx, dweight = reference(x, weight, draw, (2, 1), (1, 1), (1, 1))
     y += bias[:, None, None]
     data, w, b = torch.tensor(x).bfloat16(), torch.tensor(weight).to(stored), torch.tensor(bias).to(stored)
     packed = convolution.pack(w, 1, torch.bfloat16)
-    assert_rounded_once(convolution.convolve(data, packed, b, None, filters, 1, geometry, None, False), y)
+    assert_rounded_once(convolution.convolve(data, packed, b, None, filters, 1, geometry), y)
     leaves = [each.requires_grad_() for each in (data, w, b)]
     for create_graph in (False, True):
-        found = convolution.convolve(*leaves, None, filters, 1, geometry, None, False)
+        found = convolution.convolve(*leaves, None, filters, 1, geometry)
         grads = torch.autograd.grad(found, leaves, narrow(dy), create_graph=create_graph)
         assert [each.dtype for each in (found, *grads)] == [torch.bfloat16, torch.bfloat16, stored, stored]
         for actual, values in zip((found, *grads), (y, dx, dweight, dy.sum((0, 2, 3))), strict=True):

@@ -108,8 +108,8 @@ def test_with_the_pointwise_convolution_before_it(
     with native.use_instruction_set(instruction_set):
         packed = torch.empty(-(-filters // native.module.CONVOLUTION_BAND), inputs, native.module.CONVOLUTION_BAND)
         native.module.convolution_pack(tensor(first)[..., None, None], packed)
-        weights = packed, depthwise.pack(tensor(weight))
-        y = depthwise.expanded_forward(tensor(x), weights, tensor(biases[..., 0, 0]), (-1, 2, -3, 4), geometry)
+        second, (first_bias, bias) = depthwise.pack(tensor(weight)), tensor(biases[..., 0, 0])
+        y = depthwise.expanded_forward(tensor(x), packed, first_bias, (-1, 2), second, bias, (-3, 4), geometry)
     close(y, wanted)
 
 

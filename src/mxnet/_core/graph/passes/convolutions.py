@@ -12,6 +12,7 @@ import torch
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.rewriting import Graph
+from mxnet._core.kernels.geometry import Geometry
 from mxnet._core.ops.nn.fused_convolution import POINTWISE
 from mxnet._core.registry.rules import Shape
 
@@ -30,7 +31,7 @@ def channels_last(graph: Graph) -> int:
             return None
         if not graph.ask(has_images, node.inputs[0]):
             return None
-        geometry = (*(attrs.stride or (1, 1)), *(attrs.pad or (0, 0)), *(attrs.dilate or (1, 1)))
+        geometry = Geometry(*(attrs.stride or (1, 1)), *(attrs.pad or (0, 0)), *(attrs.dilate or (1, 1)))
         sizes = {"filters": attrs.num_filter, "groups": attrs.num_group, "geometry": geometry}
         return graph.add(_FUSED, node.inputs, [node], no_bias=attrs.no_bias, **sizes).outputs
 
@@ -38,7 +39,9 @@ def channels_last(graph: Graph) -> int:
 
 
 def _addend(convolution: Node) -> Value | None:
-    return convolution.inputs[-1] if len(convolution.inputs) == 4 - convolution.attrs.no_bias else None
+    _data, _weight, *optional = convolution.inputs
+    after_bias = optional if convolution.attrs.no_bias else optional[1:]
+    return after_bias[0] if after_bias else None
 
 
 def _changed(graph: Graph, covers: Sequence[Node], inputs: Sequence[Value], **changes: Any) -> Sequence[Value]:
@@ -114,14 +117,17 @@ def fuse_depthwise(graph: Graph) -> int:
         pair, filters = (first, node), first.attrs.filters
         if not (filters == node.attrs.filters == node.attrs.groups > 1 and all(map(is_packed_without_addend, pair))):
             return None
+        data, first_weight, *first_bias = first.inputs
+        _between, weight, *bias = node.inputs
         return graph.add(
             "_expanded_depthwise",
-            [*first.inputs, *node.inputs[1:]],
+            [data, first_weight, weight, *first_bias, *bias],
             pair,
-            no_biases=[int(each.attrs.no_bias) for each in pair],
+            no_first_bias=first.attrs.no_bias,
             filters=filters,
             geometry=node.attrs.geometry,
-            bounds=[bound for each in pair for bound in each.attrs.bounds or (-math.inf, math.inf)],
+            first_bounds=first.attrs.bounds,
+            bounds=node.attrs.bounds,
         ).outputs
 
     return graph.rewrite(rule) if graph.device.type == "cpu" else 0

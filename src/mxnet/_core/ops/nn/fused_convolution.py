@@ -5,11 +5,12 @@ from __future__ import annotations
 from torch import Tensor
 
 from mxnet._core.kernels import convolution, depthwise
+from mxnet._core.kernels.geometry import Geometry, as_geometry
 from mxnet._core.registry.attributes import Double, DType, Floats, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import no_rule
 
-POINTWISE = (1, 1, 0, 0, 1, 1)
+POINTWISE = Geometry()
 _INTERNAL = {"internal": True, "shape": no_rule, "dtype": no_rule}
 
 
@@ -17,7 +18,9 @@ _INTERNAL = {"internal": True, "shape": no_rule, "dtype": no_rule}
 def fused_convolution(
     data: Tensor,
     weight: Tensor,
-    *rest: Tensor,
+    bias: Tensor | None = None,
+    addend: Tensor | None = None,
+    *,
     no_bias: bool = False,
     filters: int,
     groups: int = 1,
@@ -25,22 +28,34 @@ def fused_convolution(
     bounds: Floats | None = None,
     overwrite: bool = False,
 ) -> Tensor:
-    """A 2-D convolution that prefers channels-last data. ``rest`` is the bias and the addend, where there are such."""
-    bias, addend = (None, *rest, None)[:2] if no_bias else (*rest, None)[:2]
-    return convolution.convolve(data, weight, bias, addend, filters, groups, geometry, bounds, overwrite)
+    """A 2-D convolution that prefers channels-last data."""
+    if no_bias:  # a node's inputs have no gaps, so the addend came in the bias's place
+        bias, addend = None, bias
+    return convolution.convolve(data, weight, bias, addend, filters, groups, as_geometry(geometry), bounds, overwrite)
 
 
 @op("_expanded_depthwise", **_INTERNAL)
 def expanded_depthwise(
-    data: Tensor, *parameters: Tensor, no_biases: Ints, filters: int, geometry: Ints, bounds: Floats
+    data: Tensor,
+    first_weight: Tensor,
+    weight: Tensor,
+    first_bias: Tensor | None = None,
+    bias: Tensor | None = None,
+    *,
+    no_first_bias: bool = False,
+    filters: int,
+    geometry: Ints,
+    first_bounds: Floats | None = None,
+    bounds: Floats | None = None,
 ) -> Tensor:
-    """A pointwise convolution and a depthwise one. ``parameters`` are their packed weights, each before its bias."""
-    first, first_bias = parameters[0], None if no_biases[0] else parameters[1]
-    weight, bias = parameters[2 - no_biases[0]], None if no_biases[1] else parameters[-1]
-    if weight.dim() == 3:  # packed for the native kernel
-        return depthwise.expanded_forward(data, (first, weight), (first_bias, bias), bounds, geometry)
-    data = convolution.convolve(data, first, first_bias, None, filters, 1, POINTWISE, bounds[:2], False)
-    return convolution.convolve(data, weight, bias, None, filters, filters, geometry, bounds[2:], False)
+    """A pointwise convolution, the first, and then a depthwise one. Both weights are packed."""
+    if no_first_bias:  # as above
+        first_bias, bias = None, first_bias
+    geometry = as_geometry(geometry)
+    if depthwise.is_packed(weight):
+        return depthwise.expanded_forward(data, first_weight, first_bias, first_bounds, weight, bias, bounds, geometry)
+    data = convolution.convolve(data, first_weight, first_bias, None, filters, 1, POINTWISE, first_bounds)
+    return convolution.convolve(data, weight, bias, None, filters, filters, geometry, bounds)
 
 
 @op("_folded_weights", outputs=("weight", "bias"), cached=True, **_INTERNAL)

@@ -10,7 +10,7 @@
 
 namespace regluon {
 
-using Geometry = std::array<Index, 6>;  // stride, pad and dilation, each for height and width
+using Geometry = std::array<Index, 6>;  // the fields of Geometry in geometry.py, in their order
 constexpr Index largest_step = 1 << 20;  // keeps the index arithmetic far from overflow
 
 inline float* floats(const Buffer& buffer) { return static_cast<float*>(buffer.data()); }

@@ -7,20 +7,43 @@ namespace {
 constexpr float infinity = __builtin_inff();
 
 SweepAxis forward_axis(const ConvolutionAxis& axis) {
-  return {axis.output, axis.input, axis.stride, -axis.pad, axis.dilate, axis.kernel, axis.output, 1, 0, axis.kernel, 0, 1};
+  SweepAxis sweep{};
+  sweep.positions = axis.output;
+  sweep.taps = axis.kernel;
+  sweep.input = axis.input, sweep.first = -axis.pad, sweep.stride = axis.stride, sweep.gap = axis.dilate;
+  sweep.output = axis.output, sweep.output_first = 0, sweep.output_stride = 1;
+  sweep.kernel = axis.kernel, sweep.first_element = 0, sweep.element_step = 1;
+  return sweep;
 }
 
+// Evenly spaced elements of a kernel's axis.
+struct Taps { Index count, last, step; };
+
 // The inputs at phase, phase + stride, ... are all reached by the same elements of the kernel.
+Taps taps_reaching(const ConvolutionAxis& axis, Index phase) {
+  Taps taps{};
+  taps.step = 1;
+  for (Index element = 0; element < axis.kernel; ++element) {
+    if ((phase + axis.pad - element * axis.dilate) % axis.stride != 0) continue;
+    if (taps.count > 0) taps.step = element - taps.last;
+    taps.last = element;
+    ++taps.count;
+  }
+  return taps;
+}
+
+// Reads the output's gradient, through the kernel in reverse, and writes one phase of the input's.
 SweepAxis gradient_axis(const ConvolutionAxis& axis, Index phase) {
-  Index taps = 0, last = 0, step = 1;
-  for (Index element = 0; element < axis.kernel; ++element)
-    if ((phase + axis.pad - element * axis.dilate) % axis.stride == 0) {
-      if (taps++) step = element - last;
-      last = element;
-    }
-  const Index positions = divide_up(axis.input - phase, axis.stride);
-  const Index first = (phase + axis.pad - last * axis.dilate) / axis.stride, gap = step * axis.dilate / axis.stride;
-  return {positions, axis.output, 1, first, gap, taps, axis.input, axis.stride, phase, axis.kernel, last, -step};
+  const Taps taps = taps_reaching(axis, phase);
+  SweepAxis sweep{};
+  sweep.positions = divide_up(axis.input - phase, axis.stride);
+  sweep.taps = taps.count;
+  sweep.input = axis.output, sweep.stride = 1;
+  sweep.first = (phase + axis.pad - taps.last * axis.dilate) / axis.stride;
+  sweep.gap = taps.step * axis.dilate / axis.stride;
+  sweep.output = axis.input, sweep.output_first = phase, sweep.output_stride = axis.stride;
+  sweep.kernel = axis.kernel, sweep.first_element = taps.last, sweep.element_step = -taps.step;
+  return sweep;
 }
 
 // Winograd's method does a quarter of the products, on 4x4 tiles of the output, but must transform the data and the
