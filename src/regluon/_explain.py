@@ -19,10 +19,32 @@ class Explanation(str):
 
 
 def explain(net: HybridBlock, *inputs: Any, training: bool = False) -> Explanation:
-    """The passes that fire and the generated code, for ``net`` on inputs like these.
+    """Show what the compiler makes of a network: the passes that fire, and the code that it generates.
 
-    With ``training``, it is the code of a call under ``autograd.record()``. Nothing runs, so running statistics stay
-    as they are, and so does whether the network is hybridized. Deferred parameters are initialized.
+    Nothing runs, so running statistics stay as they are, and so does whether the network is hybridized. Parameters
+    whose initialization was deferred are initialized.
+
+    Parameters
+    ----------
+    net : HybridBlock
+        An initialized network. It need not be hybridized.
+    *inputs : NDArray
+        The arguments of a call, nested as the network takes them. Their shapes, dtypes and context count, and their
+        values do not.
+    training : bool
+        Show the code of a call under ``autograd.record()``, instead of that for prediction.
+
+    Returns
+    -------
+    str
+        Text for people to read, which shows without quotes at a prompt or in a notebook.
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.Conv2D(4, 3, activation="relu")
+    >>> net.initialize()
+    >>> "fuse_convolution" in regluon.explain(net, mx.nd.ones((1, 3, 8, 8)))
+    True
     """
     if not isinstance(net, HybridBlock):
         raise TypeError(f"explain() needs a HybridBlock, got {type(net).__name__}. Only those are compiled.")
@@ -32,8 +54,8 @@ def explain(net: HybridBlock, *inputs: Any, training: bool = False) -> Explanati
     try:
         variables, graph = net._get_graph(*inputs)
         arrays = net._flat_inputs(inputs)
-        if strangers := [type(each).__name__ for each in arrays if not isinstance(each, NDArray)]:
-            raise TypeError(f"explain() needs NDArrays as example inputs, got {strangers[0]}. Use mx.nd.array().")
+        if wrong_types := [type(each).__name__ for each in arrays if not isinstance(each, NDArray)]:
+            raise TypeError(f"explain() needs NDArrays as example inputs, got {wrong_types[0]}. Use mx.nd.array().")
         sources = tracing.find_sources(net, variables, graph, tracing.parameters_by_name(net))
         net._finish_deferred_params(inputs)
         ctx = net._common_context(arrays)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regluon.comparison import causes, tolerance
-from regluon.comparison.judging import Finding, Judge
+from regluon.comparison.judging import Finding, Judge, Unjudged
 from regluon.comparison.recorder import UNTRACKED, Json, Start, batch_size
 from regluon.comparison.regions import Pairing, Port, Region, State, Step
 from regluon.comparison.replay import Arbiter
@@ -42,11 +42,11 @@ class Analysis:
         self.rows: list[Row] = []
         self.causes: dict[str, Cause] = {}
         self.unpaired: dict[str, None] = {}
-        self.unjudged: dict[str, dict[str, None]] = {"random": {}, "no replay": {}}
+        self.unjudged: dict[Unjudged, dict[str, None]] = {"random": {}, "no replay": {}}
         self.kinds: dict[str, str] = {}
         self.has_fused = False
         self._drawing: set[str] = set()  # layers that draw at random in training, and differ in predict mode
-        self._spoilt: tuple[str, str] | None = None  # the layer and tensor of the first NaN or overflow
+        self._first_not_finite: tuple[str, str] | None = None  # its layer and tensor
         self._means: dict[str, tuple[list[float], list[float]]] = {}
 
     def add_step(self, steps: Sequence[Step], earlier: Sequence[Step]) -> None:
@@ -83,7 +83,7 @@ class Analysis:
                 if any(step.member(port) == UNTRACKED for step in self.steps) or pairing.is_relayed(region, port):
                     continue
                 time = pairing.time({"id": port.call}, "enter" if port.end == "inputs" else "exit")
-                layer, kind, covers = pairing.blame(region, port)
+                layer, kind, covers = pairing.origin(region, port)
                 if port.part == "value":
                     yield _Item(Finding(port, "forward"), time, layer, kind, "output", covers)
                 else:
@@ -164,10 +164,10 @@ class Analysis:
         for item in items:
             finding = item.finding
             if not all(finding.finite) and "not-finite" not in self.causes:
-                self._spoilt = item.layer, item.tensor
+                self._first_not_finite = item.layer, item.tensor
                 where = self._where([not each for each in finding.finite])
                 self._note(causes.not_finite(item.layer, self.number, item.tensor, finding.phase, where))
-                if finding.finite[0] != finding.finite[1]:  # nothing before it can be to blame
+                if finding.finite.a != finding.finite.b:  # nothing before it can be to blame
                     finding.status, finding.own_error, finding.unjudged = "different", np.inf, None
             if finding.unjudged and not (self.modes_differ and finding.status == "different"):
                 self.unjudged[finding.unjudged][item.layer] = None
@@ -205,7 +205,7 @@ class Analysis:
             self._note(causes.train_against_predict(first.layer, first.step, self.labels[side], self.labels[1 - side]))
         if self._means and (layers := self.arbiter.single_value_layers()):
             self._note(causes.one_value_per_channel(layers[0]))
-            if self._spoilt in {(layer, "running_var") for layer in layers}:
+            if self._first_not_finite in {(layer, "running_var") for layer in layers}:
                 self.causes["not-finite"] = replace(self.causes["not-finite"], remedy=causes.NO_SECOND_VALUE)
         found = list(self.causes.values())
         return sorted(found, key=lambda cause: not first or (cause.layer, cause.step) != (first.layer, first.step))

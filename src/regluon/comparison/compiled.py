@@ -191,10 +191,10 @@ class _View:
 def _merged(nodes: Sequence[Node], computed: set[Node]) -> list[tuple[Node, ...]]:
     """Each node that the compiler dropped as a repeat, with the one that stands for it."""
     first: dict[object, Node] = {}
-    twins: dict[Node, Node] = {}
+    replacements: dict[Node, Node] = {}
     for node in nodes:
-        inputs = [(twins.get(value.node, value.node), value.slot) for value in node.inputs]
-        twin = first.setdefault((node.op, repr(node.attrs), *inputs), node)
+        inputs = [(replacements.get(value.node, value.node), value.slot) for value in node.inputs]
+        original = first.setdefault((node.op, repr(node.attrs), *inputs), node)
         if node not in computed:
-            twins[node] = twin
-    return list(twins.items())
+            replacements[node] = original
+    return list(replacements.items())

@@ -20,7 +20,7 @@ from mxnet._core import rng
 from regluon.comparison import recorder
 from regluon.comparison.analysis import Analysis
 from regluon.comparison.inputs import as_inputs, reporting
-from regluon.comparison.losses import on_any_side
+from regluon.comparison.losses import SideLoss
 from regluon.comparison.models import Model
 from regluon.comparison.recorder import Start
 from regluon.comparison.regions import Step
@@ -90,7 +90,8 @@ def _recorded_start(recorded: Sequence[RecordedSource], inputs: Any, steps: int 
 def _start_side(model: Model, side: Side, start: Start, loss: Any, folder: Path, exits: ExitStack) -> Source:
     folder.mkdir()
     if side.python is None:
-        return LocalSource(LocalRun(partial(model.build, len(start.inputs)), side, start, loss), folder, exits)
+        side_loss = None if loss is None else SideLoss(loss)
+        return LocalSource(LocalRun(partial(model.build, len(start.inputs)), side, start, side_loss), folder, exits)
     if model.text is None:
         raise ComparisonError(
             f"The side {side.label!r} runs in another interpreter, which cannot be handed a block. "
@@ -128,9 +129,8 @@ def run_comparison(
         with reporting(f"The model {given.name} failed"):
             if len(recorded) == 2:  # nothing else would notice a wrong model
                 recorder.prepare(given.build(len(start.inputs)), start, "float32", mx.cpu(), False)
-        side_loss = None if loss is None else partial(on_any_side, loss)
         sources = [
-            recorded.get(at) or _start_side(given, side, start, side_loss, folder / str(at), exits)
+            recorded.get(at) or _start_side(given, side, start, loss, folder / str(at), exits)
             for at, side in enumerate(sides)
         ]
         descriptions = [source.description for source in sources]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -24,10 +24,22 @@ _LARGE = 1 << 16  # elements, from which a replay in float64 is worth trying to 
 _SEEDS = 64  # a rare draw, such as a small mask at a low rate, comes out the same for many
 _CLOSE = 0.1  # the share of its allowance from which a harmless difference is replayed, to report its own part
 
+Unjudged = Literal["random", "no replay"]
+_T = TypeVar("_T")
+
+
+class BySide(NamedTuple, Generic[_T]):
+    a: _T
+    b: _T
+
+
+_NOT_MEASURED: BySide[float | None] = BySide(None, None)
+_BOTH = BySide(True, True)
+
 
 @dataclass
 class Finding:
-    """What became of one result. ``unjudged`` says why no verdict was possible: "random" or "no replay"."""
+    """What became of one result. ``unjudged`` says why no verdict was possible."""
 
     place: Place
     phase: Phase
@@ -35,9 +47,9 @@ class Finding:
     difference: float = 0.0
     own_error: float = 0.0
     allowance: float = 0.0
-    errors: tuple[float | None, float | None] = (None, None)
-    finite: tuple[bool, bool] = (True, True)
-    unjudged: str | None = None
+    errors: BySide[float | None] = _NOT_MEASURED
+    finite: BySide[bool] = _BOTH
+    unjudged: Unjudged | None = None
     excess: list[np.ndarray] = field(default_factory=list)  # of a different result: each side's, over its replay
 
 
@@ -48,9 +60,9 @@ class Case:
         self.finding, self.seen = finding, seen
         self.precision = precision = tolerance.coarsest([*dtypes, *(each.dtype.name for each in seen)])
         self.mask: np.ndarray | None = None
-        self.unshaken: Any = 0.0
+        self.unperturbed: Any = 0.0
         sizes = [largest(each) if each.dtype.kind != "b" else 1.0 for each in seen]
-        finding.finite = bool(np.isfinite(sizes[0])), bool(np.isfinite(sizes[1]))
+        finding.finite = BySide(*(bool(np.isfinite(size)) for size in sizes))
         finding.allowance = precision.floor
         self.is_settled = identical(*seen)
         if self.is_settled:
@@ -107,7 +119,7 @@ class Case:
         if not np.isfinite(errors).all():  # both sides gave a number where the replay could not
             self.excess = [np.nan_to_num(each, nan=0, posinf=0, neginf=0) for each in self.excess]
             errors = [largest(each) for each in self.excess]
-        self.finding.errors = errors[0] / self.scale, errors[1] / self.scale
+        self.finding.errors = BySide(*(error / self.scale for error in errors))
         self.shared_error = min(errors)
         self.own = np.abs(self.excess[0] - self.excess[1])
         return self.weigh("inherited")
@@ -130,16 +142,17 @@ class Judge:
         self.sides, self.earlier, self.dtypes, self.arbiter = sides, earlier, dtypes, arbiter
 
     def feed(self, side: int) -> Feed:
+        own, other = self.sides[side], self.sides[1 - side]
+
         def get(place: Place) -> np.ndarray:
             # Where one side had no use for a gradient, the other's shows whether it should have.
-            return self.sides[1 - side if self.sides[side].member(place) == UNTRACKED else side].get(place)
+            return (other if own.member(place) == UNTRACKED else own).get(place)
 
         return get
 
-    def open(self, finding: Finding, moment: str | None) -> Case:
-        place = finding.place
-        seen = [step.get(place) for step in self.sides]
-        baselines = [step.get(State(place[0], moment)) for step in self.sides] if moment else []
+    def open(self, finding: Finding, baseline: State | None) -> Case:
+        seen = [step.get(finding.place) for step in self.sides]
+        baselines = [step.get(baseline) for step in self.sides] if baseline else []
         return Case(finding, seen, baselines, self.dtypes)
 
     def drift(self, sources: Sequence[Place]) -> float:
@@ -152,23 +165,22 @@ class Judge:
 
     def judge_update(self, name: str, rate: float) -> Finding:
         finding = Finding(State(name, "update"), "update")
-        case = self.open(finding, "backward")
+        weight, gradient = State(name, "backward"), State(name, "grads")
+        case = self.open(finding, baseline=weight)
         if case.is_settled:
             return finding
-        sources = [State(name, "backward"), State(name, "grads")]
         if np.isinf(finding.difference):
-            case.conclude("inherited" if np.isinf(self.drift(sources)) else "different")
+            case.conclude("inherited" if np.isinf(self.drift([weight, gradient])) else "different")
             return finding
         rate *= self.sides[0].lr_mult[name]
         wide = np.result_type(*case.seen, np.float32)  # one rounding more is within the allowance
-        expected = [step.get(sources[0]) - np.multiply(step.get(sources[1]), rate, dtype=wide) for step in self.sides]
+        expected = [step.get(weight) - np.multiply(step.get(gradient), rate, dtype=wide) for step in self.sides]
         if not case.explain(expected):
-            case.allow_for_shared_error(self.drift(sources[1:]))
+            case.allow_for_shared_error(self.drift([gradient]))
         return finding
 
     def judge_group(self, regions: Sequence[Region], findings: Sequence[Finding]) -> None:
-        moments = ["before" if _is_moved_state(each.place) else None for each in findings]
-        opened = list(map(self.open, findings, moments))
+        opened = [self.open(finding, _baseline(finding.place)) for finding in findings]
         cases = [case for case in opened if not case.is_settled]
         close = [case for case in opened if case.is_settled and case.is_close]
         if any(case.seen[0].size >= _LARGE for case in cases):
@@ -183,10 +195,11 @@ class Judge:
             return self.arbiter.replay(regions, feed or self.feed(side), self.feed(side), backward, seed=seed)
 
         @cache
-        def drift(phase: str) -> float:
+        def drift(phase: Phase) -> float:
             sources: list[Place] = [State(name, "before") for region in regions for name in region.params]
-            for part in ("value", "grad")[: 1 + (phase == "backward")]:
-                sources += [port for region in regions for port in region.sources(part)]
+            sources += [port for region in regions for port in region.sources("value")]
+            if phase == "backward":
+                sources += [port for region in regions for port in region.sources("grad")]
             return self.drift(sources)
 
         replays = replay(0), replay(1)
@@ -201,12 +214,12 @@ class Judge:
             elif not case.explain([each for each in expected if each is not None]):
                 doubtful.append(case)
         if doubtful:
-            jittered = replay(0, _shaking(self.feed(0), tolerance.LAST_BIT, 1, 0))
-            doubtful = [case for case in doubtful if not _allow_for_inner_rounding(case, replays[0], jittered)]
+            perturbed = replay(0, _perturbing(self.feed(0), tolerance.LAST_BIT, sign=1, seed=0))
+            doubtful = [case for case in doubtful if not _allow_for_inner_rounding(case, replays[0], perturbed)]
         if doubtful:
             doubtful = self._drop_unrepeatable(doubtful, replays[0], partial(replay, 0), drift)
         doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
-        self._shake(doubtful, replays, replay)
+        self._widen_allowance(doubtful, replays, replay)
         for case in doubtful:
             case.finding.excess = case.excess if case.finding.status == "different" else []
 
@@ -224,7 +237,7 @@ class Judge:
             if len(expected) < 2 or not all(case.finding.finite) or np.isinf(case.finding.difference):
                 return False
             cleared = case.explain(expected)
-            case.finding.errors = None, None  # those are against float64
+            case.finding.errors = _NOT_MEASURED  # those are against float64
             if not cleared:
                 case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
             return cleared
@@ -238,8 +251,9 @@ class Judge:
 
     def _expected(self, place: Place, side: int, replayed: Values) -> np.ndarray | None:
         found = replayed.get(_replayed(place))
-        is_gradient = isinstance(place, State) and place.moment == "grads"
-        if found is not None and is_gradient and self.earlier and all(place[0] in each.adding for each in self.sides):
+        if found is None or not isinstance(place, State) or place.moment != "grads":
+            return found
+        if self.earlier and all(place.name in each.adding for each in self.sides):
             return found + self.earlier[side].get(place)
         return found
 
@@ -253,9 +267,9 @@ class Judge:
             case.weigh("inherited")
 
     def _drop_unrepeatable(
-        self, cases: list[Case], first: Values, replay: Callable[..., Values], drift: Callable[[str], float]
+        self, cases: list[Case], first: Values, replay: Callable[..., Values], drift: Callable[[Phase], float]
     ) -> list[Case]:
-        """The cases that the replay is a yardstick for: it gives them again, whatever its seed."""
+        """The cases that the replay is a reference for: it gives them again, whatever its seed."""
 
         def repeats(case: Case, again: Values) -> bool:
             place = _replayed(case.finding.place)
@@ -269,7 +283,9 @@ class Judge:
             else:
                 case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
                 self._judge_directly(case, drift(case.finding.phase))
-        for seed in range(1, _SEEDS * is_random):
+        if not is_random:
+            return kept
+        for seed in range(1, _SEEDS):
             if not kept:
                 break
             again = replay(seed=seed)
@@ -278,48 +294,49 @@ class Judge:
             kept = [case for case in kept if not case.finding.unjudged]
         return kept
 
-    def _shake(self, cases: list[Case], replays: Sequence[Values], replay: Callable[..., Values]) -> None:
+    def _widen_allowance(self, cases: list[Case], replays: Sequence[Values], replay: Callable[..., Values]) -> None:
         """Widen each element's allowance by how far it moves when the inputs move by a few dozen roundings.
 
         That follows the size of the terms behind a sum that cancels, a tiny variance, and ties in ReLU or max.
         """
-        for attempt in range(tolerance.SHAKES):
+        for attempt in range(tolerance.PERTURBATIONS):
             if not cases:
                 return
             precision = max(case.precision for case in cases)
             moves: list[Any] = [0.0] * len(cases)
             for side in (0, 1):
                 for sign in (1, -1):
-                    shaken = replay(side, _shaking(self.feed(side), precision, sign, attempt))
+                    perturbed = replay(side, _perturbing(self.feed(side), precision, sign, attempt))
                     for index, case in enumerate(cases):
                         place = _replayed(case.finding.place)
-                        if place in shaken and shaken[place].shape == replays[side][place].shape:
-                            move = np.abs(np.subtract(shaken[place], replays[side][place], dtype=np.float64))
+                        if place in perturbed and perturbed[place].shape == replays[side][place].shape:
+                            move = np.abs(np.subtract(perturbed[place], replays[side][place], dtype=np.float64))
                             moves[index] = np.maximum(moves[index], case.cut(np.nan_to_num(move, posinf=0)))
             for case, move in zip(cases, moves, strict=True):
                 if not attempt:
-                    case.unshaken = case.allowed
-                case.allowed = np.maximum(case.allowed, case.unshaken + tolerance.MARGIN * move)
+                    case.unperturbed = case.allowed
+                case.allowed = np.maximum(case.allowed, case.unperturbed + tolerance.MARGIN * move)
             cases = [case for case in cases if not case.weigh("inherited")]
 
 
-def _allow_for_inner_rounding(case: Case, replayed: Values, jittered: Values) -> bool:
+def _allow_for_inner_rounding(case: Case, replayed: Values, perturbed: Values) -> bool:
     """Scale float64's own rounding up to the sides' precision. Changing the inputs' last bit shows how large it is.
 
     Only this sees terms that cancel whatever the inputs are, as in the gradient of a bias before a BatchNorm.
     """
     place = _replayed(case.finding.place)
-    if place in jittered and jittered[place].shape == replayed[place].shape:
+    if place in perturbed and perturbed[place].shape == replayed[place].shape:
         factor = 2 * case.precision.noise / tolerance.LAST_BIT.unit
-        moves = factor * np.abs(np.subtract(jittered[place], replayed[place], dtype=np.float64))
+        moves = factor * np.abs(np.subtract(perturbed[place], replayed[place], dtype=np.float64))
         moves = moves[moves < 1e4 * case.scale]  # larger ones are broken ties, which do not scale
         if moves.size:
             case.allowed = case.allowed + np.sqrt(np.mean(moves**2))
     return case.weigh("inherited")
 
 
-def _is_moved_state(place: Place) -> bool:
-    return isinstance(place, State) and place.moment != "grads"
+def _baseline(place: Place) -> State | None:
+    """Where a parameter stood before the step. Layers' results and gradients start from nothing."""
+    return State(place.name, "before") if isinstance(place, State) and place.moment != "grads" else None
 
 
 def _replayed(place: Place) -> Place:
@@ -327,13 +344,15 @@ def _replayed(place: Place) -> Place:
     return place if isinstance(place, Port) or place.moment == "grads" else State(place.name, "forward")
 
 
-def _shaking(feed: Feed, precision: Precision, sign: int, seed: int) -> Feed:
+def _perturbing(feed: Feed, precision: Precision, sign: int, seed: int) -> Feed:
     generator = np.random.default_rng(seed)
 
     def get(place: Place) -> np.ndarray:
         values = feed(place)
         return (
-            tolerance.shaken(values.astype(float), precision, sign, generator) if values.dtype.kind == "f" else values
+            tolerance.perturbed(values.astype(float), precision, sign, generator)
+            if values.dtype.kind == "f"
+            else values
         )
 
     return get

@@ -381,26 +381,37 @@ def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[
             if isinstance(held, mx.nd.NDArray):  # a constant that is no parameter, which cast() does not reach
                 values = held.asnumpy()
                 vars(block)[key] = to_array(values, dtype if dtype != "float32" else values.dtype, ctx)
-        kind, settings, rates = dropout_of(block)
-        if start.plan["dropout"] not in ("all", kind):
-            settings.update(dict.fromkeys(rates, 0))
+        rates = dropout_of(block)
+        if start.plan["dropout"] not in ("all", rates.kind):
+            rates.settings.update(dict.fromkeys(rates.keys, 0))
     net.hybridize(hybrid)
     return {name: each for name, each in params.items() if name in start.weights}
 
 
-def dropout_of(block: Any) -> Tuple[str, Json, List[str]]:
-    """Where a block keeps its dropout rates. A recording shows the masks of "layers", but not "recurrent" ones."""
+class DropoutRates(NamedTuple):
+    """Where a block has its dropout rates: under ``keys`` in ``settings``."""
+
+    kind: str  # a recording shows the masks of "layers", but not "recurrent" ones
+    settings: Json
+    keys: List[str]
+
+    def values(self) -> List[float]:
+        return [float(self.settings[key]) for key in self.keys]
+
+
+def dropout_of(block: Any) -> DropoutRates:
     operator = getattr(block, "operator", None)
     if operator in ("Dropout", "RNN"):
         block.attributes.setdefault("p", 0.5 if operator == "Dropout" else 0)
-        return "layers" if operator == "Dropout" else "recurrent", block.attributes, ["p"]
+        return DropoutRates("layers" if operator == "Dropout" else "recurrent", block.attributes, ["p"])
     if isinstance(block, mx.gluon.nn.Dropout):
-        return "layers", vars(block), ["_rate"]
+        return DropoutRates("layers", vars(block), ["_rate"])
     rnn = mx.gluon.rnn
     if not isinstance(block, (rnn.RecurrentCell, rnn.RNN, rnn.LSTM, rnn.GRU)):
-        return "", {}, []
+        return DropoutRates("", {}, [])
     names = "_dropout", "_rate", "zoneout_outputs", "zoneout_states", "drop_inputs", "drop_states", "drop_outputs"
-    return "recurrent", vars(block), [name for name in names if isinstance(vars(block).get(name), float)]
+    keys = [name for name in names if isinstance(vars(block).get(name), float)]
+    return DropoutRates("recurrent", vars(block), keys)
 
 
 def is_whole(values: np.ndarray) -> bool:

@@ -30,6 +30,14 @@ class State(NamedTuple):
 Place = Port | State
 
 
+class Origin(NamedTuple):
+    """The layer that made a result. If layers were fused, it is the first, and ``covers`` has them all."""
+
+    layer: str
+    kind: str
+    covers: tuple[str, ...] = ()
+
+
 class Step:
     """One step of one side. Arrays stay in the file until they are asked for."""
 
@@ -161,8 +169,7 @@ class Pairing:
         members = self.a.member(port), self.b.member(port)
         return any(members == (self.a.member(each), self.b.member(each)) for each in region.sources(port.part))
 
-    def blame(self, region: Region, port: Port) -> tuple[str, str, tuple[str, ...]]:
-        """The layer, kind and fused layers that made a result."""
+    def origin(self, region: Region, port: Port) -> Origin:
         kinds = {call["layer"]: call["kind"] for call in (region.call, *region.inline)}
         relation = "makers" if port.part == "value" else "readers"
         for step in (self.a, self.b):
@@ -171,5 +178,6 @@ class Pairing:
                 layers = dict(enumerate(step.calls[port.call].get(relation, []))).get(port.position)
             layers = [layer for layer in layers or [] if layer in kinds]
             if set(layers) - {region.call["layer"]}:
-                return layers[0], " + ".join(kinds[layer] for layer in layers), tuple(layers) * (len(layers) > 1)
-        return region.call["layer"], region.call["kind"], ()
+                kind = " + ".join(kinds[layer] for layer in layers)
+                return Origin(layers[0], kind, covers=tuple(layers) if len(layers) > 1 else ())
+        return Origin(region.call["layer"], region.call["kind"])

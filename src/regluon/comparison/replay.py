@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,19 @@ Feed = Callable[[Place], np.ndarray]
 Values = dict[Place, np.ndarray]
 
 
+class Failure(NamedTuple):
+    """Something that the arbiter could not do. The comparison goes on without it, and the report says why."""
+
+    task: str  # completes "Could not ..."
+    cause: str
+
+
+class _Answer(NamedTuple):
+    """Takes the place of a call. The ``result`` may itself be None."""
+
+    result: Any
+
+
 def _is_float(array: Any) -> bool:
     return bool(np.dtype(array.dtype).kind == "f")
 
@@ -29,8 +42,8 @@ def _dropout_rate(block: Any) -> float:
     """Of a block that is nothing but dropout."""
     if type(block) is not mx.gluon.nn.Dropout and getattr(block, "operator", None) != "Dropout":
         return 0
-    _, settings, (rate,) = recorder.dropout_of(block)
-    return float(settings[rate])
+    (rate,) = recorder.dropout_of(block).values()
+    return rate
 
 
 def _next_draws() -> tuple[float, float, float]:
@@ -45,7 +58,7 @@ class _Copy:
         self.params = recorder.prepare(net, start, dtype, mx.cpu(), hybrid=False)
         self.blocks = dict(recorder.blocks_of(net))
         self.stack: list[Json] = []
-        self.answer: Callable[[Json, Any, Any], Any] = lambda call, block, arguments: None
+        self.answer: Callable[[Json, Any, Any], _Answer | None] = lambda call, block, arguments: None
         for path, block in self.blocks.items():
             block.forward = partial(self._forward, path, block, block.forward)
         # A block that counts its calls must be the same function in every replay.
@@ -58,7 +71,7 @@ class _Copy:
     def _forward(self, path: str, block: Any, method: Any, *args: Any, **kwargs: Any) -> Any:
         call = {"id": recorder.call_id(self.stack[-1], path), "layer": path} if self.stack else self.entry
         if (answer := self.answer(call, block, (args, kwargs))) is not None:
-            return answer[0]
+            return answer.result
         self.stack.append(call)
         try:
             return method(*args, **kwargs)
@@ -109,12 +122,13 @@ class _Copy:
                 made[Port(call["id"], end, at, "value")] = array
                 found[Port(call["id"], end, at, "value")] = array.asnumpy()
 
-        def answer(call: Json, block: Any, arguments: Any) -> tuple[Any] | None:
+        def answer(call: Json, block: Any, arguments: Any) -> _Answer | None:
             if call["id"] in inner:
                 give(inner[call["id"]], "inputs", arguments)
-                return (take(inner[call["id"]], "outputs", "result"),)
+                return _Answer(take(inner[call["id"]], "outputs", "result"))
             if call["id"] == region.call["id"] and self.training and 0 < _dropout_rate(block) < 1:
-                return (arguments[0][0] * self.array(_kept(call["id"], exact) / (1 - _dropout_rate(block))),)
+                (data, *_), _kwargs = arguments
+                return _Answer(data * self.array(_dropout_mask(call["id"], exact) / (1 - _dropout_rate(block))))
             return None
 
         self.answer = answer
@@ -131,7 +145,7 @@ class _Copy:
                     found[port._replace(part="grad")] = array.grad.asnumpy()
 
 
-def _kept(call: str, feed: Feed) -> np.ndarray:
+def _dropout_mask(call: str, feed: Feed) -> np.ndarray:
     """The mask that a side's Dropout drew. Where its input was zero, only the gradient tells."""
     return (feed(Port(call, "outputs", 0, "value")) != 0) | (
         (feed(Port(call, "inputs", 0, "value")) == 0) & (feed(Port(call, "inputs", 0, "grad")) != 0)
@@ -144,13 +158,19 @@ class Arbiter:
     def __init__(self, build: Callable[[], Any], start: Start, training: bool) -> None:
         self._build, self._start, self._training = build, start, training
         self._copies: dict[str, _Copy | None] = {}
+        self.failures: dict[Failure, dict[str, None]] = {}  # each with the layers where it happened, in order
+
+    def _note(self, task: str, error: Exception, regions: Sequence[Region] = ()) -> None:
+        layers = self.failures.setdefault(Failure(task, recorder.one_line(error)), {})
+        layers.update(dict.fromkeys(region.call["layer"] for region in regions))
 
     def _each_copy(self, *dtypes: str) -> Iterator[_Copy]:
         for dtype in dtypes:
             if dtype not in self._copies:
                 try:
                     self._copies[dtype] = _Copy(self._build(), self._start, dtype, self._training)
-                except Exception:  # a model may run on another MXNet only; its sides are then compared directly
+                except Exception as error:  # a model may run on another MXNet only; its sides are compared directly
+                    self._note(f"build the model for a replay in {dtype}", error)
                     self._copies[dtype] = None
             if copy := self._copies[dtype]:
                 yield copy
@@ -165,7 +185,7 @@ class Arbiter:
         seed: int = 0,
         quick: bool = False,
     ) -> Values:
-        """The regions' results, or none if they cannot be replayed. ``feed`` may be a shaken ``exact``.
+        """The regions' results, or none if they cannot be replayed. ``feed`` may be a perturbed ``exact``.
 
         A ``quick`` replay is in float32, on the tuned kernels.
         """
@@ -176,8 +196,8 @@ class Arbiter:
                     return copy.replay(regions, feed, exact, backward)
                 except recorder.RecordingError:
                     raise
-                except Exception:
-                    continue
+                except Exception as error:
+                    self._note(f"replay in {copy.dtype}", error, regions)
         return {}
 
     def dropout_kinds(self) -> set[str]:
@@ -185,10 +205,11 @@ class Arbiter:
         try:
             net = self._build()
             recorder.expand_graphs(net)
-        except Exception:
+        except Exception as error:
+            self._note("look for dropout in the model", error)
             return set()
         found = (recorder.dropout_of(block) for _, block in recorder.blocks_of(net))
-        return {kind for kind, settings, rates in found if any(float(settings[rate]) for rate in rates)}
+        return {rates.kind for rates in found if any(rates.values())}
 
     def drew_at_random(self, seed: int) -> bool:
         """Whether the replay just made, with this seed, drew from MXNet's, NumPy's or Python's generator."""
@@ -213,7 +234,8 @@ class Arbiter:
             try:
                 with mx.autograd.record():
                     copy.enter("", "", [copy.array(each) for each in self._start.inputs], {})
-            except Exception:
-                continue
-            break
+            except Exception as error:
+                self._note(f"look for BatchNorms with one value per channel in {copy.dtype}", error)
+            else:
+                break
         return list(dict.fromkeys(found))

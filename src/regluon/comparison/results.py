@@ -14,7 +14,11 @@ Progress = Callable[[str, int, int], None]  # what is being done, how many parts
 
 
 class ComparisonError(Exception):
-    """A comparison or a recording could not be made. The message is one line."""
+    """A comparison or a recording could not be made.
+
+    The message is one line, which names the model, side, loss or file at fault. Sides that disagree raise nothing:
+    that is the verdict of a ``Report``.
+    """
 
 
 @dataclass(frozen=True)

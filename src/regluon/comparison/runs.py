@@ -154,9 +154,10 @@ class ForeignSource(_StepFiles):
         self.side, self._log, self._requested = side, folder / "log", -1
         with recorder.writing(str(folder / "start.zip")) as writer:
             writer.put_start(start)
-        script = shutil.copy(recorder.__file__, folder / "regluon_recorder.py")  # away from modules it could shadow
+        script = shutil.copy(recorder.__file__, folder / "regluon_recorder.py")  # so ours stay off its sys.path
         words = side.words
-        text = f"{words['context']},{words['dtype']}{',hybrid' * words['hybrid']}{',predict' * (not words['training'])}"
+        modes = "hybrid" if words["hybrid"] else "eager", "train" if words["training"] else "predict"
+        text = ",".join([words["context"], words["dtype"], *modes])
         command = [str(side.python), str(script), "--like", str(folder / "start.zip"), "--serve", "--", model, text]
         with reporting(f"Cannot start {side.python}"), self._log.open("wb") as log:
             pipe = subprocess.PIPE
@@ -204,8 +205,12 @@ class RecordedSource:
         with self.reader.checking():
             validation.check_start(self.start)
             self.description = {**validation.checked_side(self.reader.get_json("side")), "label": side.label}
+        self.step(0)  # it vouches for the first weights and inputs, before the other side fails on them
 
     def step(self, number: int) -> Step:
         with self.reader.checking():
-            validation.check_step(f"step-{number}", self.reader.get_json(f"step-{number}"), self.start)
+            member = f"step-{number}"
+            content = self.reader.get_json(member)
+            validation.check_step(member, content, self.start)
+            validation.check_shapes(member, content, self.start, self.reader.archive)
         return Step(self.reader, number)

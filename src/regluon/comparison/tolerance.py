@@ -13,7 +13,7 @@ from regluon.comparison.recorder import is_whole
 class Precision(NamedTuple):
     unit: float  # the relative error of one rounding
     floor: float  # always allowed, relative to a tensor's largest value
-    noise: float  # how hard inputs are shaken, to learn how much a layer magnifies their rounding
+    noise: float  # how much inputs are perturbed, to learn how much a layer magnifies their rounding
 
 
 # float32's floor leaves room for Winograd convolutions and long sums, and is a twentieth of a 0.2% fault.
@@ -24,8 +24,8 @@ PRECISIONS = {
     "float64": Precision(2.0**-53, 1e-6, 3e-8),
 }
 LAST_BIT = Precision(2.0**-53, 0.0, 2.0**-52)
-MARGIN = 4  # times the change that shaking made
-SHAKES = 4  # at most; each is tried with both signs, so that a value near a tie crosses it
+MARGIN = 4  # times the change that a perturbation made
+PERTURBATIONS = 4  # at most; each is tried with both signs, so that a value near a tie crosses it
 
 
 def coarsest(dtypes: Iterable[str]) -> Precision:
@@ -37,7 +37,7 @@ def largest(values: np.ndarray) -> float:
     return max(float(values.max()), -float(values.min())) if values.size else 0.0
 
 
-def shaken(values: np.ndarray, precision: Precision, sign: int, generator: np.random.Generator) -> np.ndarray:
+def perturbed(values: np.ndarray, precision: Precision, sign: int, generator: np.random.Generator) -> np.ndarray:
     """Float64 ``values`` with an error in each, and a slight common one, as the terms of a long sum have."""
     signs = generator.integers(0, 2, values.shape, np.int8) * 2 - 1
     # Whole numbers may be indices, which must not drop to the one below.

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
+from zipfile import ZipFile
 
-from regluon.comparison.recorder import DTYPES, Json, Start
+import numpy as np
+
+from regluon.comparison.recorder import DTYPES, UNTRACKED, Json, Start
 
 Check = Callable[[Any], bool]
 
@@ -84,7 +88,8 @@ def check_step(member: str, content: Json, start: Start) -> None:
 
     is_backward = not start.plan["forward_only"]
     names = _list(lambda name: _TEXT(name) and name in start.weights)
-    fields = dict.fromkeys(("before", "forward", *("backward", "update") * is_backward), is_state)
+    moments = ("before", "forward", "backward", "update") if is_backward else ("before", "forward")
+    fields = dict.fromkeys(moments, is_state)
     others: dict[str, Check] = {
         "grads": lambda value: _table(_TEXT)(value) and names(list(value)),
         "adding": names,
@@ -94,7 +99,7 @@ def check_step(member: str, content: Json, start: Start) -> None:
     _require(member, content, {**fields, **others})
     callers: set[str | None] = {None}
     for position, call in enumerate(content["calls"]):
-        is_fused = position and not _EDGES.keys() & call.keys()
+        is_fused = position > 0 and not _EDGES.keys() & call.keys()
         order: dict[str, Check] = {
             "id": lambda name: name not in callers and (None in callers) == (name == ""),
             "parent": callers.__contains__,
@@ -102,3 +107,27 @@ def check_step(member: str, content: Json, start: Start) -> None:
         _require(member, call, order if is_fused else {**order, **_EDGES})
         callers.discard(None)
         callers.add(call["id"])
+
+
+def check_shapes(member: str, content: Json, start: Start, archive: ZipFile) -> None:
+    """Arrays whose shapes follow from others' must have them. Only the arrays' headers are read."""
+
+    @cache
+    def shape_of(name: str) -> tuple[int, ...]:
+        with archive.open(name) as file:
+            np.lib.format.read_magic(file)
+            return np.lib.format.read_array_header_1_0(file)[0]
+
+    def require(name: str, shape: tuple[int, ...], what: str) -> None:
+        if shape_of(name) != shape:
+            raise ValueError(f"{name} in {member}.json has shape {shape_of(name)}, but {what} has {shape}")
+
+    for moment in ("before", "forward", "backward", "update", "grads"):
+        for param, name in content.get(moment, {}).items():
+            require(name, start.weights[param].shape, f"the parameter {param!r} in start.json")
+    for port, given in zip(content["calls"][0]["inputs"], start.inputs, strict=False):
+        require(port["value"], given.shape, "the input in start.json")
+    for call in content["calls"]:
+        for port in (*call.get("inputs", ()), *call.get("outputs", ())):
+            if port["grad"] not in (None, UNTRACKED):
+                require(port["grad"], shape_of(port["value"]), f"{port['value']}, whose gradient it is,")

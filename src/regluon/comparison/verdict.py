@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from regluon.comparison import tolerance
 from regluon.comparison.analysis import Analysis
@@ -42,6 +43,12 @@ def _magnified(analysis: Analysis) -> Iterator[str]:
         )
 
 
+def _failures(analysis: Analysis) -> Iterator[str]:
+    for failure, layers in analysis.arbiter.failures.items():
+        where = f" at {_listed(layers)}" if layers else ""
+        yield f"Could not {failure.task}{where}: {failure.cause}"
+
+
 def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
     if plan["forward_only"]:
         yield "Forward passes only: no gradients and no updates."
@@ -56,6 +63,7 @@ def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
         )
     if layers := analysis.unjudged["no replay"]:
         yield f"Not judged, because their inputs differed and they could not be replayed here: {_listed(layers)}."
+    yield from _failures(analysis)
     yield from _magnified(analysis)
     if analysis.has_fused:
         yield "A hybridized side ran its fused graph, so layers that were fused are compared together."
@@ -76,7 +84,8 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
     unjudged = {layer: None for layers in analysis.unjudged.values() for layer in layers}
     if not any(row.tensor == "output" for row in analysis.rows):
         reason = f"{_listed(unjudged)} is random or cannot be replayed" if unjudged else "the sides share no layer"
-        raise ComparisonError(f"Nothing could be compared: {reason}. Try `predict` on both sides.")
+        message = f"Nothing could be compared: {reason}. Try `predict` on both sides."
+        raise ComparisonError(" ".join([message, *islice(_failures(analysis), 1)]))
     verdict: Verdict
     if first := analysis.first():
         verdict = "different"
@@ -90,8 +99,8 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
         verdict, summary = "rounding", "No layer differs by more than rounding explains."
     if unjudged:
         summary += f" Not judged: {_listed(unjudged)}."
-    if not first and (spoilt := analysis.causes.get("not-finite")):
-        summary += f" But both sides have NaN or overflow from {_listed([spoilt.layer])} on, which can hide a fault."
+    if not first and (cause := analysis.causes.get("not-finite")):
+        summary += f" But both sides have NaN or overflow from {_listed([cause.layer])} on, which can hide a fault."
     for side in analysis.sides:
         if side["gpu_is_cpu"]:
             summary += f" The gpu of '{side['label']}' is really the CPU, so this says nothing about a GPU."

@@ -8,8 +8,10 @@ import pytest
 
 import mxnet as mx
 from mxnet.gluon import nn
+from regluon.comparison import recorder
 from regluon.comparison.engine import run_comparison
 from regluon.comparison.inputs import draw_inputs
+from regluon.comparison.replay import Arbiter
 from regluon.comparison.results import ComparisonError
 from tests.regluon.comparison.helpers import PLANTED, REAL, TANGLED, WORDS, causes, compare, needs_wheel, where
 
@@ -195,3 +197,49 @@ def test_errors_take_one_line(name, side, message):
 def test_a_mistake_in_the_model_or_the_loss_names_its_remedy(model, loss, message):
     with pytest.raises(ComparisonError, match=message):
         run_comparison(model, np.eye(2, dtype="int32" if "frozen" in model else "float32"), "cpu", "cpu", loss=loss)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("other", ["hybrid", "reference"])
+def test_labels_need_match_neither_the_model_nor_a_side(dtype, other):
+    labels = mx.nd.ones((2, 3), dtype=dtype)
+
+    def refusals(steps):
+        started, finished = [], []
+
+        def loss(out):
+            started.append(out.dtype)
+            value = (out - labels) ** 2
+            finished.append(out.dtype)
+            return value
+
+        result = run_comparison(nn.Dense(3), draw_inputs(["2,4"]), "cpu", other, loss=loss, steps=steps)
+        assert (result.first, set(finished)) == (None, {labels.dtype})
+        return len(started) - len(finished)
+
+    assert refusals(steps=1) == refusals(steps=3)
+
+
+class Float32Only(nn.Block):
+    def forward(self, x):
+        if x.dtype != np.float32:
+            raise TypeError("this layer has no float64 form")
+        return x * (1 + 0.01 * x.context.device_id)
+
+
+def test_a_replay_that_fails_is_reported_with_its_cause():
+    (net := nn.Sequential()).add(nn.Activation("tanh"), Float32Only())
+    result = run_comparison(net, draw_inputs(["2,4"]), "cpu", "cpu:1")
+    assert where(result) == ("1", "output", "forward", 0)
+    assert "Could not replay in float64 at 1: TypeError: this layer has no float64 form" in result.notes
+
+
+def test_the_arbiter_keeps_the_cause_of_each_failure():
+    def unbuildable():
+        raise ImportError("no such operator here")
+
+    start = recorder.Start(recorder.new_plan(1, False, "all"), [np.ones((2, 4), "int32")], {})
+    absent, failing = Arbiter(unbuildable, start, True), Arbiter(Float32Only, start, True)
+    assert (absent.dropout_kinds(), absent.single_value_layers(), failing.single_value_layers()) == (set(), [], [])
+    assert [each.cause for each in absent.failures] == ["ImportError: no such operator here"] * 3
+    assert [each.cause for each in failing.failures] == ["TypeError: this layer has no float64 form"] * 2

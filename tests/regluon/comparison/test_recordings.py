@@ -69,6 +69,13 @@ def test_a_failed_recording_leaves_the_earlier_file(recording):
         ("step-1", lambda content: content.pop("backward")),
         ("step-1", lambda content: content["calls"][1].update(arguments=["tuple", [3]])),
         ("step-1", lambda content: content["calls"][1]["outputs"][0].update(value="absent.npy")),
+        ("start", lambda content: content["weights"].update({"0.weight": content["inputs"][0]})),
+        ("start", lambda content: content.update(inputs=[content["weights"]["0.weight"]])),
+        ("step-0", lambda content: content["before"].update({"0.weight": content["before"]["0.bias"]})),
+        ("step-1", lambda content: content["update"].update({"0.weight": content["before"]["0.bias"]})),
+        ("step-1", lambda content: content["grads"].update({"0.weight": content["before"]["0.bias"]})),
+        ("step-1", lambda content: content["calls"][1]["outputs"][0].update(value=content["before"]["0.bias"])),
+        ("step-1", lambda content: content["calls"][1]["outputs"][0].update(grad=content["before"]["0.bias"])),
     ],
 )
 def test_an_edited_recording_is_refused(recording, member, edit):
