@@ -75,20 +75,20 @@ class Executor:
         self.outputs = _buffers.new_outputs(self._graph, self._inputs, ctx, group2ctx)
 
     def _private_inputs(self) -> tuple[list[NDArray], bool]:
-        """Twins of the bound arrays on the same memory, so that the caller's arrays stay out of autograd."""
+        """Aliases of the bound arrays, so that the caller's arrays stay out of autograd."""
         grads = self.grad_arrays or [None] * len(self.arg_arrays)
         arguments, states = zip(self.arg_arrays, grads, self._grad_req, strict=True), iter(self.aux_arrays)
-        twins: dict[tuple[int, int], NDArray] = {}
+        aliases: dict[tuple[int, int], NDArray] = {}
         inputs, has_gradients = [], False
         for node in self._graph.variables:
             array, grad, request = (next(states), None, "null") if node in self._states else next(arguments)
-            twin = twins.setdefault((id(array), id(grad)), NDArray._wrap(array._t, array._ctx))
+            alias = aliases.setdefault((id(array), id(grad)), NDArray._wrap(array._t, array._ctx))
             if grad is not None and request != "null":
                 if grad.shape != array.shape:
                     raise MXNetError(f"The gradient of {node.name} must have shape {array.shape}, got {grad.shape}.")
-                mark_variable(twin, grad, request)
+                mark_variable(alias, grad, request)
                 has_gradients = True
-            inputs.append(twin)
+            inputs.append(alias)
         return inputs, has_gradients
 
     def _dict(self, kind: str, names: Callable[[], list[str]], arrays: Sequence[Any]) -> dict[str, Any]:

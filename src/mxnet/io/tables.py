@@ -15,7 +15,7 @@ import numpy as np
 
 from mxnet._core.errors import warn
 from mxnet._core.formats import number_table
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 from mxnet._core.formats.text import files_at, unreadable
 from mxnet._core.registry.attributes import Ints
 from mxnet.io.epochs import Arrays, MXDataIter
@@ -93,7 +93,7 @@ def _read_ubyte(path: str, rank: int) -> np.ndarray:
             head = file.read(4 + 4 * rank)
             if len(head) < 4 + 4 * rank or not head.startswith(bytes([0, 0, 8, rank])):
                 expected = f"expected MNIST's idx{rank}-ubyte format, but it starts with {head[:8]!r}."
-                raise unreadable(path, lookalike(head + file.read(64)) or expected)
+                raise unreadable(path, diagnose_format(head + file.read(64)) or expected)
             shape = struct.unpack_from(f">{rank}I", head, 4)
             content = bytearray()  # grown piece by piece, because the header may be wrong
             while len(content) < math.prod(shape) and (piece := file.read(1 << 20)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mxnet as mx
 from mxnet._core.formats.recordio import MARK
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 from regluon.inspection.arrays import inspect_arrays, inspect_states
 from regluon.inspection.findings import Findings
 from regluon.inspection.graphs import inspect_graph
@@ -25,5 +25,5 @@ def inspect_file(path: Path) -> Findings:
         return inspect_states(path)
     if b"{" in start.translate(None, b" \t\r\n\x00")[:4]:
         return inspect_graph(path)
-    cause = lookalike(start) or f"it starts with {start[:16]!r}."
+    cause = diagnose_format(start) or f"it starts with {start[:16]!r}."
     raise mx.MXNetError(f"{path} is no file of arrays, graph, records or optimizer states: {cause}")

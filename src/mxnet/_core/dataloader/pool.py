@@ -164,7 +164,7 @@ class WorkerPool:
             except (EOFError, ConnectionError):
                 answer = None
             if answer is None:
-                raise RuntimeError(_obituary(worker.process))
+                raise RuntimeError(_exit_message(worker.process))
             if (task := worker.awaited.popleft()()) is not None:
                 task._answer = answer
         except BaseException:
@@ -197,12 +197,12 @@ class WatchedTask(NamedTuple):
         while not self.result.ready() and time.monotonic() < deadline:
             for process in self.processes:
                 if process.exitcode:  # one that has done its share of tasks ends with 0
-                    raise RuntimeError(_obituary(process))
+                    raise RuntimeError(_exit_message(process))
             self.result.wait(0.1)
         return self.result.get(0)
 
 
-def _obituary(process: Any) -> str:
+def _exit_message(process: Any) -> str:
     process.join(5)
     code = process.exitcode
     if code is not None and code < 0:

@@ -25,7 +25,7 @@ import numpy as np
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import bulk
 from mxnet._core.formats.atomic import FilePath, atomic_write
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 
 BFLOAT16 = np.dtype([("bfloat16", "<u2")])  # NumPy has no such type; this is MXNet's spelling of the raw bits
 
@@ -213,7 +213,9 @@ class _Reader:
         if not start:
             raise self._error("it is empty.")
         if not struct.pack("<Q", _FILE_MARK).startswith(start[:8]):
-            raise self._error(lookalike(start) or f"it is not an MXNet array file (it starts with {start[:8]!r}).")
+            raise self._error(
+                diagnose_format(start) or f"it is not an MXNet array file (it starts with {start[:8]!r})."
+            )
 
     def _shape(self) -> tuple[int, ...]:
         return self._sizes(self._numbers("i")[0], "q")

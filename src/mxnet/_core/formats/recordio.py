@@ -16,7 +16,7 @@ from typing import Any
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 from mxnet._core.formats.text import numbered_lines, unreadable
 
 MARK = struct.pack("<I", 0xCED7230A)
@@ -61,7 +61,9 @@ class RecordFile:
         start = self._bytes(0, 256)
         if start and not start.startswith(MARK):
             self.close()
-            raise unreadable(path, lookalike(start) or f"it is not a RecordIO file (it starts with {start[:8]!r}).")
+            raise unreadable(
+                path, diagnose_format(start) or f"it is not a RecordIO file (it starts with {start[:8]!r})."
+            )
 
     def close(self) -> None:
         if hasattr(self, "_file"):

@@ -14,7 +14,7 @@ _CAUSES = {
 }
 
 
-def lookalike(start: bytes) -> str | None:
+def diagnose_format(start: bytes) -> str | None:
     """What a file that begins with ``start`` really is, and what to do, for a reader that has refused it."""
     if not start:
         return "it is empty."
@@ -22,3 +22,6 @@ def lookalike(start: bytes) -> str | None:
     return next(
         (cause for prefixes, cause in _CAUSES.items() if any(each.startswith(prefixes) for each in forms)), None
     )
+
+
+lookalike = diagnose_format  # the name that optimizer/state_file.py imports

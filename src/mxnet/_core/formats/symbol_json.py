@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mxnet._core.errors import MXNetError
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 
 VERSION = 10901
 Reference = tuple[int, int]  # the position of a node, and which of its outputs
@@ -61,7 +61,7 @@ def read_file(path: str) -> StoredGraph:
     try:
         with open(path, "rb") as file:
             start = file.peek(256)[:256]
-            if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")) and (cause := lookalike(start)):
+            if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")) and (cause := diagnose_format(start)):
                 raise invalid(path, cause)
             return loads(file.read(), path)
     except OSError as error:

@@ -13,7 +13,7 @@ from typing import cast
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -42,7 +42,7 @@ def numbered_lines(path: FilePath, blank: str | None = None) -> Iterator[tuple[i
         with open_text(path, errors="surrogateescape") as text:
             start = cast(io.BufferedReader, text.buffer).peek(256)[:256]
             # A line of text may begin with a bracket; a whole file of JSON fails at its first field.
-            if start and start[:1] not in b"[{" and (cause := lookalike(start)):
+            if start and start[:1] not in b"[{" and (cause := diagnose_format(start)):
                 raise unreadable(path, cause)
             for number, line in enumerate(text, 1):
                 if "\0" in line:

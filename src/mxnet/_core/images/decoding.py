@@ -8,7 +8,7 @@ import numpy as np
 
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import jpeg
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 from mxnet._core.images.opencv import cv2
 
 _MOST_PIXELS_PER_BYTE = 10_000  # deflate packs 1,032 bytes into one, each of up to 8 pixels; JPEG packs fewer
@@ -69,7 +69,7 @@ def _decode(content: bytes, header: jpeg.Header, flag: int, source: str, strict:
         raise error("it is a progressive JPEG that is cut short. Replace the file, or leave it out.")
     pixels = _try_decode(jpeg.with_end(content) if header.lacks_end else content, flag)
     if pixels is None:
-        raise error(lookalike(content[:256]) or "it is cut short, corrupt, or in no format that OpenCV reads.")
+        raise error(diagnose_format(content[:256]) or "it is cut short, corrupt, or in no format that OpenCV reads.")
     if header.lacks_end and _lost_pixels(content, flag, pixels):
         if strict:
             raise error("it is a JPEG that is cut short, and has lost pixels. Replace the file, or leave it out.")

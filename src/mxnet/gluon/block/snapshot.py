@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 from mxnet import symbol
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import atomic_write
-from mxnet._core.formats.signatures import lookalike
-from mxnet.gluon.block import variables
+from mxnet._core.formats.signatures import diagnose_format
+from mxnet.gluon.block import arguments, variables
 from mxnet.gluon.parameter.loading import FileName, quoted
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _read_records(filename: str) -> Record:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
-        cause = lookalike(content[:256]) if b"{" not in content[:8] else None
+        cause = diagnose_format(content[:256]) if b"{" not in content[:8] else None
         raise ValueError(
             f"Cannot read '{filename}': {cause or f'its JSON is cut short or damaged ({error}).'}"
         ) from None
@@ -64,7 +64,7 @@ def _check(record: Any, key: str, filename: str) -> None:
         kinds |= {"inputs": list, "symbol": str, "in_format": list | int, "out_format": list | int}
     for field, kind in kinds.items():
         value = record.get(field) if isinstance(record, dict) else None
-        if not isinstance(value, kind) or not _has_valid_items(field, value):
+        if not isinstance(value, kind) or not _has_valid_items(field, value) or (field == "in_format" and not value):
             raise ValueError(f"Cannot read '{filename}': the record '{key}' has no valid '{field}'. It is damaged.")
 
 
@@ -101,6 +101,10 @@ def _params_by_saved_name(pairs: list[tuple[Block, Record]]) -> dict[str, Parame
     return unchanged | renamed
 
 
+def _array_count(fmt: arguments.Format) -> int:
+    return sum(max(code, 1) for code in arguments.leaves(fmt) if code != arguments.NONE)
+
+
 def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> tuple[list[Symbol], Symbol]:
     try:
         *inputs, graph = map(symbol.load_json, [*record["inputs"], record["symbol"]])
@@ -108,6 +112,12 @@ def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> 
         raise MXNetError(
             f"Cannot read '{filename}': the graph of '{record['orig_name']}' is damaged. {error}"
         ) from None
+    for field, count in (("in_format", len(inputs)), ("out_format", len(graph.list_outputs()))):
+        if (described := _array_count(record[field])) != count:
+            raise ValueError(
+                f"Cannot read '{filename}': the '{field}' of '{record['orig_name']}' describes {described} arrays, "
+                f"but its graph has {count}. It is damaged."
+            )
     input_names = {variable.name for variable in inputs}
     names = [name for name in graph.list_inputs() if name not in input_names]
     if unknown := [name for name in names if name not in params]:

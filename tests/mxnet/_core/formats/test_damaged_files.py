@@ -170,9 +170,13 @@ def test_a_header_that_claims_too_much_costs_no_memory(reader, place, claim, cau
 
 @pytest.mark.parametrize(
     ("field", "value"),
-    [("inputs", [3]), ("symbol", "{}"), ("in_format", True), ("out_format", ["a"]), ("children", {"a": []})],
+    [
+        *[("inputs", [3]), ("symbol", "{}"), ("in_format", True), ("out_format", ["a"]), ("children", {"a": []})],
+        *[("in_format", value) for value in (0, [], [-1], [0, 0], [2])],
+        *[("out_format", value) for value in (-1, 2, [], [0, [0]])],
+    ],
 )
-def test_a_saved_block_with_a_field_of_the_wrong_type(tmp_path, field, value):
+def test_a_saved_block_with_a_wrong_field(tmp_path, field, value):
     (net := layer()).hybridize()
     net(mx.nd.ones((1, 1)))
     net.save(tmp_path / "a")
