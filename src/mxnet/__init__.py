@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mxnet import _clash, _gluoncv, _unbuilt, autograd, base, context, ndarray
 from mxnet import ndarray as nd
 from mxnet._core.distributed.rendezvous import end_unless_worker as _end_unless_worker
+from mxnet._frontend import old_paths as _old_paths
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, cpu_pinned, current_context, gpu
@@ -49,6 +50,7 @@ if TYPE_CHECKING:  # for editors; at run time these load on first use
 __version__ = "1.9.1"
 
 _end_unless_worker()
+_old_paths.install()
 
 # Parts of MXNet's build, with nothing for programs to call. They are importable, but stay out of `import *`.
 for _name in "api", "cython", "ndarray_doc", "space", "torch", "tvmop":

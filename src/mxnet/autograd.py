@@ -9,6 +9,7 @@ from mxnet._core import modes
 from mxnet._core.imperative import backward as _backward
 from mxnet._core.imperative.array import is_recorded, mark_variable
 from mxnet._core.modes import Scope, thread
+from mxnet._frontend import paths as _paths
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 
@@ -149,3 +150,6 @@ class Function:
 
         results = _backward.attach_backward(inputs, _arrays(outputs, f"The outputs of {name}"), rule)
         return results[0] if isinstance(outputs, NDArray) else type(outputs)(results)
+
+
+_paths.publish(__name__, Scope)

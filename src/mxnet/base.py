@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.errors import MXIndexError, MXTypeError, MXValueError, NotBuiltError
 from mxnet._core.errors import MXNetError as MXNetError
+from mxnet._frontend import paths as _paths
 from mxnet._unbuilt import declare
 
 string_types = (str,)
@@ -83,3 +85,6 @@ def data_dir_default() -> str:
 def data_dir() -> str:
     """Where models and data sets are kept: ``MXNET_HOME``, or ``~/.mxnet``."""
     return os.environ.get("MXNET_HOME") or data_dir_default()
+
+
+_paths.publish(__name__, MXNetError, MXIndexError, MXTypeError, MXValueError, NotBuiltError)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mxnet._core.formats.atomic import FilePath
+from mxnet._frontend import paths as _paths
 from mxnet.base import _as_list
 
 
@@ -41,7 +42,7 @@ def module_checkpoint(
 
 def do_checkpoint(prefix: FilePath, period: int = 1) -> Callable[..., None]:
     """An ``epoch_end_callback`` that saves the graph and the parameters every ``period`` epochs."""
-    from mxnet.model import save_checkpoint
+    from mxnet.model.checkpoints import save_checkpoint  # here, since mxnet.model imports this module
 
     def save(iter_no: int, sym: Any, arg: Any, aux: Any) -> None:
         if (iter_no + 1) % max(int(period), 1) == 0:
@@ -113,3 +114,6 @@ class LogValidationMetricsCallback:
     def __call__(self, param: BatchEndParam) -> None:
         for name, value in _values(param):
             logging.info("Epoch[%d] Validation-%s=%f", param.epoch, name, value)
+
+
+_paths.publish("mxnet.model", BatchEndParam)

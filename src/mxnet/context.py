@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mxnet._core.devices import Context, current_context, gpu_memory_info, num_gpus
+from mxnet._frontend import paths as _paths
 
 __all__ = ["Context", "cpu", "cpu_pinned", "current_context", "gpu", "gpu_memory_info", "num_gpus"]
 
@@ -20,3 +21,6 @@ def cpu_pinned(device_id: int = 0) -> Context:
 def gpu(device_id: int = 0) -> Context:
     """One of PyTorch's accelerators (CUDA, ROCm or Apple's)."""
     return Context("gpu", device_id)
+
+
+_paths.publish_all(globals())

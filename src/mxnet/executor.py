@@ -23,6 +23,19 @@ if TYPE_CHECKING:
 
 __all__ = ["Executor"]
 
+# The fields that follow from the symbol and the arrays.
+_DERIVED = (
+    "_dicts",
+    "_heads",
+    "_graph",
+    "_states",
+    "_inputs",
+    "_has_gradients",
+    "_device",
+    "_is_spread",
+    "_is_repeatable",
+)
+
 
 def _by_name(names: Sequence[str], arrays: Sequence[Any]) -> dict[str, Any]:
     if repeated := sorted({name for name in names if names.count(name) > 1} if len(set(names)) < len(names) else ()):
@@ -73,6 +86,19 @@ class Executor:
         self._is_spread = any(array._t.device != self._device for array in self._inputs)
         self._is_repeatable = not any(map(_draws_when_predicting, self._graph.nodes))
         self.outputs = _buffers.new_outputs(self._graph, self._inputs, ctx, group2ctx)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy compiles for itself, and cannot continue a pass that the original recorded.
+        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
+        return {**state, "_was_released": self._was_released or self._heads is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        bound = "_symbol", "_ctx", "arg_arrays", "grad_arrays", "_grad_req", "aux_arrays", "_group2ctx"
+        Executor.__init__(self, *(state[name] for name in bound))
+        # Older pickles have the derived fields too.
+        vars(self).update({name: value for name, value in state.items() if name not in _DERIVED})
+        if self._monitor_callback is not None:
+            self.set_monitor_callback(self._monitor_callback, self._monitor_all)
 
     def _private_inputs(self) -> tuple[list[NDArray], bool]:
         """Aliases of the bound arrays, so that the caller's arrays stay out of autograd."""
@@ -177,7 +203,10 @@ class Executor:
         if not self._has_gradients:
             return
         if self._was_released:
-            raise MXNetError("Another bucket has been used since this one's forward pass. Call backward() before that.")
+            raise MXNetError(
+                "Another bucket has been used since this one's forward pass, or the executor was copied after it. "
+                "Call backward() before that, or forward() again."
+            )
         with Scope(False, None):
             heads = self._heads or self._run(record=True, training=False)
             autograd.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True, train_mode=is_train)

@@ -1,8 +1,11 @@
 """Imports point one way: regluon, then mxnet, then mxnet._core, then PyTorch."""
 
 import ast
+import graphlib
 import re
 from pathlib import Path
+
+import pytest
 
 SOURCE = Path(__file__).parents[2] / "src"
 CORE_FOLDERS = ("dataloader", "graph", "imperative", "ops", "registry", "distributed", "kernels", "images", "formats")
@@ -69,3 +72,38 @@ def test_only_the_core_and_the_converters_import_torch():
     assert {
         module for module in importers_of("torch") if not within(module, "mxnet._core", "regluon._convert")
     } == set()
+
+
+# Each of these imports closes a cycle, which MXNet's API forces.
+FORCED = {
+    ("mxnet.symbol._binding", "mxnet.executor"): "Symbol.bind returns an Executor, which returns its Symbol.",
+    ("mxnet.kvstore.base", "mxnet.kvstore.kvstore"): "kvstore.base has both KVStore's base class and create().",
+    ("mxnet.kvstore.base", "mxnet.kvstore.distributed"): "create('dist_sync') returns a subclass of KVStore.",
+    ("mxnet.gluon.block.summary", "mxnet.gluon.nn"): "Block.summary leaves out nn.Sequential, which is a Block.",
+    ("mxnet.test_utils", "mxnet"): "mx.test_utils exports mx.",
+}
+
+
+def cycle_without(left_out):
+    """A cycle of imports, if there is one. Those in functions and under TYPE_CHECKING count."""
+    modules = {".".join(path.relative_to(SOURCE).with_suffix("").parts) for path in SOURCE.rglob("*.py")}
+    modules = {module.removesuffix(".__init__") for module in modules}
+    sorter = graphlib.TopologicalSorter()
+    for module, name in IMPORTS:
+        edge = module.removesuffix(".__init__"), name if name in modules else name.rpartition(".")[0]
+        if edge[0] != edge[1] and edge not in left_out:
+            sorter.add(*edge)
+    try:
+        sorter.prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_imports_have_no_cycle_but_the_forced_ones():
+    assert cycle_without(FORCED) is None
+
+
+@pytest.mark.parametrize("edge", FORCED, ids="->".join)
+def test_each_allowed_import_closes_a_cycle(edge):
+    assert cycle_without(FORCED.keys() - {edge})

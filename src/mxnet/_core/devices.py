@@ -24,8 +24,6 @@ cpu_caches: list[Callable[[], None]] = []  # each frees memory that is held for 
 class Context(metaclass=Scoped):
     """Where an array lives and is computed. As a ``with`` block, it is the default for new arrays in this thread."""
 
-    __module__ = "mxnet.context"
-
     devtype2str: ClassVar[dict[int, str]] = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
     devstr2type: ClassVar[dict[str, int]] = {name: code for code, name in devtype2str.items()}
     _default_ctx: ClassVar[Stack[Context]]

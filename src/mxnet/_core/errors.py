@@ -10,8 +10,6 @@ import warnings
 class MXNetError(RuntimeError):
     """The default error of operators, graphs and files."""
 
-    __module__ = "mxnet.base"
-
 
 class NotBuiltError(MXNetError, NotImplementedError):
     """A part of MXNet's API that Regluon does not provide."""

@@ -94,6 +94,12 @@ class Scope:
             self._changes["training"] = bool(training)
         self._earlier: list[tuple[Modes, bool]] = []
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_changes" in state:
+            vars(self).update(state)
+        else:  # older pickles have a field for each flag
+            Scope.__init__(self, state["_recording"], state["_training"])
+
     def __enter__(self) -> None:
         enables_grad = self._changes.get("recording", False) and not torch.is_grad_enabled()
         self._earlier.append((change(**self._changes), enables_grad))

@@ -1,1 +1,1 @@
-"""Builds the public namespaces from the operator registry."""
+"""Builds the public namespaces from the operator registry, and gives classes their public paths."""

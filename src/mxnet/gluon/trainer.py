@@ -10,9 +10,10 @@ from mxnet import autograd
 from mxnet import optimizer as opt
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet._core.imperative.array import variable_of
+from mxnet._frontend import paths as _paths
 from mxnet.context import Context
 from mxnet.gluon.parameter import Parameter, ParameterDict
-from mxnet.gluon.replicas import Replicas, replicas_for, spread
+from mxnet.gluon.replicas import CustomReplicas, Replicas, replicas_for, spread
 from mxnet.kvstore.base import KVStoreBase, create, is_distributed
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import state_file
@@ -332,3 +333,6 @@ class Trainer:
         states, optimizer = state_file.load(fname)
         self._install(optimizer or self._optimizer, states)
         self._prepare()
+
+
+_paths.publish(__name__, Replicas, CustomReplicas)

@@ -1,5 +1,6 @@
 """Augmenting and batching images with objects, under the path that MXNet has for them."""
 
+from mxnet._frontend import paths as _paths
 from mxnet.image.augmenters import *  # noqa: F403
 from mxnet.image.box_augmenters import (
     CreateDetAugmenter,
@@ -19,3 +20,5 @@ __all__ = [
     "CreateDetAugmenter", "CreateMultiRandCropAugmenter", "DetAugmenter", "DetBorrowAug", "DetHorizontalFlipAug",
     "DetRandomCropAug", "DetRandomPadAug", "DetRandomSelectAug", "ImageDetIter",
 ]  # fmt: skip
+
+_paths.publish_all(globals())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mxnet._frontend import paths as _paths
 from mxnet.initializer.base import InitDesc, Initializer, alias, create, register
 from mxnet.initializer.composite import FusedRNN, Load, Mixed
 from mxnet.initializer.fixed import Bilinear, Constant, LSTMBias, One, Zero
@@ -14,6 +15,5 @@ __all__ = [
     "Load", "Mixed", "FusedRNN",
 ]  # fmt: skip
 
-# Pickles and GluonTS's saved models record a class by its module.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+_paths.publish_all(globals())
+_paths.publish(__name__, alias, create, register)

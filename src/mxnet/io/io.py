@@ -1,5 +1,6 @@
 """All iterators, under the path that MXNet has for them."""
 
+from mxnet._frontend import paths as _paths
 from mxnet.io.arrays import NDArrayIter
 from mxnet.io.base import DataBatch, DataDesc, DataIter
 from mxnet.io.epochs import MXDataIter
@@ -16,3 +17,5 @@ __all__ = [
 ]  # fmt: skip
 
 ImageRecordIter_v1, ImageRecordUInt8Iter_v1 = ImageRecordIter, ImageRecordUInt8Iter
+
+_paths.publish_all(globals())

@@ -8,6 +8,7 @@ from typing import Any
 from mxnet import autograd
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._frontend import paths as _paths
 from mxnet.base import _as_list, integer_types
 from mxnet.context import Context, cpu
 from mxnet.kvstore.base import KVStoreBase, check_capability
@@ -172,3 +173,6 @@ class KVStore(KVStoreBase):
         updater = self._optimizing_updater()
         states, optimizer = state_file.load(fname)
         updater._resume(states, optimizer or updater.optimizer)
+
+
+_paths.publish(__name__, TwoBit)

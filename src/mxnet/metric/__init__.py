@@ -3,6 +3,7 @@
 import numpy
 
 from mxnet import ndarray
+from mxnet._frontend import paths as _paths
 from mxnet.metric.base import (
     CompositeEvalMetric,
     CustomMetric,
@@ -15,7 +16,7 @@ from mxnet.metric.base import (
 )
 from mxnet.metric.classification import Accuracy, CrossEntropy, NegativeLogLikelihood, Perplexity, TopKAccuracy
 from mxnet.metric.confusion import F1, MCC, PCC, _BinaryClassificationMetrics
-from mxnet.metric.regression import MAE, MSE, RMSE, Caffe, Loss, PearsonCorrelation, Torch
+from mxnet.metric.regression import MAE, MSE, RMSE, Caffe, Loss, PearsonCorrelation, Torch, _Moments
 
 __all__ = [
     "F1",
@@ -45,3 +46,6 @@ __all__ = [
     "numpy",
     "register",
 ]
+
+_paths.publish_all(globals())
+_paths.publish(__name__, _Moments)

@@ -70,6 +70,12 @@ class DataParallelExecutorGroup:
         self._monitors: list[Any] = []
         self.bind_exec(data_shapes, label_shapes, shared_group)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_monitor" in state:  # older pickles have one monitor at most
+            monitor = vars(self).pop("_monitor")
+            self._monitors = [] if monitor is None else [monitor]
+
     def _requests(self, grad_req: Any, data_names: Sequence[str]) -> dict[str, str]:
         if not self.for_training:
             grad_req = "null"

@@ -10,6 +10,7 @@ from typing import Any
 from mxnet import autograd
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
+from mxnet._frontend import paths as _paths
 from mxnet.base import _as_list
 from mxnet.context import cpu
 from mxnet.initializer import InitDesc
@@ -365,3 +366,6 @@ class Module(BaseModule):
 
     def install_monitor(self, mon: Any) -> None:
         self._group("binded").install_monitor(mon)
+
+
+_paths.publish(__name__, Optimization)

@@ -2,6 +2,7 @@
 
 from mxnet import _unbuilt
 from mxnet._frontend import lazy as _lazy
+from mxnet._frontend import paths as _paths
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random, sparse
 from mxnet.ndarray._images import imdecode
 from mxnet.ndarray.arithmetic import *
@@ -19,3 +20,5 @@ _unbuilt.declare(globals(), functions="get_oshape_of_gather_nd_op indexing_key_e
 
 # These stay out of the globals, where `import *` would hide the caller's own `np`.
 __getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")
+
+_paths.publish(__name__, CachedOp)

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from mxnet._core.errors import warn
-from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet._core.registry.rules import axis_index
 from mxnet.ndarray import _internal, op
 from mxnet.ndarray.creation import array
-from mxnet.ndarray.ndarray import NDArray
+from mxnet.ndarray.ndarray import NDArray, split_v2
 
 __all__ = ["concatenate", "histogram", "moveaxis", "onehot_encode", "split_v2"]
 
@@ -46,16 +45,6 @@ def concatenate(arrays: list[NDArray], axis: int = 0, always_copy: bool = True) 
         found = ", ".join(f"{each.shape} {np.dtype(each.dtype)}" for each in arrays)
         raise AssertionError(f"concatenate() needs one type, and shapes that differ only in axis {axis}, got {found}.")
     return op.concat(*(each.as_in_context(arrays[0].context) for each in arrays), dim=axis)
-
-
-def split_v2(
-    ary: NDArray, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
-) -> Any:
-    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
-    attributes, size = split_attributes(indices_or_sections), ary.shape[axis]
-    if attributes["sections"] and size % attributes["sections"]:
-        raise ValueError(f"split_v2() cannot divide an axis of size {size} into {indices_or_sections} equal parts.")
-    return _internal._split_v2(ary, axis=axis, squeeze_axis=squeeze_axis, **attributes)
 
 
 def onehot_encode(indices: NDArray, out: NDArray) -> NDArray:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.compiler import CompiledGraph
-from mxnet._core.graph.ir import Node
+from mxnet._core.graph.ir import Node, Value
 from mxnet._core.imperative.array import own_memory
 from mxnet._core.imperative.eager import deliver
 from mxnet.ndarray.ndarray import NDArray
-
-if TYPE_CHECKING:
-    from mxnet.symbol import Symbol
 
 # Tuning hints for MXNet's executor. Every graph gets the same fast path here.
 _HINTS = frozenset(
@@ -32,10 +29,17 @@ _HINTS = frozenset(
 )
 
 
+class SymbolLike(Protocol):
+    """A Symbol, whose package is built on this one."""
+
+    @property
+    def _outputs(self) -> Sequence[Value]: ...
+
+
 class CachedOp:
     """Compiles ``sym``. Call it with one array for each of ``sym.list_inputs()``."""
 
-    def __init__(self, sym: Symbol, flags: Iterable[tuple[str, Any]] = ()) -> None:
+    def __init__(self, sym: SymbolLike, flags: Iterable[tuple[str, Any]] = ()) -> None:
         if unknown := sorted(dict(flags).keys() - _HINTS):
             raise MXNetError(f"Unknown flag {', '.join(unknown)}. The flags are {', '.join(sorted(_HINTS))}.")
         self._symbol = sym

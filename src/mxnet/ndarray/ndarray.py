@@ -16,6 +16,7 @@ from mxnet._core.imperative import array as _array
 from mxnet._core.imperative import backward as _backward
 from mxnet._core.imperative import indexing, interop
 from mxnet._core.modes import Modes, thread
+from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet._core.registry.operators import OPERATORS
 from mxnet._core.registry.rules import Shapes, known
 from mxnet._frontend import lazy as _lazy
@@ -23,6 +24,7 @@ from mxnet._frontend import namespaces as _namespaces
 from mxnet.ndarray._methods import OperatorMethods
 from mxnet.ndarray._operators import array_on_left, array_on_right, in_place
 from mxnet.ndarray.register import array_function
+from mxnet.ndarray.serialization import from_bytes, to_bytes
 
 py_slice = builtins.slice
 _STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
@@ -109,14 +111,10 @@ class NDArray(_array.Array, OperatorMethods):
         return NDArray, (None,), self.__getstate__()
 
     def __getstate__(self) -> dict[str, Any]:
-        from mxnet.ndarray.serialization import to_bytes
-
         return {"handle": bytearray(to_bytes(self))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from mxnet.ndarray.serialization import from_bytes
-
-        loaded = from_bytes(state["handle"])
+        loaded = from_bytes(NDArray, state["handle"])
         self._t, self._ctx, self._entry = loaded._t, loaded._ctx, None
 
     def __copy__(self) -> NDArray:
@@ -287,8 +285,6 @@ class NDArray(_array.Array, OperatorMethods):
 
     def split_v2(self, *args: Any, **kwargs: Any) -> Any:
         """``mx.nd.split_v2`` of this array."""
-        from mxnet.ndarray.arranging import split_v2
-
         return split_v2(self, *args, **kwargs)
 
     # Autograd
@@ -350,6 +346,16 @@ def _resulting_shape(
     return result
 
 
+def split_v2(
+    ary: NDArray, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
+) -> Any:
+    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
+    attributes, size = split_attributes(indices_or_sections), ary.shape[axis]
+    if attributes["sections"] and size % attributes["sections"]:
+        raise ValueError(f"split_v2() cannot divide an axis of size {size} into {indices_or_sections} equal parts.")
+    return _call("_split_v2")(ary, axis=axis, squeeze_axis=squeeze_axis, **attributes)
+
+
 for _name, _operator in _namespaces.methods():
     setattr(OperatorMethods, _name, make_function(_name, _operator))
 
@@ -357,7 +363,7 @@ globals()["__getattr__"] = _lazy.from_package(
     __name__,
     """add arange array concatenate divide empty equal eye from_dlpack from_numpy full greater greater_equal histogram
     imdecode lesser lesser_equal linspace logical_and logical_or logical_xor maximum minimum modulo moveaxis multiply
-    not_equal onehot_encode ones power split_v2 subtract to_dlpack_for_read to_dlpack_for_write true_divide waitall
+    not_equal onehot_encode ones power subtract to_dlpack_for_read to_dlpack_for_write true_divide waitall
     zeros check_boolean_array_dimension get_indexing_dispatch_code get_oshape_of_gather_nd_op
     indexing_key_expand_implicit_axes""",
 )

@@ -50,5 +50,5 @@ def _check_path(fname: object) -> None:
 
 
 def _collect(entries: list[params.Entry], names: list[str]) -> dict[str, NDArray] | list[NDArray]:
-    arrays = from_entries(entries)
+    arrays = from_entries(NDArray, entries)
     return dict(zip(names, arrays, strict=True)) if names else arrays

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mxnet._frontend import paths as _paths
 from mxnet.ndarray import abs as NDabs
 from mxnet.optimizer.adaptive import FTML, AdaDelta, AdaGrad, Adam, Adamax, Ftrl, Nadam, RMSProp
 from mxnet.optimizer.base import Optimizer, create, register
@@ -16,6 +17,4 @@ __all__ = [
     "LARS", "LBSGD", "LAMB",
 ]  # fmt: skip
 
-for _name in __all__:
-    if isinstance(globals()[_name], type):
-        globals()[_name].__module__ = __name__
+_paths.publish_all(globals())

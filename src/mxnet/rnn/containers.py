@@ -96,6 +96,8 @@ class BidirectionalCell(_Container):
     ``unroll`` returns the last states as a list per direction.
     """
 
+    _only_unrolls = True
+
     def __init__(
         self, l_cell: BaseRNNCell, r_cell: BaseRNNCell, params: RNNParams | None = None, output_prefix: str = "bi_"
     ) -> None:

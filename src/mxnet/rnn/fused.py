@@ -22,6 +22,8 @@ class FusedRNNCell(BaseRNNCell):
     states are returned only with ``get_next_state``.
     """
 
+    _only_unrolls = True
+
     def __init__(
         self,
         num_hidden: int,

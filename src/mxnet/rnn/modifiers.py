@@ -9,7 +9,6 @@ from typing import Any
 from mxnet import symbol
 from mxnet.ndarray import NDArray
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Step, Unrolled, Weights
-from mxnet.rnn.containers import BidirectionalCell
 from mxnet.rnn.sequences import in_form
 from mxnet.symbol import Symbol
 
@@ -85,10 +84,8 @@ class ZoneoutCell(ModifierCell):
     """In training, each element of the output and of the states keeps its last value with the given chance."""
 
     def __init__(self, base_cell: BaseRNNCell, zoneout_outputs: float = 0.0, zoneout_states: float = 0.0) -> None:
-        from mxnet.rnn.fused import FusedRNNCell
-
         cells = [base_cell, *getattr(base_cell, "_cells", ())]
-        if any(isinstance(cell, FusedRNNCell | BidirectionalCell) for cell in cells):
+        if any(getattr(cell, "_only_unrolls", False) for cell in cells):
             raise AssertionError("Zoneout needs single steps. Unfuse a fused cell, and wrap each direction by itself.")
         super().__init__(base_cell)
         self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states

@@ -1,5 +1,6 @@
 """All cells, under the path by which programs import them."""
 
+from mxnet._frontend import paths as _paths
 from mxnet.rnn.base import BaseRNNCell, RNNParams
 from mxnet.rnn.containers import BidirectionalCell, SequentialRNNCell
 from mxnet.rnn.conv_cells import BaseConvRNNCell, ConvGRUCell, ConvLSTMCell, ConvRNNCell
@@ -25,3 +26,5 @@ __all__ = [
     "ConvLSTMCell",
     "ConvGRUCell",
 ]
+
+_paths.publish_all(globals())

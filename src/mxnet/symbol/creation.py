@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
-from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet.symbol import _internal
-from mxnet.symbol.symbol import Symbol
+from mxnet.symbol.symbol import Symbol, split_v2
 
 __all__ = ["arange", "eye", "full", "histogram", "linspace", "ones", "split_v2", "zeros"]
 
@@ -70,10 +69,3 @@ def histogram(a: Symbol, bins: int | Symbol = 10, range: tuple[float, float] | N
     if range is None:
         raise ValueError("histogram() of a symbol needs range=(low, high), or a symbol of edges as bins.")
     return _internal._histogram(data=a, bin_cnt=bins, range=range, **kwargs)
-
-
-def split_v2(
-    ary: Symbol, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
-) -> Symbol:
-    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
-    return _internal._split_v2(ary, axis=axis, squeeze_axis=squeeze_axis, **split_attributes(indices_or_sections))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, MXTypeError
@@ -20,8 +20,14 @@ from mxnet.attribute import AttrScope
 from mxnet.base import _Null
 from mxnet.name import NameManager
 
-if TYPE_CHECKING:
-    from mxnet.symbol.symbol import Symbol
+
+class SymbolLike(Protocol):
+    """A Symbol, whose class is built from this module."""
+
+    def __init__(self, outputs: Sequence[Value], /) -> None: ...
+
+    @property
+    def _outputs(self) -> Sequence[Value]: ...
 
 
 def stored_key(key: str) -> str:
@@ -33,14 +39,14 @@ def attribute_text(attrs: Mapping[str, Any]) -> dict[str, str]:
     return {stored_key(key): to_text(value) for key, value in AttrScope.current.get(attrs).items()}
 
 
-def single_value(symbol: Symbol, what: str) -> Value:
+def single_value(symbol: SymbolLike, what: str) -> Value:
     if len(symbol._outputs) != 1:
         raise MXNetError(f"{what} must be one value, got a group of {len(symbol._outputs)}. Pick one by index.")
     return symbol._outputs[0]
 
 
-def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -> Callable[..., Any]:
-    def function(*args: Any, **kwargs: Any) -> Symbol:
+def symbol_function(cls: type[SymbolLike], function_name: str, operator: Operator) -> Callable[..., Any]:
+    def function(*args: Any, **kwargs: Any) -> SymbolLike:
         declared = operator.declaration
         count = len(args) if declared.variadic else len(declared.inputs)
         namespaces.name_positionals(operator, args[count:], kwargs, "name", "attr", "out")
@@ -83,7 +89,7 @@ def symbol_function(cls: type[Symbol], function_name: str, operator: Operator) -
     return namespaces.label(function, function_name, operator, ("name", "attr", "out"))
 
 
-def _connect(node: Node, positional: Sequence[Symbol], named: dict[str, Symbol]) -> None:
+def _connect(node: Node, positional: Sequence[SymbolLike], named: dict[str, SymbolLike]) -> None:
     """Give the node its inputs, with a new variable for each that is missing."""
     op = node.op
     assert op is not None

@@ -14,6 +14,7 @@ from mxnet._core.graph import serialization
 from mxnet._core.graph.ir import Node, Value, auxiliary_states, copy_nodes, nodes_of
 from mxnet._core.imperative.python_operators import NUMBERS
 from mxnet._core.layers import current_layer
+from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet._core.registry.operators import NODE_ATTRIBUTES, OPERATORS
 from mxnet._frontend import lazy, namespaces
 from mxnet.base import NotImplementedForSymbol
@@ -146,8 +147,6 @@ class Symbol(Binding, OperatorMethods):
 
     def split_v2(self, *args: Any, **kwargs: Any) -> Symbol:
         """``mx.sym.split_v2`` of this symbol."""
-        from mxnet.symbol.creation import split_v2
-
         return split_v2(self, *args, **kwargs)
 
     def as_nd_ndarray(self) -> Symbol:
@@ -377,6 +376,13 @@ def load(fname: str | os.PathLike[str]) -> Symbol:
     return Symbol(serialization.from_file(os.fspath(fname)))
 
 
+def split_v2(
+    ary: Symbol, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
+) -> Symbol:
+    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
+    return _call("_split_v2")(ary, axis=axis, squeeze_axis=squeeze_axis, **split_attributes(indices_or_sections))
+
+
 globals()["__getattr__"] = lazy.from_package(
-    __name__, "arange eye full histogram hypot linspace maximum minimum ones pow power split_v2 zeros"
+    __name__, "arange eye full histogram hypot linspace maximum minimum ones pow power zeros"
 )

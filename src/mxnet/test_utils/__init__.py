@@ -24,6 +24,7 @@ import numpy.random as rnd
 import numpy.testing as npt
 
 import mxnet as mx
+from mxnet._frontend import paths as _paths
 from mxnet._unbuilt import declare as _declare
 from mxnet.context import Context, current_context
 from mxnet.ndarray import array
@@ -33,6 +34,7 @@ from mxnet.symbol import Symbol
 from mxnet.test_utils._assertions import *
 from mxnet.test_utils._consistency import *
 from mxnet.test_utils._data import *
+from mxnet.test_utils._data import DummyIter
 from mxnet.test_utils._downloads import *
 from mxnet.test_utils._gradients import *
 from mxnet.test_utils._sampling import *
@@ -44,6 +46,7 @@ from mxnet.util import get_cuda_compute_capability, getenv, setenv, use_np
 
 _declare(globals(), functions="create_sparse_array create_sparse_array_zd")
 _declare(globals(), functions="rand_sparse_ndarray shuffle_csr_column_indices")
+_paths.publish(__name__, DummyIter)
 
 np_symbol = vars(_importlib.import_module("mxnet.symbol.numpy"))["_Symbol"]
 

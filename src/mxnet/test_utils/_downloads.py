@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-import mxnet as mx
 from mxnet._core.formats.atomic import atomic_write
 
 __all__ = [
@@ -42,7 +41,9 @@ def download(
 ) -> str:
     """Fetch an address into ``dirname``, unless the file is there, and return the file's path."""
     path = os.path.join(dirname or "", fname or url.rpartition("/")[2])
-    return mx.gluon.utils.download(url, path, overwrite, retries=retries)
+    from mxnet.gluon import utils  # slow to load, and few suites download
+
+    return utils.download(url, path, overwrite, retries=retries)
 
 
 def download_model(
@@ -134,5 +135,7 @@ def get_mnist_iterator(batch_size: int, input_shape: Any, num_parts: int = 1, pa
     get_mnist_ubyte()
     paths = [os.path.join(_DATA, name) for name in _MNIST_FILES]
     shared = {"batch_size": batch_size, "flat": len(input_shape) != 3, "num_parts": num_parts, "part_index": part_index}
-    iterate: Any = vars(mx.io)["MNISTIter"]
+    from mxnet.io import MNISTIter
+
+    iterate: Any = MNISTIter
     return iterate(image=paths[0], label=paths[1], **shared), iterate(image=paths[2], label=paths[3], **shared)

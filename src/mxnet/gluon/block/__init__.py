@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mxnet._frontend import paths as _paths
 from mxnet.gluon.block.arguments import _flatten, _regroup
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.hooks import HookHandle
@@ -11,3 +12,7 @@ from mxnet.gluon.block.symbol_block import SymbolBlock
 from mxnet.gluon.parameter import DeferredInitializationError, Parameter, ParameterDict
 
 __all__ = ["Block", "HybridBlock", "SymbolBlock"]
+
+_paths.publish_all(globals())
+_paths.publish(__name__, _BlockScope)
+_paths.publish("mxnet.gluon.utils", HookHandle)  # here, since that module loads only on use

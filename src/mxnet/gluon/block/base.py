@@ -41,8 +41,6 @@ class Block:
         Parameters to share instead of making new ones, such as ``other.collect_params()``.
     """
 
-    __module__ = "mxnet.gluon.block"
-
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         self._empty_prefix = prefix == ""
         self._prefix, self._params = _BlockScope.create(prefix, params, self._alias())

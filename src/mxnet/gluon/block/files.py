@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mxnet import ndarray
+from mxnet.gluon.block.protocols import BlockLike
 from mxnet.gluon.parameter.loading import FileName, load_arrays, read_named_arrays, without_roles
 
-if TYPE_CHECKING:
-    from mxnet.gluon.block.base import Block
 
-
-def save_by_path(block: Block, filename: FileName, deduplicate: bool) -> None:
+def save_by_path(block: BlockLike, filename: FileName, deduplicate: bool) -> None:
     params = block._collect_params_with_prefix()
     if deduplicate:
         last_paths = {id(param): path for path, param in params.items()}
@@ -20,7 +18,7 @@ def save_by_path(block: Block, filename: FileName, deduplicate: bool) -> None:
     ndarray.save(os.fspath(filename), {path: param._reduce() for path, param in params.items()})
 
 
-def load_by_any_name(block: Block, filename: FileName, **options: Any) -> None:
+def load_by_any_name(block: BlockLike, filename: FileName, **options: Any) -> None:
     """Load a file keyed by attribute path, by name less the block's prefix, or by full name: whichever fits best."""
     saved = without_roles(read_named_arrays(filename))
     by_path = block._collect_params_with_prefix()

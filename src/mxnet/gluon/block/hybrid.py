@@ -42,8 +42,6 @@ class HybridBlock(Block):
     The children of a HybridBlock must be HybridBlocks.
     """
 
-    __module__ = "mxnet.gluon.block"
-
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix=prefix, params=params)
         self._active = False

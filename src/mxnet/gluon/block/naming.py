@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING
 
+from mxnet.gluon.block.protocols import BlockLike
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.name import NameManager, Prefix
-
-if TYPE_CHECKING:
-    from mxnet.gluon.block.base import Block
 
 
 class _OpenScopes(threading.local):
@@ -22,11 +19,9 @@ class _OpenScopes(threading.local):
 class _BlockScope:
     """Inside it, new blocks and symbols take a block's prefix. The scope of an empty prefix does nothing."""
 
-    __module__ = "mxnet.gluon.block"
-
     _current = _OpenScopes()
 
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: BlockLike) -> None:
         self._block = block  # which does not keep its scope, so that it is freed without the cycle collector
 
     @staticmethod

@@ -10,28 +10,26 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mxnet import symbol
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import atomic_write
 from mxnet._core.formats.signatures import diagnose_format
 from mxnet.gluon.block import arguments, variables
+from mxnet.gluon.block.protocols import BlockLike
+from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.parameter.loading import FileName, quoted
-
-if TYPE_CHECKING:
-    from mxnet.gluon.block.base import Block
-    from mxnet.gluon.parameter import Parameter
-    from mxnet.symbol import Symbol
+from mxnet.symbol import Symbol
 
 Record = dict[str, Any]
 
 
-def _key(block: Block, positions: Iterator[int]) -> str:
+def _key(block: BlockLike, positions: Iterator[int]) -> str:
     return f"{type(block).__name__.lower()}{next(positions)}"
 
 
-def _describe(block: Block, positions: Iterator[int]) -> Record:
+def _describe(block: BlockLike, positions: Iterator[int]) -> Record:
     key = _key(block, positions)
     record = {"orig_name": block.name, **block._describe_graph()}
     record["children"] = {child.name: attribute for attribute, child in block._children.items()}
@@ -40,7 +38,7 @@ def _describe(block: Block, positions: Iterator[int]) -> Record:
     return {key: record}
 
 
-def save(root: Block, prefix: FileName) -> None:
+def save(root: BlockLike, prefix: FileName) -> None:
     text = json.dumps(_describe(root, itertools.count()))
     root.save_parameters(f"{os.fspath(prefix)}-model.params")
     with atomic_write(f"{os.fspath(prefix)}-model.json") as file:
@@ -76,7 +74,7 @@ def _has_valid_items(field: str, value: Any) -> bool:
     return field != "children" or all(isinstance(each, str) for each in value.values())
 
 
-def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str) -> Iterator[tuple[Any, Record]]:
+def _pair(block: BlockLike, parent: Record, positions: Iterator[int], filename: str) -> Iterator[tuple[Any, Record]]:
     key = _key(block, positions)
     if not isinstance(parent, dict) or key not in parent:
         raise KeyError(
@@ -89,7 +87,7 @@ def _pair(block: Block, parent: Record, positions: Iterator[int], filename: str)
         yield from _pair(child, parent[key], positions, filename)
 
 
-def _params_by_saved_name(pairs: list[tuple[Block, Record]]) -> dict[str, Parameter]:
+def _params_by_saved_name(pairs: list[tuple[BlockLike, Record]]) -> dict[str, Parameter]:
     """Automatic names depend on what else a program has built, so they may differ from the saved ones."""
     renamed, unchanged = {}, {}
     for block, record in pairs:
@@ -128,7 +126,7 @@ def _read_graph(record: Record, params: dict[str, Parameter], filename: str) -> 
     return inputs, variables.substitute(graph, {name: params[name].var() for name in names})
 
 
-def load(root: Block, prefix: FileName) -> None:
+def load(root: BlockLike, prefix: FileName) -> None:
     filename = f"{os.fspath(prefix)}-model.json"
     pairs = list(_pair(root, _read_records(filename), itertools.count(), filename))
     params = _params_by_saved_name(pairs)

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mxnet.gluon.block.arguments import leaves
+from mxnet.gluon.block.protocols import BlockLike
 from mxnet.gluon.block.tree import walk
+from mxnet.gluon.parameter import Parameter
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
-
-if TYPE_CHECKING:
-    from mxnet.gluon.block.base import Block
-    from mxnet.gluon.parameter import Parameter
 
 _WIDTH = 80
 
 
-def summarize(root: Block, inputs: Sequence[Any]) -> str:
+def summarize(root: BlockLike, inputs: Sequence[Any]) -> str:
     from mxnet.gluon.nn import HybridSequential, Sequential  # nn is built on this package
 
     rows = [_row("Input", _shapes_text(inputs), 0)]
     uses: list[Parameter] = []
 
-    def note_call(block: Block, args: Any, output: Any) -> None:
+    def note_call(block: BlockLike, args: Any, output: Any) -> None:
         if any(isinstance(leaf, Symbol) for leaf in leaves(args)):
             return  # a trace for deferred shapes, not a step of the computation
         params = list(block.params.values())

@@ -35,8 +35,6 @@ class SymbolBlock(HybridBlock):
         Parameters to share instead of making new ones.
     """
 
-    __module__ = "mxnet.gluon.block"
-
     def __init__(self, outputs: Any, inputs: Any, params: ParameterDict | None = None) -> None:
         super().__init__()
         self._prefix = ""

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from mxnet import symbol
 from mxnet._core import layers
 from mxnet._core.errors import warn
 from mxnet.gluon.block import arguments
 from mxnet.gluon.block.arguments import Format
+from mxnet.gluon.block.protocols import HybridBlockLike
 from mxnet.gluon.block.tree import walk
 from mxnet.gluon.parameter import Parameter, shapes
 from mxnet.gluon.parameter.loading import quoted
 from mxnet.symbol import Symbol
-
-if TYPE_CHECKING:
-    from mxnet.gluon.block.hybrid import HybridBlock
 
 # Where one variable of a graph comes from: (True, position among the arguments) or (False, parameter).
 Source = tuple[bool, Any]
@@ -39,7 +37,7 @@ class _Recorder(threading.local):
 _recorder = _Recorder()
 
 
-def call_on_symbols(block: HybridBlock, args: Sequence[Any]) -> Any:
+def call_on_symbols(block: HybridBlockLike, args: Sequence[Any]) -> Any:
     if layers.running.traced_paths is None:
         with layers.tracing(block):  # or else each new node would search the whole network for its layer's path
             return call_on_symbols(block, args)
@@ -51,7 +49,7 @@ def call_on_symbols(block: HybridBlock, args: Sequence[Any]) -> Any:
     return result
 
 
-def trace(block: HybridBlock, args: Sequence[Any]) -> Trace:
+def trace(block: HybridBlockLike, args: Sequence[Any]) -> Trace:
     in_format = arguments.format_of(args, "input")
     count = sum(max(code, 1) for code in arguments.leaves(in_format) if code != arguments.NONE)
     layer_results: list[Symbol] = []
@@ -72,7 +70,7 @@ def trace(block: HybridBlock, args: Sequence[Any]) -> Trace:
     return Trace(inputs, symbol.Group(outputs), in_format, out_format, layer_results)
 
 
-def parameters_by_name(block: HybridBlock) -> dict[str, Parameter]:
+def parameters_by_name(block: HybridBlockLike) -> dict[str, Parameter]:
     """Every parameter that the block's graph may read, including those made without ``params.get``."""
     assigned = {param.name: param for member in walk(block) for param in member._reg_params.values()}
     params = block.collect_params()
@@ -80,7 +78,9 @@ def parameters_by_name(block: HybridBlock) -> dict[str, Parameter]:
     return dict(params.items())
 
 
-def find_sources(block: HybridBlock, inputs: list[Symbol], graph: Symbol, params: dict[str, Parameter]) -> list[Source]:
+def find_sources(
+    block: HybridBlockLike, inputs: list[Symbol], graph: Symbol, params: dict[str, Parameter]
+) -> list[Source]:
     """The source of each of ``graph.list_inputs()``."""
     positions = {variable.name: position for position, variable in enumerate(inputs)}
     names = graph.list_inputs()

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from mxnet.gluon.block.base import Block
+from mxnet.gluon.block.protocols import BlockLike
 
 
-def walk(root: Block) -> Iterator[Block]:
+def walk(root: BlockLike) -> Iterator[BlockLike]:
     """Each block of the tree once, parents first."""
     seen: set[int] = set()
     pending = [root]

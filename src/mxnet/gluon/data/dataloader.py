@@ -12,6 +12,7 @@ from typing import Any
 
 from mxnet._core.dataloader.pool import WatchedPool, WorkerPool
 from mxnet._core.errors import NotBuiltError
+from mxnet._frontend import paths as _paths
 from mxnet._unbuilt import declare
 from mxnet.context import cpu_pinned
 from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
@@ -295,3 +296,6 @@ class DataLoaderV1(DataLoader):
     ) -> None:
         batching = batch_size, shuffle, sampler, last_batch, batch_sampler, batchify_fn
         super().__init__(dataset, *batching, num_workers, pin_memory, pin_device_id)
+
+
+_paths.publish(__name__, default_batchify_fn, default_mp_batchify_fn)

@@ -1,5 +1,6 @@
 """Losses: blocks that score predictions against labels, by default with one value for each sample."""
 
+from mxnet._frontend import paths as _paths
 from mxnet.gluon.loss.base import Loss, _apply_weighting, _reshape_like
 from mxnet.gluon.loss.classification import (
     CTCLoss,
@@ -35,3 +36,5 @@ __all__ = [
     "CosineEmbeddingLoss",
     "SDMLLoss",
 ]
+
+_paths.publish_all(globals())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend import paths as _paths
 from mxnet.gluon._docs import BLOCK_KWARGS, INITIALIZERS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import Block as Block
@@ -208,3 +209,6 @@ class Flatten(HybridBlock):
 
     def __repr__(self) -> str:
         return type(self).__name__
+
+
+_paths.publish_all(globals())

@@ -8,6 +8,7 @@ from typing import Any
 
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError
+from mxnet._frontend import paths as _paths
 from mxnet.gluon._docs import BLOCK_KWARGS, CONVOLUTION, INITIALIZERS
 from mxnet.gluon._types import InitializerLike, Operators, PerAxis, Tensor
 from mxnet.gluon.block import HybridBlock
@@ -470,3 +471,6 @@ class ReflectionPad2D(HybridBlock):
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return F.pad(x, pad_width=self._padding, mode="reflect")
+
+
+_paths.publish_all(globals())

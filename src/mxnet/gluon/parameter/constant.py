@@ -16,8 +16,6 @@ class Constant(Parameter):
     ``value`` is an NDArray, whose dtype is kept, or anything that ``mx.nd.array`` takes.
     """
 
-    __module__ = "mxnet.gluon.parameter"
-
     def __init__(self, name: str, value: Any) -> None:
         self.value = value if isinstance(value, NDArray) else ndarray.array(value)
         init = initializer.Constant(self.value)

@@ -33,8 +33,6 @@ class ParameterDict:
         Where ``get`` looks before it makes a new parameter.
     """
 
-    __module__ = "mxnet.gluon.parameter"
-
     def __init__(self, prefix: str = "", shared: ParameterDict | None = None) -> None:
         self._prefix = prefix
         self._shared = shared

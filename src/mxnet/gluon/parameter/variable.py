@@ -29,8 +29,6 @@ _STORAGE_TYPES = ("default", "row_sparse", "csr")
 class DeferredInitializationError(MXNetError):
     """A parameter was read while it still waits for the first input to tell its shape."""
 
-    __module__ = "mxnet.gluon.parameter"
-
 
 class PendingInit(NamedTuple):
     """What ``initialize`` was asked for, kept until the shape is known."""
@@ -74,8 +72,6 @@ class Parameter:
     stype, grad_stype : str
         Only dense weights are built. A sparse gradient is computed as a dense one.
     """
-
-    __module__ = "mxnet.gluon.parameter"
 
     def __init__(
         self,
@@ -124,6 +120,7 @@ class Parameter:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _trainer_ref=None)
+        vars(self).pop("_trainer", None)  # its name in older pickles
         if self._data is not None and self._grad is not None:
             autograd.mark_variables(self._data, self._grad, self.grad_req)
 

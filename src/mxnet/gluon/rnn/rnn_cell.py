@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mxnet._frontend import paths as _paths
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell
 from mxnet.gluon.rnn.containers import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
 from mxnet.gluon.rnn.dense_cells import GRUCell, LSTMCell, RNNCell
@@ -24,3 +25,5 @@ __all__ = [
     "ResidualCell",
     "BidirectionalCell",
 ]
+
+_paths.publish_all(globals())

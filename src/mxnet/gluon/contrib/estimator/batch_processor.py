@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from mxnet import autograd
 from mxnet.context import Context
 from mxnet.gluon.utils import split_and_load
 from mxnet.ndarray import NDArray
-
-if TYPE_CHECKING:
-    from mxnet.gluon.contrib.estimator.estimator import Estimator
 
 __all__ = ["BatchProcessor"]
 
@@ -24,6 +21,16 @@ def _predictions_and_losses(
 ) -> tuple[Shards, Shards]:
     predictions = list(map(net, data))
     return predictions, list(map(loss, predictions, labels))
+
+
+class EstimatorLike(Protocol):
+    """What a processor reads of the Estimator that calls it."""
+
+    context: Any
+    net: Any
+    loss: Any
+    val_net: Any
+    val_loss: Any
 
 
 class BatchProcessor:
@@ -40,7 +47,7 @@ class BatchProcessor:
             )
         return split_and_load(batch[0], ctx, batch_axis), split_and_load(batch[1], ctx, batch_axis)
 
-    def evaluate_batch(self, estimator: Estimator, val_batch: Any, batch_axis: int = 0) -> Outcome:
+    def evaluate_batch(self, estimator: EstimatorLike, val_batch: Any, batch_axis: int = 0) -> Outcome:
         """The forward pass of ``val_net`` and ``val_loss``.
 
         Parameters
@@ -55,7 +62,7 @@ class BatchProcessor:
         data, labels = self._get_data_and_label(val_batch, estimator.context, batch_axis)
         return data, labels, *_predictions_and_losses(estimator.val_net, estimator.val_loss, data, labels)
 
-    def fit_batch(self, estimator: Estimator, train_batch: Any, batch_axis: int = 0) -> Outcome:
+    def fit_batch(self, estimator: EstimatorLike, train_batch: Any, batch_axis: int = 0) -> Outcome:
         """The forward and backward passes. The update is left to the ``GradientUpdateHandler``.
 
         Parameters

@@ -7,6 +7,7 @@ from typing import Any, Self
 from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import NotBuiltError
+from mxnet._frontend import paths as _paths
 from mxnet.context import num_gpus
 from mxnet.gluon._docs import AFFINE, BATCH_STATISTICS, BLOCK_KWARGS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
@@ -159,3 +160,6 @@ class SyncBatchNorm(BatchNorm):
         if self._counts_contexts and self.beta._has_contexts() and len(self.beta.list_ctx()) > 1:
             options = {**options, "ndev": len(self.beta.list_ctx())}
         return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, **options, name="fwd")
+
+
+_paths.publish_all(globals())

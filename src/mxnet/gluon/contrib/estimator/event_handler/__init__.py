@@ -1,5 +1,6 @@
 """Objects that an estimator calls at the beginning and end of training, of an epoch and of a batch."""
 
+from mxnet._frontend import paths as _paths
 from mxnet.gluon.contrib.estimator.event_handler.checkpoints import CheckpointHandler
 from mxnet.gluon.contrib.estimator.event_handler.events import (
     BatchBegin,
@@ -30,3 +31,6 @@ __all__ = [
     "TrainEnd",
     "ValidationHandler",
 ]
+
+_paths.publish_all(globals())
+_paths.publish(__name__, EventHandler)
