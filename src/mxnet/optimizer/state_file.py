@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import io
 import os
 import pickle
@@ -16,7 +17,7 @@ import numpy as np
 
 from mxnet._core import settings
 from mxnet._core.errors import MXNetError
-from mxnet._core.formats.signatures import lookalike
+from mxnet._core.formats.signatures import diagnose_format
 from mxnet.context import Context
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray import NDArray
@@ -133,6 +134,11 @@ def _damaged_field(optimizer: Optimizer) -> str | None:
         return "_all_index_update_counts"
     if not isinstance(fields.get("lr_scheduler"), LRScheduler | None) and not callable(fields["lr_scheduler"]):
         return "lr_scheduler"
+    if type(schedule := fields.get("lr_scheduler")).__module__ == "mxnet.lr_scheduler":
+        try:
+            float(copy.deepcopy(schedule)(fields.get("num_update", 0)))  # on a copy, since a call may advance it
+        except (AttributeError, TypeError, ValueError, LookupError):
+            return "lr_scheduler"
     if not klass.__module__.startswith("mxnet."):  # a program's own class may need arguments, and keep other fields
         return None
     with warnings.catch_warnings(action="ignore"):
@@ -155,7 +161,7 @@ def _damaged_field(optimizer: Optimizer) -> str | None:
 def load(path: str | os.PathLike[str]) -> tuple[dict[Index, State], Optimizer | None]:
     """As ``loads``, from a file, which any error names."""
     with open(path, "rb") as file:
-        if cause := lookalike(file.peek(64)[:64]):
+        if cause := diagnose_format(file.peek(64)[:64]):
             raise MXNetError(f"Cannot load optimizer states from {os.fspath(path)!r}: {cause}")
         data = file.read()
     try:

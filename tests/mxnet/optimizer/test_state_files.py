@@ -113,3 +113,12 @@ def test_a_changed_file_loads_or_gives_an_mxnet_error(changes):
         assert str(error)
     else:
         assert isinstance(states, dict)
+
+
+def test_a_damaged_schedule_is_named(tmp_path):
+    schedule = mx.lr_scheduler.FactorScheduler(2, 0.5)
+    updater = mx.optimizer.get_updater(mx.optimizer.SGD(lr_scheduler=schedule))
+    del schedule.warmup_steps
+    (tmp_path / "a.states").write_bytes(updater.get_states(dump_optimizer=True))
+    with pytest.raises(mx.MXNetError, match=r"a\.states.*lr_scheduler"):
+        state_file.load(tmp_path / "a.states")

@@ -22,6 +22,3 @@ def diagnose_format(start: bytes) -> str | None:
     return next(
         (cause for prefixes, cause in _CAUSES.items() if any(each.startswith(prefixes) for each in forms)), None
     )
-
-
-lookalike = diagnose_format  # the name that optimizer/state_file.py imports
