@@ -15,7 +15,10 @@ _hint = _Hint()
 
 
 def set_bulk_size(size: int) -> int:
-    """Set this thread's bulk size, and return the earlier one."""
+    """Set this thread's bulk size to the integer ``size``, and return the earlier one.
+
+    It has no effect: each operator runs when it is called.
+    """
     earlier, _hint.bulk_size = _hint.bulk_size, operator.index(size)
     return earlier
 
@@ -34,5 +37,5 @@ class _BulkScope:
 
 
 def bulk(size: int) -> AbstractContextManager[object]:
-    """A ``with`` block that has this bulk size."""
+    """A ``with`` block in which the bulk size is ``size``. Like ``set_bulk_size``, it has no effect on operators."""
     return _BulkScope(size)

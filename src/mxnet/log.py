@@ -5,9 +5,21 @@ from __future__ import annotations
 import logging
 from logging import CRITICAL, DEBUG, ERROR, INFO, NOTSET, WARNING  # noqa: F401
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 
 _RED, _GREEN, _BLUE, _PLAIN = "\x1b[31m", "\x1b[32m", "\x1b[34m", "\x1b[0m"
+
+_LOGGER = """
+name
+    The logger's name. With None, the root logger is returned as it is.
+filename
+    A file that gets the bare messages. With None, standard error gets them with their time and origin.
+filemode
+    How the file is opened: "a" (the default) appends, and "w" starts it anew.
+level
+    The least level that is written, such as ``mx.log.INFO``.
+"""
 
 
 class _Formatter(logging.Formatter):
@@ -18,12 +30,15 @@ class _Formatter(logging.Formatter):
         return f"{colour}{record.levelname[0]}{when} {origin}]{_PLAIN} {record.message}"
 
 
+@fill_doc(logger=_LOGGER)
 def get_logger(
     name: str | None = None, filename: str | None = None, filemode: str | None = None, level: int = WARNING
 ) -> logging.Logger:
-    """The logger of this name. The first call sets its level, and sends it to ``filename`` or to standard error.
+    """The logger of this name. Only the first call for a name sets its level and where it writes.
 
-    A file gets the bare messages. The root logger is returned as it is.
+    Parameters
+    ----------
+    {logger}
     """
     logger = logging.getLogger(name)
     if name is not None and not vars(logger).get("_init_done"):
@@ -36,9 +51,15 @@ def get_logger(
     return logger
 
 
+@fill_doc(logger=_LOGGER)
 def getLogger(
     name: str | None = None, filename: str | None = None, filemode: str | None = None, level: int = WARNING
 ) -> logging.Logger:
-    """The older name of ``get_logger``."""
+    """The older name of ``get_logger``.
+
+    Parameters
+    ----------
+    {logger}
+    """
     warn("getLogger is deprecated: use get_logger.", DeprecationWarning)
     return get_logger(name, filename, filemode, level)

@@ -10,7 +10,27 @@ import math
 from itertools import pairwise
 from numbers import Integral
 
+from mxnet._core.docstrings import fill_doc
+
 __all__ = ["LRScheduler", "FactorScheduler", "MultiFactorScheduler", "PolyScheduler", "CosineScheduler"]
+
+_WARMUP = """
+base_lr
+    The rate at the end of the warm-up, or at the start if there is none.
+warmup_steps
+    The number of updates in the warm-up. They count towards all other numbers of updates.
+warmup_begin_lr
+    The rate at the start of the warm-up. It must not exceed ``base_lr``.
+warmup_mode
+    "linear" rises from ``warmup_begin_lr`` to ``base_lr``, and "constant" stays at ``warmup_begin_lr``.
+"""
+
+_CURVE = """
+max_update
+    The update at which the rate reaches ``final_lr``.
+final_lr
+    The rate from then on.
+"""
 
 
 def _whole_number(name: str, value: int, least: int) -> int:
@@ -31,11 +51,15 @@ def _log_change(num_update: int, rate: float) -> None:
     logging.info("Update[%d]: Change learning rate to %0.5e", num_update, rate)
 
 
+@fill_doc(warmup=_WARMUP)
 class LRScheduler:
     """The base of all schedules. A subclass defines ``__call__(num_update)``.
 
-    The first ``warmup_steps`` updates are a warm-up. With ``warmup_mode="linear"`` the rate rises from
-    ``warmup_begin_lr`` to ``base_lr``; with ``"constant"`` it stays at ``warmup_begin_lr``.
+    Give a schedule to an optimizer as ``lr_scheduler``. It counts updates (batches), not epochs.
+
+    Parameters
+    ----------
+    {warmup}
     """
 
     def __init__(
@@ -51,7 +75,7 @@ class LRScheduler:
         self.warmup_mode = warmup_mode
 
     def get_warmup_lr(self, num_update: int) -> float:
-        """Return the rate for an update within the warm-up."""
+        """Return the rate at update ``num_update``, which must be below ``warmup_steps``."""
         if num_update >= self.warmup_steps:
             raise AssertionError(f"Update {num_update} is past the warm-up of {self.warmup_steps} updates.")
         if self.warmup_mode == "constant":
@@ -63,8 +87,28 @@ class LRScheduler:
         raise NotImplementedError(f"{type(self).__name__} must define __call__(num_update).")
 
 
+@fill_doc(warmup=_WARMUP)
 class FactorScheduler(LRScheduler):
-    """Multiplies the rate by ``factor`` after every ``step`` updates, down to ``stop_factor_lr``."""
+    """Multiplies the rate by ``factor`` after every ``step`` updates, down to ``stop_factor_lr``.
+
+    It remembers its decays, so asking for an earlier update does not raise the rate again.
+
+    Parameters
+    ----------
+    step
+        The number of updates between decays. The first decay shows at update ``step + 1``.
+    factor
+        The multiplier, at most 1.
+    stop_factor_lr
+        The lowest rate that decays lead to.
+    {warmup}
+
+    Examples
+    --------
+    >>> schedule = mx.lr_scheduler.FactorScheduler(step=10, factor=0.5, base_lr=1.0)
+    >>> [schedule(update) for update in (1, 10, 11, 21)]
+    [1.0, 1.0, 0.5, 0.25]
+    """
 
     def __init__(
         self,
@@ -95,8 +139,26 @@ class FactorScheduler(LRScheduler):
         return self.base_lr
 
 
+@fill_doc(warmup=_WARMUP)
 class MultiFactorScheduler(LRScheduler):
-    """Multiplies the rate by ``factor`` after each of the update counts in the list ``step``."""
+    """Multiplies the rate by ``factor`` after each of the update counts in the list ``step``.
+
+    It remembers its decays, so asking for an earlier update does not raise the rate again.
+
+    Parameters
+    ----------
+    step
+        An increasing list of update counts. Each decay shows at the update after its count.
+    factor
+        The multiplier, at most 1.
+    {warmup}
+
+    Examples
+    --------
+    >>> schedule = mx.lr_scheduler.MultiFactorScheduler(step=[10, 30], factor=0.5, base_lr=1.0)
+    >>> [schedule(update) for update in (10, 11, 30, 31)]
+    [1.0, 0.5, 0.5, 0.25]
+    """
 
     def __init__(
         self,
@@ -159,8 +221,25 @@ class _CurveScheduler(LRScheduler):
         return self.base_lr
 
 
+@fill_doc(curve=_CURVE, warmup=_WARMUP)
 class PolyScheduler(_CurveScheduler):
-    """Falls to ``final_lr`` at ``max_update`` along ``(1 - progress) ** pwr``."""
+    """Falls to ``final_lr`` at ``max_update`` along ``(1 - progress) ** pwr``.
+
+    ``progress`` runs from 0 at the end of the warm-up to 1 at ``max_update``.
+
+    Parameters
+    ----------
+    {curve}
+    pwr
+        The exponent. 1 gives a straight line.
+    {warmup}
+
+    Examples
+    --------
+    >>> schedule = mx.lr_scheduler.PolyScheduler(max_update=100, base_lr=1.0, pwr=2)
+    >>> [schedule(update) for update in (0, 50, 100)]
+    [1.0, 0.25, 0.0]
+    """
 
     def __init__(
         self,
@@ -179,8 +258,24 @@ class PolyScheduler(_CurveScheduler):
         return (1 - progress) ** self.power
 
 
+@fill_doc(curve=_CURVE, warmup=_WARMUP)
 class CosineScheduler(_CurveScheduler):
-    """Falls to ``final_lr`` at ``max_update`` along half a period of a cosine."""
+    """Falls to ``final_lr`` at ``max_update`` along half a period of a cosine.
+
+    The rate is ``final_lr + (base_lr - final_lr) * (1 + cos(pi * progress)) / 2``, where ``progress`` runs from 0 at
+    the end of the warm-up to 1 at ``max_update``.
+
+    Parameters
+    ----------
+    {curve}
+    {warmup}
+
+    Examples
+    --------
+    >>> schedule = mx.lr_scheduler.CosineScheduler(max_update=110, base_lr=1.0, warmup_steps=10)
+    >>> [round(schedule(update), 3) for update in (0, 5, 10, 60, 110)]
+    [0.0, 0.5, 1.0, 0.5, 0.0]
+    """
 
     def _height(self, progress: float) -> float:
         return (1 + math.cos(math.pi * progress)) / 2

@@ -14,7 +14,10 @@ class LearningRateScheduler:
 
 
 class FactorScheduler(LearningRateScheduler):
-    """Multiplies the rate by ``factor`` every ``step`` iterations."""
+    """Multiplies the rate by ``factor``, which is below 1, every ``step`` iterations.
+
+    The rate starts at the attribute ``base_lr``, 0.01. New code uses ``mx.lr_scheduler.FactorScheduler``.
+    """
 
     def __init__(self, step: int, factor: float = 0.1) -> None:
         super().__init__()

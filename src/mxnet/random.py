@@ -29,8 +29,23 @@ __all__ = [
 def seed(seed_state: int, ctx: Context | str = "all") -> None:
     """Make the draws that follow repeatable, dropout's and the initializers' included.
 
-    By default each device gets a stream of its own. Devices of one kind that are seeded one by one with the same
-    number draw the same values. NumPy's and Python's generators are apart.
+    NumPy's and Python's generators are apart: seed those too for shuffling and for image augmenters.
+
+    Parameters
+    ----------
+    seed_state
+        An integer.
+    ctx
+        "all" gives each device a stream of its own. A context seeds that device alone; devices of one kind that are
+        seeded so with the same number draw the same values.
+
+    Examples
+    --------
+    >>> mx.random.seed(7)
+    >>> first = mx.random.uniform(shape=3).asnumpy().tolist()
+    >>> mx.random.seed(7)
+    >>> mx.random.uniform(shape=3).asnumpy().tolist() == first
+    True
     """
     if not isinstance(seed_state, Integral):
         raise ValueError(f"seed_state must be an integer, got {seed_state!r}.")

@@ -31,6 +31,14 @@ class MXRecordIO:
     A written file appears when it is closed; until then an earlier one stays whole. A writer that is never closed
     completes its file when it is freed, unless an exception or a failing exit ended its work. Threads may share an
     instance, and a reader can be pickled or used after a fork. ``uri`` is the file's path.
+
+    Examples
+    --------
+    >>> with mx.recordio.MXRecordIO("notes.rec", "w") as writer:
+    ...     writer.write(b"first")
+    >>> with mx.recordio.MXRecordIO("notes.rec", "r") as reader:
+    ...     reader.read(), reader.read()
+    (b'first', None)
     """
 
     def __init__(self, uri: FilePath, flag: str) -> None:
@@ -67,7 +75,7 @@ class MXRecordIO:
         self.open()
 
     def write(self, buf: bytes) -> None:
-        """Add a record."""
+        """Add the bytes ``buf`` as a record. Text must be encoded first."""
         self._append(buf)
 
     def read(self) -> bytes | None:
@@ -126,7 +134,28 @@ class MXRecordIO:
 
 
 class MXIndexedRecordIO(MXRecordIO):
-    """A record file with an index, so that records can be read by key. ``keys`` lists them in the index's order."""
+    """A record file with an index, so that records can be read by key. ``keys`` lists them in the index's order.
+
+    Parameters
+    ----------
+    idx_path
+        The path of the index, a text file with each record's key and offset.
+    uri
+        The path of the record file.
+    flag
+        "r" to read or "w" to write. Written files appear when they are closed.
+    key_type
+        Converts each key, as given to ``write_idx`` or as read from the index.
+
+    Examples
+    --------
+    >>> with mx.recordio.MXIndexedRecordIO("notes.idx", "notes.rec", "w") as writer:
+    ...     writer.write_idx(7, b"seven")
+    ...     writer.write_idx(3, b"three")
+    >>> with mx.recordio.MXIndexedRecordIO("notes.idx", "notes.rec", "r") as reader:
+    ...     reader.keys, reader.read_idx(3)
+    ([7, 3], b'three')
+    """
 
     def __init__(self, idx_path: FilePath, uri: FilePath, flag: str, key_type: Callable[[Any], Any] = int) -> None:
         self.idx_path, self.key_type = os.fspath(idx_path), key_type
@@ -144,23 +173,23 @@ class MXIndexedRecordIO(MXRecordIO):
         self.idx, self.keys = dict(entries), [key for key, _ in entries]
 
     def seek(self, idx: Any) -> None:
-        """Make the record with this key the next one that ``read`` returns."""
+        """Make the record with the key ``idx`` the next one that ``read`` returns."""
         self._require("r")
         self._position = self._offset(idx)
 
     def tell(self) -> int:
-        """The offset at which the next record is written."""
+        """The offset in bytes at which the next record is written. Only a writer has one."""
         self._require("w")
         return self._position
 
     def read_idx(self, idx: Any) -> bytes:
-        """The record with this key."""
+        """The record with the key ``idx``, or KeyError if there is none. ``read`` goes on after it."""
         self._require("r")
         record, self._position = self._file.read(self._offset(idx))
         return record
 
     def write_idx(self, idx: Any, buf: bytes) -> None:
-        """Add a record under a key."""
+        """Add the bytes ``buf`` as a record under the key ``idx``."""
         key = self.key_type(idx)
         self.idx[key] = self._append(buf, lambda offset: layout.index_line(key, offset))
         self.keys.append(key)
@@ -181,7 +210,17 @@ class MXIndexedRecordIO(MXRecordIO):
 
 
 IRHeader = collections.namedtuple("HEADER", ["flag", "label", "id", "id2"])  # type: ignore[name-match]
-IRHeader.__doc__ = "The head of a labelled record. ``flag`` counts the labels if they are an array, and else is 0."
+IRHeader.__doc__ = """The head of a labelled record, for ``pack`` and from ``unpack``.
+
+Parameters
+----------
+flag
+    The number of labels if they are an array, and else 0. ``pack`` sets it, whatever is given.
+label
+    A number or an array of them, stored as float32.
+id, id2
+    Two unsigned 64-bit integers that identify the record. An image list's indices refer to ``id``.
+"""
 IRHeader.__qualname__ = "IRHeader"  # so that pickle finds it
 _HEADER = struct.Struct("<IfQQ")
 
@@ -191,6 +230,13 @@ def pack(header: Sequence[Any], s: bytes) -> bytes:
 
     The label is a number or an array, and decides the flag. It is stored as float32, with a warning if that changes
     a value above 2**24.
+
+    Examples
+    --------
+    >>> record = mx.recordio.pack(mx.recordio.IRHeader(flag=0, label=2, id=7, id2=0), b"content")
+    >>> header, content = mx.recordio.unpack(record)
+    >>> header.label, header.id, content
+    (2.0, 7, b'content')
     """
     _, label, first_id, second_id = IRHeader(*header)
     label = label.asnumpy() if hasattr(label, "asnumpy") else label
@@ -206,7 +252,10 @@ def pack(header: Sequence[Any], s: bytes) -> bytes:
 
 
 def unpack(s: bytes) -> tuple[IRHeader, bytes]:
-    """The header and the bytes of a record that ``pack`` made."""
+    """The ``IRHeader`` and the bytes of ``s``, a record that ``pack`` made.
+
+    The label is a float, or a float32 NumPy array if it was packed as an array.
+    """
     if s is None:
         raise TypeError("Expected a record, got None, which read() returns at the end of a file.")
     if len(s) < _HEADER.size:
@@ -221,11 +270,39 @@ def unpack(s: bytes) -> tuple[IRHeader, bytes]:
 
 
 def pack_img(header: Sequence[Any], img: np.ndarray, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
-    """A record of a header and a BGR image. ``quality`` is 1 to 100 for JPEG, and a compression of 1 to 9 for PNG."""
+    """A record of a header and an encoded image. It needs OpenCV.
+
+    Parameters
+    ----------
+    header
+        An ``IRHeader``, as for ``pack``.
+    img
+        Pixels of shape (height, width) or (height, width, channels), blue first.
+    quality
+        For JPEG, up to 100. For PNG it is the compression, of which 9 is the most.
+    img_fmt
+        The format, as a file extension such as ".jpg" or ".png".
+
+    Examples
+    --------
+    >>> pixels = np.full((2, 4, 3), 9, np.uint8)
+    >>> record = mx.recordio.pack_img(mx.recordio.IRHeader(0, 1, 0, 0), pixels, img_fmt=".png")
+    >>> header, image = mx.recordio.unpack_img(record)
+    >>> header.label, np.array_equal(image, pixels)
+    (1.0, True)
+    """
     return pack(header, opencv.encode(img.asnumpy() if hasattr(img, "asnumpy") else np.asarray(img), img_fmt, quality))
 
 
 def unpack_img(s: bytes, iscolor: int = -1) -> tuple[IRHeader, np.ndarray]:
-    """The header and the BGR image of a record. ``iscolor`` is 1 for colour, 0 for grey and -1 for as it is stored."""
+    """The ``IRHeader`` and the image of a record, as a NumPy array with blue first. It needs OpenCV.
+
+    Parameters
+    ----------
+    s
+        A record that ``pack_img`` made.
+    iscolor
+        1 for the shape (height, width, 3), 0 for grey of shape (height, width), and -1 for as it is stored.
+    """
     header, content = unpack(s)
     return header, decoding.decode(bytes(content), iscolor, f"the image of record {header.id}")

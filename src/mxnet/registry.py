@@ -26,7 +26,10 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
     table = _REGISTRY[base_class]
 
     def register(klass: type, name: str | None = None) -> type:
-        """Enter the class under ``name``, or else under its own name. Case does not matter."""
+        """Enter the class ``klass`` under ``name``, or else under its own name, and return it.
+
+        Case does not matter. Taking a name that is in use gives a warning.
+        """
         if not (isinstance(klass, type) and issubclass(klass, base_class)):
             raise AssertionError(f"A registered {nickname} must be a subclass of {base_class.__name__}, got {klass!r}.")
         key = (name or klass.__name__).lower()
@@ -39,10 +42,15 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
 
 
 def get_alias_func(base_class: type, nickname: str) -> Callable[..., Callable[[Any], Any]]:
-    """Return ``alias``, for which ``@alias("a", "b")`` enters a subclass of ``base_class`` under more names."""
+    """Return ``alias``, for which ``@alias("a", "b")`` enters a subclass of ``base_class`` under more names.
+
+    Messages call such a class a ``nickname``.
+    """
     register = get_register_func(base_class, nickname)
 
     def alias(*aliases: str) -> Callable[[Any], Any]:
+        """Return a decorator that enters a class under each of the names ``aliases``."""
+
         def decorate(klass: type) -> type:
             for name in aliases:
                 register(klass, name)
@@ -54,13 +62,22 @@ def get_alias_func(base_class: type, nickname: str) -> Callable[..., Callable[[A
 
 
 def get_create_func(base_class: type, nickname: str) -> Callable[..., Any]:
-    """Return a function that makes an instance of a registered subclass of ``base_class``."""
+    """Return a function that makes an instance of a registered subclass of ``base_class``.
+
+    Messages call such a class a ``nickname``, which is also the keyword that may hold its name.
+    """
     table = _REGISTRY[base_class]
 
     def create(*args: Any, **kwargs: Any) -> Any:
         """Make an object from a name and its arguments, from a dict, or from JSON. An instance is passed through.
 
-        The JSON is ``["name", {arguments}]``, or an object that holds the name beside the arguments.
+        Parameters
+        ----------
+        *args
+            First a registered name in any case, and then arguments for its class. Or, alone: an instance, the JSON
+            ``["name", {arguments}]``, or a dict or JSON object that holds the name beside the arguments.
+        **kwargs
+            Arguments for the class.
         """
         if args:
             wanted, args = args[0], args[1:]

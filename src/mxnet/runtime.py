@@ -16,6 +16,8 @@ INT64_TENSOR_SIZE SIGNAL_HANDLER DEBUG TVM_OP"""
 
 @dataclass(frozen=True, repr=False)
 class Feature:
+    """One of MXNet's build options: its ``name``, and whether it is ``enabled`` in this install."""
+
     name: str
     enabled: bool
 
@@ -31,7 +33,13 @@ def feature_list() -> list[Feature]:
 
 
 class Features(OrderedDict[str, Feature]):
-    """Each feature by its name. There is one instance."""
+    """Each ``Feature`` by its name. There is one instance.
+
+    Examples
+    --------
+    >>> mx.runtime.Features().is_enabled("int64_tensor_size")
+    True
+    """
 
     instance: ClassVar[Features | None] = None
 
@@ -45,7 +53,7 @@ class Features(OrderedDict[str, Feature]):
         return repr(list(self.values()))
 
     def is_enabled(self, feature_name: str) -> bool:
-        """Whether a feature is on. Case does not matter."""
+        """Whether the feature ``feature_name``, in any case, is on. An unknown name raises RuntimeError."""
         if feature_name.upper() not in self:
             raise RuntimeError(f"There is no feature {feature_name!r}. The features are {', '.join(self)}.")
         return self[feature_name.upper()].enabled

@@ -64,7 +64,26 @@ def print_summary(
 ) -> None:
     """Print each layer's output shape, parameter count and inputs, and the total count.
 
-    Shapes and counts need ``shape``, the inputs' shapes by name. ``positions`` are the columns' right edges.
+    Output shapes leave out the batch axis. Shared weights count once, and auxiliary states do not count.
+
+    Parameters
+    ----------
+    symbol
+        The graph. For a Gluon block, pass ``net(mx.sym.var("data"))``.
+    shape
+        The inputs' shapes by name. Without it, shapes are blank and counts are 0.
+    line_length
+        The table's width, in characters.
+    positions
+        The right edges of the four columns: shares of the width if the last is at most 1, and else characters.
+
+    Examples
+    --------
+    >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=3, name="fc")
+    >>> mx.viz.print_summary(net, shape={"data": (1, 4)})
+    ___...
+    Total params: 15
+    ___...
     """
     nodes, shapes = _nodes(symbol), _inferred(symbol, "shape", shape)
     edges = [int(line_length * each) if positions[-1] <= 1 else int(each) for each in positions]
@@ -120,7 +139,23 @@ def plot_network(
     node_attrs: Mapping[str, str] | None = None,
     hide_weights: bool = True,
 ) -> Any:
-    """The graph as a ``graphviz.Digraph``. With the inputs' ``shape`` or ``dtype`` by name, edges show theirs."""
+    """The graph as a ``graphviz.Digraph``, which a notebook shows and ``render()`` writes. It needs ``graphviz``.
+
+    Parameters
+    ----------
+    symbol
+        The graph. For a Gluon block, pass ``net(mx.sym.var("data"))``.
+    title
+        The picture's name, from which its file is named.
+    save_format
+        The format that ``render()`` writes, such as "pdf", "png" or "svg".
+    shape, dtype
+        The inputs' shapes and types by name. With them, each edge shows its own, without the batch axis.
+    node_attrs
+        Graphviz attributes for all nodes, which win over the defaults.
+    hide_weights
+        Leave out the variables that are named as weights, biases or BatchNorm's parameters and statistics.
+    """
     try:
         import graphviz  # type: ignore[import-untyped, import-not-found, unused-ignore]
     except ImportError as error:

@@ -14,40 +14,60 @@ from mxnet.ndarray import NDArray, zeros_like
 
 
 def set_is_training(is_train: bool) -> bool:
-    """Switch training and recording on or off, and return whether recording was on."""
+    """Set both training and recording to ``is_train``, and return whether recording was on."""
     autograd.set_training(is_train)
     return autograd.set_recording(is_train)
 
 
 class TrainingStateScope(Scope):
-    """A ``with`` block in which training and recording are both on, or both off."""
+    """A ``with`` block in which training and recording are both ``enter_state``."""
 
     def __init__(self, enter_state: bool) -> None:
         super().__init__(bool(enter_state), bool(enter_state))
 
 
 def train_section() -> TrainingStateScope:
+    """A ``with`` block that records, in training mode. New code uses ``mx.autograd.record``."""
     return TrainingStateScope(True)
 
 
 def test_section() -> TrainingStateScope:
+    """A ``with`` block that does not record, in prediction mode. New code uses ``mx.autograd.pause``."""
     return TrainingStateScope(False)
 
 
 def backward(outputs: Sequence[NDArray], out_grads: Any = None, retain_graph: bool = False) -> None:
-    """Fill the gradients of the variables that a list of arrays was computed from."""
+    """Fill the gradients of the variables that a list of arrays was computed from.
+
+    Parameters
+    ----------
+    outputs
+        A list of recorded NDArrays.
+    out_grads
+        The gradient of each output. None stands for ones.
+    retain_graph
+        Keep the recording, for another backward pass.
+    """
     if not isinstance(outputs, list | tuple):
         raise AssertionError(f"outputs must be a list of NDArrays, got {type(outputs).__name__}.")
     autograd.backward(outputs, out_grads, retain_graph)
 
 
 def compute_gradient(outputs: Sequence[NDArray]) -> None:
-    """``backward`` from gradients of 1."""
+    """``backward`` for the list ``outputs``, from gradients of 1."""
     backward(outputs)
 
 
 def grad_and_loss(func: Callable[..., Any], argnum: int | list[int] | None = None) -> Callable[..., tuple[Any, Any]]:
-    """A function that gives the gradients of ``func`` for the arguments at ``argnum`` (or all), and its result."""
+    """Turn a function into one that returns a list of its gradients, and its result.
+
+    Parameters
+    ----------
+    func
+        A function from NDArrays to an NDArray or a list of them.
+    argnum
+        The position of the argument to differentiate by, or a list of positions. None stands for all.
+    """
 
     @functools.wraps(func)
     def differentiated(*args: Any) -> tuple[list[NDArray], Any]:
@@ -65,6 +85,6 @@ def grad_and_loss(func: Callable[..., Any], argnum: int | list[int] | None = Non
 
 
 def grad(func: Callable[..., Any], argnum: int | list[int] | None = None) -> Callable[..., list[NDArray]]:
-    """``grad_and_loss`` without the result."""
+    """``grad_and_loss`` without the result: the gradients of ``func`` for the arguments at ``argnum``, or for all."""
     both = grad_and_loss(func, argnum)
     return functools.wraps(func)(lambda *args: both(*args)[0])

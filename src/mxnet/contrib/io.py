@@ -11,7 +11,17 @@ from mxnet.ndarray import NDArray
 
 
 class DataLoaderIter(DataIter):
-    """The (data, label) batches of a ``DataLoader`` as an iterator. A short batch is padded with zeros."""
+    """The (data, label) batches of a ``DataLoader`` as an iterator. A short batch is padded with zeros.
+
+    Parameters
+    ----------
+    loader
+        Gives pairs of NDArrays. Its first batch decides the batch size and the shapes.
+    data_name, label_name
+        The names in ``provide_data`` and ``provide_label``.
+    dtype
+        The type that data and labels are converted to.
+    """
 
     def __init__(
         self, loader: Iterable[Any], data_name: str = "data", label_name: str = "softmax_label", dtype: Any = "float32"

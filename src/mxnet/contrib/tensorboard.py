@@ -8,7 +8,15 @@ from typing import Any
 
 
 class LogMetricsCallback:
-    """A callback of ``fit`` that writes the metrics against the epoch. It needs ``tensorboardX`` or ``mxboard``."""
+    """A callback of ``fit`` that writes the metrics against the epoch. It needs ``tensorboardX`` or ``mxboard``.
+
+    Parameters
+    ----------
+    logging_dir
+        The folder for the event files.
+    prefix
+        If given, each metric's tag is ``prefix-name``, which tells training from validation.
+    """
 
     def __init__(self, logging_dir: str, prefix: str | None = None) -> None:
         package = next(filter(importlib.util.find_spec, ("tensorboardX", "mxboard")), None)

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.images import colors
-from mxnet.image import geometry
+from mxnet.image import _docs, geometry
 from mxnet.image.geometry import Size
 from mxnet.ndarray import NDArray
 
@@ -43,7 +44,11 @@ class Described:
 
 
 class Augmenter(Described):
-    """The base of augmenters. A subclass defines ``__call__``."""
+    """The base of augmenters. A subclass defines ``__call__``.
+
+    An augmenter is called with an NDArray of shape (height, width, channels), and returns one. Those that change
+    colours take RGB, and return float32 for integers. Keywords of the constructor are kept for ``dumps``.
+    """
 
     def __call__(self, src: NDArray) -> NDArray:
         raise NotImplementedError(f"{type(self).__name__} must define __call__.")
@@ -64,11 +69,18 @@ class _Group(Augmenter):
 
 
 class SequentialAug(_Group):
-    """The augmenters ``ts``, in order."""
+    """Applies the list of augmenters ``ts``, in order.
+
+    Examples
+    --------
+    >>> augment = mx.image.SequentialAug([mx.image.ResizeAug(4), mx.image.CenterCropAug((4, 4))])
+    >>> augment(mx.nd.zeros((8, 12, 3))).shape
+    (4, 4, 3)
+    """
 
 
 class RandomOrderAug(_Group):
-    """The augmenters ``ts``, in a new order each time."""
+    """Applies the list of augmenters ``ts``, which it shuffles in place each time."""
 
     def __call__(self, src: NDArray) -> NDArray:
         random.shuffle(self.ts)
@@ -83,36 +95,73 @@ class _ToSize(Augmenter):
         self._keep(size=size, interp=interp)
 
 
+@fill_doc(interp=_docs.INTERP)
 class ResizeAug(_ToSize):
-    """Resizes in proportion, so that the shorter side is ``size``."""
+    """Resizes in proportion, so that the shorter side is ``size``.
+
+    Parameters
+    ----------
+    size
+        The new length of the shorter side, in pixels.
+    {interp}
+    """
 
     def __call__(self, src: NDArray) -> NDArray:
         return geometry.resize_short(src, self.size, self.interp)
 
 
+@fill_doc(size=_docs.SIZE, interp=_docs.INTERP)
 class ForceResizeAug(_ToSize):
-    """Resizes to ``size`` (width, height), whatever the proportions."""
+    """Resizes to ``size`` (width, height), whatever the proportions.
+
+    Parameters
+    ----------
+    {size}
+    {interp}
+    """
 
     def __call__(self, src: NDArray) -> NDArray:
         return geometry.resize_to(src, self.size, self.interp)
 
 
+@fill_doc(size=_docs.SIZE, interp=_docs.INTERP)
 class RandomCropAug(_ToSize):
-    """Crops ``size`` (width, height) at a random place."""
+    """Crops ``size`` (width, height) at a random place.
+
+    Parameters
+    ----------
+    {size}
+    {interp}
+    """
 
     def __call__(self, src: NDArray) -> NDArray:
         return geometry.random_crop(src, self.size, self.interp)[0]
 
 
+@fill_doc(size=_docs.SIZE, interp=_docs.INTERP)
 class CenterCropAug(_ToSize):
-    """Crops ``size`` (width, height) from the middle."""
+    """Crops ``size`` (width, height) from the middle.
+
+    Parameters
+    ----------
+    {size}
+    {interp}
+    """
 
     def __call__(self, src: NDArray) -> NDArray:
         return geometry.center_crop(src, self.size, self.interp)[0]
 
 
+@fill_doc(size=_docs.SIZE, interp=_docs.INTERP, area=_docs.AREA)
 class RandomSizedCropAug(_ToSize):
-    """Crops a random share ``area`` with an aspect in the range ``ratio``, and resizes it to ``size``."""
+    """Crops a random area and aspect and resizes it, as ``random_size_crop`` does.
+
+    Parameters
+    ----------
+    {size}
+    {interp}
+    {area}
+    """
 
     area: Any
     ratio: Sequence[float]
@@ -125,7 +174,13 @@ class RandomSizedCropAug(_ToSize):
 
 
 class HorizontalFlipAug(Augmenter):
-    """Mirrors left and right, with probability ``p``."""
+    """Mirrors left and right, with probability ``p``.
+
+    Examples
+    --------
+    >>> mx.image.HorizontalFlipAug(1)(mx.nd.array([[[1], [2]]])).asnumpy().tolist()
+    [[[2.0], [1.0]]]
+    """
 
     p: float
 
@@ -218,8 +273,14 @@ class HueJitterAug(Augmenter):
         return _mixed(src, colors.FROM_YIQ @ turn @ colors.TO_YIQ)
 
 
+@fill_doc(jitter=_docs.JITTER)
 class ColorJitterAug(RandomOrderAug):
-    """Jitters brightness, contrast and saturation, in a random order. A spread of 0 leaves one out."""
+    """Jitters brightness, contrast and saturation, in a random order.
+
+    Parameters
+    ----------
+    {jitter}
+    """
 
     def __init__(self, brightness: float, contrast: float, saturation: float) -> None:
         spreads = {BrightnessJitterAug: brightness, ContrastJitterAug: contrast, SaturationJitterAug: saturation}
@@ -227,7 +288,17 @@ class ColorJitterAug(RandomOrderAug):
 
 
 class LightingAug(Augmenter):
-    """Adds the columns of ``eigvec``, each times its ``eigval`` and a normal draw of deviation ``alphastd``."""
+    """Adds one random colour to all pixels: ``eigvec @ (alpha * eigval)``, for three normal draws ``alpha``.
+
+    Parameters
+    ----------
+    alphastd
+        The standard deviation of the draws.
+    eigval
+        The three eigenvalues of the data set's colours.
+    eigvec
+        Their eigenvectors, as the columns of a 3 × 3 matrix.
+    """
 
     alphastd: float
     eigval: Any
@@ -254,7 +325,22 @@ class RandomGrayAug(Augmenter):
 
 
 def color_normalize(src: NDArray, mean: Any, std: Any = None) -> NDArray:
-    """``(src - mean) / std``, where either may be None. A floating-point ``src`` is changed in place."""
+    """Return ``(src - mean) / std``.
+
+    Parameters
+    ----------
+    src
+        An NDArray of shape (height, width, channels). A floating-point one is changed in place, and others are copied
+        to float32.
+    mean, std
+        Numbers, or NDArrays with a value for each channel. None leaves that step out.
+
+    Examples
+    --------
+    >>> pixel = mx.nd.array([[[10, 20, 30]]])
+    >>> mx.image.color_normalize(pixel, mx.nd.array([10, 10, 10]), 5).asnumpy().tolist()
+    [[[0.0, 2.0, 4.0]]]
+    """
     src = _floating(src)
     if mean is not None:
         src -= mean
@@ -286,7 +372,15 @@ def _statistic(name: str, value: Any, of_imagenet: np.ndarray) -> Any:
 def color_augmenters(
     mean: Any, std: Any, jitter: tuple[float, float, float], hue: float, pca_noise: float, rand_gray: float
 ) -> list[Augmenter]:
-    """The end of both standard lists: to float32, the random changes of colour that are asked for, normalisation."""
+    """The end of both standard lists: to float32, the random changes of colour that are asked for, normalisation.
+
+    Parameters
+    ----------
+    mean, std, hue, pca_noise, rand_gray
+        As in ``CreateAugmenter``.
+    jitter
+        Its ``brightness``, ``contrast`` and ``saturation``.
+    """
     mean, std = _statistic("mean", mean, colors.IMAGENET_MEAN), _statistic("std", std, colors.IMAGENET_STD)
     candidates = [
         (True, CastAug()),
@@ -299,6 +393,7 @@ def color_augmenters(
     return [augmenter for wanted, augmenter in candidates if wanted]
 
 
+@fill_doc(standard=_docs.STANDARD, jitter=_docs.JITTER)
 def CreateAugmenter(
     data_shape: Sequence[int],
     resize: int = 0,
@@ -317,7 +412,22 @@ def CreateAugmenter(
 ) -> list[Augmenter]:
     """The usual list for classification: resize, crop to ``data_shape``, mirror, change colours, normalise.
 
-    ``rand_resize`` makes the random crop's size and aspect random too. ``mean=True`` and ``std=True`` are ImageNet's.
+    The list takes RGB images and ends in float32.
+
+    Parameters
+    ----------
+    {standard}
+    rand_crop
+        Crop at a random place, instead of from the middle.
+    rand_resize
+        With ``rand_crop``, crop 8% to 100% of the area at an aspect of 3/4 to 4/3, and resize that.
+    {jitter}
+
+    Examples
+    --------
+    >>> steps = mx.image.CreateAugmenter((3, 8, 8), resize=10, rand_mirror=True)
+    >>> [type(step).__name__ for step in steps]
+    ['ResizeAug', 'CenterCropAug', 'HorizontalFlipAug', 'CastAug']
     """
     if rand_resize and not rand_crop:
         raise AssertionError("rand_resize=True needs rand_crop=True.")

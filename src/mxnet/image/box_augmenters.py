@@ -12,8 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.images import boxes
+from mxnet.image._docs import BOX_CROP, JITTER, STANDARD
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_augmenters
 from mxnet.image.geometry import fixed_crop
 from mxnet.ndarray import NDArray
@@ -23,14 +25,19 @@ Example = tuple[NDArray, np.ndarray]
 
 
 class DetAugmenter(Described):
-    """The base of augmenters for detection. A subclass defines ``__call__``."""
+    """The base of augmenters for detection. A subclass defines ``__call__``.
+
+    One is called with an NDArray of shape (height, width, channels) and a NumPy array of objects, and returns both. An
+    object is a row: a class, then xmin, ymin, xmax and ymax from 0 to 1, then any extras. Keywords of the constructor
+    are kept for ``dumps``.
+    """
 
     def __call__(self, src: NDArray, label: np.ndarray) -> Example:
         raise NotImplementedError(f"{type(self).__name__} must define __call__.")
 
 
 class DetBorrowAug(DetAugmenter):
-    """Applies an ordinary augmenter that moves no object."""
+    """Applies ``augmenter``, an ordinary one, to the image alone. It must move no object within the frame."""
 
     def __init__(self, augmenter: Augmenter) -> None:
         if not isinstance(augmenter, Augmenter):
@@ -46,7 +53,7 @@ class DetBorrowAug(DetAugmenter):
 
 
 class DetRandomSelectAug(DetAugmenter):
-    """Applies one of ``aug_list``, or with probability ``skip_prob`` none."""
+    """Applies one of the ``DetAugmenter`` objects in ``aug_list`` at random, or with probability ``skip_prob`` none."""
 
     def __init__(self, aug_list: Any, skip_prob: float = 0) -> None:
         self.aug_list = list(aug_list) if isinstance(aug_list, list | tuple) else [aug_list]
@@ -63,7 +70,14 @@ class DetRandomSelectAug(DetAugmenter):
 
 
 class DetHorizontalFlipAug(DetAugmenter):
-    """Mirrors left and right, with probability ``p``."""
+    """Mirrors the image and its boxes left and right, with probability ``p``.
+
+    Examples
+    --------
+    >>> objects = np.array([[3, 0, 0, 0.25, 1]])
+    >>> mx.image.DetHorizontalFlipAug(1)(mx.nd.zeros((4, 4, 3)), objects)[1].tolist()
+    [[3.0, 0.75, 0.0, 1.0, 1.0]]
+    """
 
     p: float
 
@@ -107,11 +121,13 @@ class _Reframing(DetAugmenter):
         return width, height
 
 
+@fill_doc(box_crop=BOX_CROP)
 class DetRandomCropAug(_Reframing):
-    """Crops so that every object in view has more than ``min_object_covered`` of its area there.
+    """Crops at random so that at least one object stays, and gives the boxes within the crop.
 
-    Objects that keep no more than ``min_eject_coverage`` are dropped. If ``max_attempts`` draws give no crop with an
-    object, the image stays as it is.
+    Parameters
+    ----------
+    {box_crop}
     """
 
     min_object_covered: float
@@ -148,7 +164,19 @@ class DetRandomCropAug(_Reframing):
 
 
 class DetRandomPadAug(_Reframing):
-    """Puts the image at a random place on a larger one of the colour ``pad_val``."""
+    """Puts the image at a random place on a larger one, which makes its objects smaller.
+
+    Parameters
+    ----------
+    aspect_ratio_range
+        The range of the new image's width over its height.
+    area_range
+        The range of the new image's area over the old one's. It must reach above 1.
+    max_attempts
+        How many sizes are drawn before the image is left as it is.
+    pad_val
+        The colour around the image: a value for each channel, or one for all.
+    """
 
     pad_val: Sequence[float]
 
@@ -179,6 +207,7 @@ class DetRandomPadAug(_Reframing):
         return src, label
 
 
+@fill_doc(box_crop=BOX_CROP)
 def CreateMultiRandCropAugmenter(
     min_object_covered: Any = 0.1,
     aspect_ratio_range: Any = (0.75, 1.33),
@@ -187,7 +216,16 @@ def CreateMultiRandCropAugmenter(
     max_attempts: Any = 50,
     skip_prob: float = 0,
 ) -> DetRandomSelectAug:
-    """A choice among ``DetRandomCropAug``s. An option that is a list has a value for each; others are shared."""
+    """A random choice among several ``DetRandomCropAug`` objects.
+
+    An option that is a list has a value for each of them, and any other is shared. So write a range as a tuple.
+
+    Parameters
+    ----------
+    {box_crop}
+    skip_prob
+        The probability of not cropping.
+    """
     options = min_object_covered, aspect_ratio_range, area_range, min_eject_coverage, max_attempts
     lists = [each if isinstance(each, list) else [each] for each in options]
     count = max(map(len, lists))
@@ -197,6 +235,7 @@ def CreateMultiRandCropAugmenter(
     return DetRandomSelectAug(crops, skip_prob)
 
 
+@fill_doc(standard=STANDARD, jitter=JITTER, box_crop=BOX_CROP)
 def CreateDetAugmenter(
     data_shape: Sequence[int],
     resize: int = 0,
@@ -221,7 +260,17 @@ def CreateDetAugmenter(
 ) -> list[DetAugmenter]:
     """The usual list for detection: resize, crop, mirror, pad, stretch to ``data_shape``, change colours, normalise.
 
-    ``rand_crop``, ``rand_pad`` and ``rand_gray`` are probabilities. ``area_range`` covers both crops and padding.
+    ``area_range`` covers both crops and padding: padding uses its part above 1.
+
+    Parameters
+    ----------
+    {standard}
+    rand_crop, rand_pad
+        The probabilities of cropping and of padding.
+    {jitter}
+    {box_crop}
+    pad_val
+        The colour of the padding: a value for each channel, or one for all.
     """
     steps: list[Any] = [ResizeAug(resize, inter_method)] if resize > 0 else []
     if rand_crop > 0:

@@ -9,19 +9,37 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.images import boxes, colors, opencv
+from mxnet.image._docs import SOURCES
 from mxnet.image.box_augmenters import CreateDetAugmenter, Example
 from mxnet.image.iterator import ImageIter, _numpy
 from mxnet.ndarray import NDArray
 
 
+@fill_doc(sources=SOURCES)
 class ImageDetIter(ImageIter):
     """Batches of images, each with a label of ``label_shape``: a row for each object, and then rows of -1.
 
-    A stored label is the width of its header, the width of an object, the rest of the header, and the objects.
-    Without ``aug_list``, further keywords go to ``CreateDetAugmenter``. The rest is as in ``ImageIter``.
+    A stored label is the width of its header, the width of an object, the rest of the header, and the objects. An
+    object is a class, then xmin, ymin, xmax and ymax from 0 to 1, then any extras. The constructor reads all labels, to
+    find the most objects in an image.
+
+    Parameters
+    ----------
+    {sources}
+    **kwargs
+        Without ``aug_list``, the options of ``CreateDetAugmenter``.
+
+    Examples
+    --------
+    >>> label = [2, 5, 7, 0.25, 0.25, 0.5, 1]  # one object, of class 7
+    >>> with mx.recordio.MXRecordIO("boxes.rec", "w") as writer:
+    ...     writer.write(mx.recordio.pack_img((0, label, 0, 0), np.zeros((10, 12, 3), np.uint8)))
+    >>> next(mx.image.ImageDetIter(1, (3, 8, 8), path_imgrec="boxes.rec")).label[0].asnumpy().tolist()
+    [[[7.0, 0.25, 0.25, 0.5, 1.0]]]
     """
 
     def __init__(
@@ -51,7 +69,15 @@ class ImageDetIter(ImageIter):
         self.provide_label = [(label_name, (batch_size, *self.label_shape))]
 
     def reshape(self, data_shape: Sequence[int] | None = None, label_shape: Sequence[int] | None = None) -> None:
-        """Change the shapes of later batches. The augmenters must give the new ``data_shape``."""
+        """Change the shapes of later batches. None keeps a shape.
+
+        Parameters
+        ----------
+        data_shape
+            (3, height, width). The augmenters stay as they are, and must give this size.
+        label_shape
+            (objects, values of an object). Only the first can change, and only upwards.
+        """
         if data_shape is not None:
             self.check_data_shape(data_shape)
             self.data_shape = tuple(data_shape)
@@ -62,12 +88,16 @@ class ImageDetIter(ImageIter):
             self.provide_label = [(self.provide_label[0][0], (self.batch_size, *label_shape))]
 
     def check_label_shape(self, label_shape: Sequence[int]) -> None:
+        """Raise ValueError unless ``label_shape`` has the present width, and at least the present number of rows."""
         rows, width = self.label_shape
         if len(label_shape) != 2 or label_shape[0] < rows or label_shape[1] != width:
             raise ValueError(f"label_shape must be ({rows} or more, {width}), got {label_shape}.")
 
     def sync_label_shape(self, it: ImageDetIter, verbose: bool = False) -> ImageDetIter:
-        """Give this iterator and ``it`` the larger of their label shapes, and return ``it``."""
+        """Give this iterator and ``it`` the larger of their label shapes, and return ``it``.
+
+        With ``verbose``, the shape is logged.
+        """
         if not isinstance(it, ImageDetIter) or it.label_shape[1] != self.label_shape[1]:
             raise AssertionError(f"Expected an ImageDetIter whose objects have {self.label_shape[1]} values too.")
         shape = max(self.label_shape, it.label_shape)
@@ -94,9 +124,26 @@ class ImageDetIter(ImageIter):
         window_name: str = "draw_next",
         id2labels: Mapping[int, str] | None = None,
     ) -> Iterator[np.ndarray]:
-        """The remaining images as BGR bytes, augmented and with their boxes drawn.
+        """Yield the epoch's remaining images, augmented and with their boxes drawn.
 
-        ``mean`` and ``std`` undo a normalisation. ``waitKey`` also shows each one, for so many milliseconds.
+        Each is a uint8 NumPy array of shape (height, width, 3), blue first.
+
+        Parameters
+        ----------
+        color
+            The boxes' (red, green, blue). With None, each has a random colour.
+        thickness
+            The width of the lines, in pixels.
+        mean, std
+            The normalisation to undo: arrays, True for ImageNet's, or None.
+        clip
+            Hold the values between 0 and 255 before they become bytes.
+        waitKey
+            If given, also show each image in a window for so many milliseconds; 0 waits for a key.
+        window_name
+            The title of that window.
+        id2labels
+            A dict from class numbers to the captions of their boxes.
         """
         cv = opencv.cv2()
         mean = colors.IMAGENET_MEAN if mean is True else 0 if mean is None else _numpy(mean)

@@ -10,11 +10,13 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet import recordio
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats import image_list
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.labels import first_rounded
 from mxnet._core.images import opencv
+from mxnet.image._docs import SOURCES
 from mxnet.image.augmenters import CreateAugmenter
 from mxnet.io.base import DataBatch, DataIter, check_batching
 from mxnet.ndarray import NDArray
@@ -28,16 +30,30 @@ def _numpy(values: Any) -> np.ndarray:
     return values.asnumpy() if isinstance(values, NDArray) else np.asarray(values)
 
 
+@fill_doc(sources=SOURCES)
 class ImageIter(DataIter):
-    """Batches of RGB images of ``data_shape``, from ``path_imgrec`` or from the files under ``path_root``.
+    """Batches of augmented RGB images, from a record file or from a list of image files.
 
-    The files are named by ``path_imglist`` (a ``.lst`` file) or by ``imglist`` (items of labels and then a path). With
-    records, a list replaces their labels; that, ``shuffle`` and ``num_parts`` need ``path_imgidx``. Without
-    ``aug_list``, further keywords go to ``CreateAugmenter``. Batches are float32; ``dtype`` is that of the labels
-    that ``next_sample`` takes from a list.
+    Batches are float32, of shape (batch_size, 3, height, width). A subclass may override any step: ``next_sample``,
+    ``imdecode``, ``check_valid_image``, ``augmentation_transform`` and ``postprocess_data``.
 
-    A subclass may override any step: ``next_sample``, ``imdecode``, ``check_valid_image``,
-    ``augmentation_transform`` and ``postprocess_data``.
+    Parameters
+    ----------
+    {sources}
+    label_width
+        The number of labels of each image. With 1, a batch of labels has one axis.
+    dtype
+        The type of the labels that ``next_sample`` takes from a list: "float32", "float64", "int32" or "int64".
+    **kwargs
+        Without ``aug_list``, the options of ``CreateAugmenter``.
+
+    Examples
+    --------
+    >>> with mx.recordio.MXRecordIO("train.rec", "w") as writer:
+    ...     writer.write(mx.recordio.pack_img((0, 4, 0, 0), np.zeros((10, 12, 3), np.uint8)))
+    >>> batch = next(mx.image.ImageIter(1, (3, 8, 8), path_imgrec="train.rec", rand_mirror=True))
+    >>> batch.data[0].shape, batch.label[0].asnumpy().tolist()
+    ((1, 3, 8, 8), [4.0])
     """
 
     def __init__(
@@ -155,6 +171,7 @@ class ImageIter(DataIter):
         return DataBatch([adopt(np.stack(images))], [adopt(np.stack(labels))], pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
+        """Raise ValueError unless ``data_shape`` is (3, height, width)."""
         if len(data_shape) != 3 or data_shape[0] != 3:
             raise ValueError(f"data_shape must be (3, height, width), got {data_shape}.")
 
@@ -164,21 +181,21 @@ class ImageIter(DataIter):
             raise RuntimeError("The image has no axes.")
 
     def imdecode(self, s: bytes) -> NDArray:
-        """The RGB pixels of an encoded image."""
+        """The RGB pixels of ``s``, the bytes of an image file, as uint8 of shape (height, width, 3)."""
         return decoded(s, self._origin)
 
     def read_image(self, fname: FilePath) -> bytes:
-        """The content of a file under ``path_root``."""
+        """The bytes of the file ``fname`` under ``path_root``."""
         return opencv.read_bytes(image_list.locate(self.path_root, fname))
 
     def augmentation_transform(self, data: NDArray) -> NDArray:
-        """The image after all augmenters."""
+        """The image ``data``, of shape (height, width, 3), after all augmenters."""
         for augmenter in self.auglist:
             data = augmenter(data)
         return data
 
     def postprocess_data(self, datum: NDArray) -> NDArray:
-        """The image as a batch holds it: channels first."""
+        """The augmented image ``datum`` as a batch holds it: channels first."""
         return datum.transpose((2, 0, 1))
 
     def _augmenters(self, given: list[Any] | None, options: dict[str, Any]) -> list[Any]:

@@ -53,7 +53,19 @@ def _plain(value: Any) -> Any:
 
 
 class InitDesc(str):
-    """A parameter's name, with its symbol attributes and the initializer that the whole model was given."""
+    """A parameter's name, with its symbol attributes and the initializer that the whole model was given.
+
+    It is a string, and the first argument of a call to an initializer.
+
+    Parameters
+    ----------
+    name
+        The name. Its ending decides how the array is filled.
+    attrs
+        The variable's attributes. ``__init__`` among them is the parameter's own initializer, which wins.
+    global_init
+        The model's initializer, to which ``FusedRNN`` may hand the parts of its vector.
+    """
 
     attrs: dict[str, Any]
     global_init: Any
@@ -67,7 +79,20 @@ class InitDesc(str):
 class Initializer:
     """The base of all initializers. A subclass defines ``_init_weight(name, array)``.
 
-    It passes its arguments on by keyword to this constructor, which keeps them for ``dumps``.
+    A program hands one to ``Block.initialize`` or ``Module.fit``. A call ``init(InitDesc(name), array)`` fills the
+    array in place, by the name's ending: ``weight`` gets the subclass's values, ``bias`` and ``beta`` get 0, and
+    ``gamma`` gets 1. An initializer that is a parameter's own fills it whatever its name.
+
+    A subclass passes its arguments on by keyword to this constructor, which keeps them for ``dumps``.
+
+    Examples
+    --------
+    >>> weight, bias = mx.nd.empty(2), mx.nd.empty(2)
+    >>> init = mx.init.Constant(3)
+    >>> init(mx.init.InitDesc("fc_weight"), weight)
+    >>> init(mx.init.InitDesc("fc_bias"), bias)
+    >>> weight.asnumpy().tolist(), bias.asnumpy().tolist()
+    ([3.0, 3.0], [0.0, 0.0])
     """
 
     def __init__(self, **kwargs: Any) -> None:
@@ -76,7 +101,15 @@ class Initializer:
         self._print_func: Callable[[NDArray], str] | None = None
 
     def set_verbosity(self, verbose: bool = False, print_func: Callable[[NDArray], str] | None = None) -> Self:
-        """Log each filled array with ``print_func(array)``, by default its root mean square."""
+        """Choose whether each filled array is logged, and return this initializer.
+
+        Parameters
+        ----------
+        verbose
+            Whether to log, at the level INFO.
+        print_func
+            Gives the text for an array. By default it is the root mean square.
+        """
         self._verbose = verbose
         self._print_func = print_func or _root_mean_square
         return self

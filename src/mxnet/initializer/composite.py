@@ -18,7 +18,24 @@ _GATES = {"rnn_relu": [""], "rnn_tanh": [""], "lstm": ["_i", "_f", "_c", "_o"], 
 
 
 class Load:
-    """Copies from ``param``, a dict of arrays or a file that holds one. Other names go to ``default_init``."""
+    """Copies each parameter from a saved array of the same name and shape.
+
+    Parameters
+    ----------
+    param
+        A dict of arrays, or the path of a file that holds one. The prefixes ``arg:`` and ``aux:`` are dropped.
+    default_init
+        The initializer for names that ``param`` lacks. With None, such a name is an error.
+    verbose
+        Log how each parameter was filled.
+
+    Examples
+    --------
+    >>> weight = mx.nd.zeros(2)
+    >>> mx.init.Load({"arg:fc_weight": mx.nd.array([1, 2])})("fc_weight", weight)
+    >>> weight.asnumpy().tolist()
+    [1.0, 2.0]
+    """
 
     def __init__(
         self,
@@ -48,7 +65,24 @@ class Load:
 
 
 class Mixed:
-    """Uses the initializer of the first regular expression in ``patterns`` that matches the start of the name."""
+    """Chooses an initializer by the parameter's name.
+
+    Parameters
+    ----------
+    patterns
+        Regular expressions. The first that matches the start of the name counts, and none is an error: end with
+        ``".*"`` to give a default.
+    initializers
+        One for each pattern.
+
+    Examples
+    --------
+    >>> init = mx.init.Mixed(["head_", ".*"], [mx.init.Constant(2), mx.init.Zero()])
+    >>> weight = mx.nd.empty(2)
+    >>> init(mx.init.InitDesc("head_weight"), weight)
+    >>> weight.asnumpy().tolist()
+    [2.0, 2.0]
+    """
 
     def __init__(self, patterns: Sequence[str], initializers: Sequence[Fill]) -> None:
         if len(patterns) != len(initializers):
@@ -66,9 +100,22 @@ class Mixed:
 
 @register
 class FusedRNN(Initializer):
-    """Fills the flat parameter vector of the ``RNN`` operator gate by gate, with ``init`` or the model's initializer.
+    """Fills the flat parameter vector of the ``RNN`` operator gate by gate, as if each were a parameter of its own.
 
-    The forget gates' biases of an LSTM get ``forget_bias``.
+    Parameters
+    ----------
+    init
+        The initializer of the parts, or its name or JSON. None stands for the model's initializer.
+    num_hidden
+        The size of the hidden state.
+    num_layers
+        The number of stacked layers.
+    mode
+        "rnn_relu", "rnn_tanh", "lstm" or "gru".
+    bidirectional
+        Whether each layer has two directions.
+    forget_bias
+        The value of each bias of an LSTM's forget gates.
     """
 
     def __init__(

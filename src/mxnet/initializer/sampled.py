@@ -7,8 +7,15 @@ import math
 import numpy as np
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.initializer.base import Initializer, register
 from mxnet.ndarray import NDArray
+
+_FAN = """
+factor_type
+    The fan is the number of a unit's inputs for "in", of its outputs for "out", and their mean for "avg". For a
+    weight of shape (outputs, inputs, ...), both are multiplied by the sizes of the further axes.
+"""
 
 
 def _fill_uniform(arr: NDArray, bound: float) -> None:
@@ -21,7 +28,15 @@ def _fill_normal(arr: NDArray, sigma: float) -> None:
 
 @register
 class Uniform(Initializer):
-    """Draws uniformly from ``[-scale, scale]``."""
+    """Draws uniformly from ``[-scale, scale]``.
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(4, in_units=8)
+    >>> layer.initialize(mx.init.Uniform(0.5))
+    >>> bool(layer.weight.data().abs().max() <= 0.5)
+    True
+    """
 
     def __init__(self, scale: float = 0.07) -> None:
         super().__init__(scale=scale)
@@ -33,7 +48,15 @@ class Uniform(Initializer):
 
 @register
 class Normal(Initializer):
-    """Draws from a normal distribution with mean 0 and standard deviation ``sigma``."""
+    """Draws from a normal distribution with mean 0 and standard deviation ``sigma``.
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(200, in_units=200)
+    >>> layer.initialize(mx.init.Normal(sigma=0.5))
+    >>> round(float(layer.weight.data().asnumpy().std()), 1)
+    0.5
+    """
 
     def __init__(self, sigma: float = 0.01) -> None:
         super().__init__(sigma=sigma)
@@ -48,6 +71,14 @@ class Orthogonal(Initializer):
     """Makes the rows or the columns, whichever are fewer, orthogonal and of length ``scale`` (Saxe et al., 2013).
 
     Axes after the first count as one. ``rand_type``, "uniform" or "normal", is the noise that is orthogonalised.
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(2, in_units=5)
+    >>> layer.initialize(mx.init.Orthogonal(scale=1))
+    >>> weight = layer.weight.data().asnumpy()
+    >>> np.allclose(weight @ weight.T, np.eye(2), atol=1e-5)
+    True
     """
 
     def __init__(self, scale: float = 1.414, rand_type: str = "uniform") -> None:
@@ -66,11 +97,26 @@ class Orthogonal(Initializer):
 
 
 @register
+@fill_doc(fan=_FAN)
 class Xavier(Initializer):
     """Scales the draws by ``sqrt(magnitude / fan)``, to keep signals of one size from layer to layer.
 
-    That is the bound for ``rnd_type="uniform"`` and the standard deviation for ``"gaussian"``. The fan is the number
-    of a unit's inputs for ``factor_type="in"``, of its outputs for ``"out"``, and their mean for ``"avg"``.
+    The weight needs at least two axes.
+
+    Parameters
+    ----------
+    rnd_type
+        "uniform" takes that scale as the bound, and "gaussian" as the standard deviation.
+    {fan}
+    magnitude
+        The numerator. The defaults give the variance ``1 / fan`` (Glorot and Bengio, 2010).
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(8, in_units=16)
+    >>> layer.initialize(mx.init.Xavier())
+    >>> bool(layer.weight.data().abs().max() <= 0.5)  # sqrt(3 / 12)
+    True
     """
 
     def __init__(self, rnd_type: str = "uniform", factor_type: str = "avg", magnitude: float = 3) -> None:
@@ -97,8 +143,23 @@ class Xavier(Initializer):
 
 
 @register
+@fill_doc(fan=_FAN)
 class MSRAPrelu(Xavier):
-    """Normal draws of variance ``2 / ((1 + slope²) fan)``, for rectifiers of that negative slope (He et al., 2015)."""
+    """Normal draws of variance ``2 / ((1 + slope²) fan)``, for rectifiers of that negative slope (He et al., 2015).
+
+    Parameters
+    ----------
+    {fan}
+    slope
+        The rectifier's slope below 0. For ReLU it is 0.
+
+    Examples
+    --------
+    >>> layer = mx.gluon.nn.Dense(1000, in_units=50)
+    >>> layer.initialize(mx.init.MSRAPrelu("in", slope=0))
+    >>> round(float(layer.weight.data().asnumpy().var()), 2)  # 2 / 50
+    0.04
+    """
 
     def __init__(self, factor_type: str = "avg", slope: float = 0.25) -> None:
         super().__init__("gaussian", factor_type, 2 / (1 + slope**2))

@@ -36,11 +36,34 @@ def _init_data(data: Any, allow_empty: bool, default_name: str) -> Named:
 
 
 class NDArrayIter(DataIter):
-    """Batches from NDArrays, NumPy arrays (as float32) or HDF5 data sets: one, a list or a dict of them.
+    """Batches from arrays in memory, or from HDF5 data sets.
 
-    ``last_batch_handle`` says what becomes of the examples that do not fill a batch: ``'pad'`` fills it from the
-    start, ``'discard'`` drops them, and ``'roll_over'`` puts them first in the next epoch. The ``N`` in ``layout``
-    marks the axis of the examples.
+    Parameters
+    ----------
+    data
+        An NDArray, a NumPy array or an HDF5 data set, or a list or dict of them. The last two kinds are read as
+        float32. A batch holds the arrays in the order of their names.
+    label
+        The labels, in the same forms, or None.
+    batch_size
+        The number of examples in a batch.
+    shuffle
+        Give each epoch a new order, from NumPy's global generator.
+    last_batch_handle
+        What becomes of the examples that do not fill a batch: "pad" fills it from the start, "discard" drops them, and
+        "roll_over" puts them first in the next epoch.
+    data_name, label_name
+        The name of a lone array. Those of a list are called ``_0_data``, ``_1_data`` and so on, and a dict has its own.
+    layout
+        Its ``N`` marks the axis of the examples. An array without that axis uses its first.
+
+    Examples
+    --------
+    >>> batches = mx.io.NDArrayIter(np.zeros((3, 5)), np.array([7, 8, 9]), batch_size=2)
+    >>> for batch in batches:
+    ...     print(batch.data[0].shape, batch.label[0].asnumpy().tolist(), batch.pad)
+    (2, 5) [7.0, 8.0] 0
+    (2, 5) [9.0, 7.0] 1
     """
 
     def __init__(
@@ -73,10 +96,12 @@ class NDArrayIter(DataIter):
 
     @property
     def provide_data(self) -> list[DataDesc]:
+        """A ``DataDesc`` for each data array of a batch."""
         return self._describe(self.data)
 
     @property
     def provide_label(self) -> list[DataDesc]:
+        """A ``DataDesc`` for each label array of a batch."""
         return self._describe(self.label)
 
     def hard_reset(self) -> None:

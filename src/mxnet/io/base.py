@@ -10,7 +10,25 @@ import numpy as np
 
 
 class DataDesc(collections.namedtuple("DataDesc", ["name", "shape"])):
-    """The name and shape of an input, as a pair that also has a ``dtype`` and a ``layout`` such as ``'NCHW'``."""
+    """The name and shape of an input, as a pair that also has a ``dtype`` and a ``layout``.
+
+    Parameters
+    ----------
+    name
+        The name of the variable that the input feeds.
+    shape
+        The shape of a whole batch.
+    dtype
+        The type of the elements.
+    layout
+        A letter for each axis, such as "NCHW" or "TNC". ``N`` marks the axis of the examples.
+
+    Examples
+    --------
+    >>> name, shape = mx.io.DataDesc("data", (8, 3))
+    >>> name, shape
+    ('data', (8, 3))
+    """
 
     dtype: Any
     layout: str | None
@@ -25,18 +43,42 @@ class DataDesc(collections.namedtuple("DataDesc", ["name", "shape"])):
 
     @staticmethod
     def get_batch_axis(layout: str | None) -> int:
-        """The position of ``N`` in a layout: 0 without a layout, and -1 if it has none."""
+        """The position of ``N`` in ``layout``: 0 for None, and -1 if there is no ``N``."""
         return 0 if layout is None else layout.find("N")
 
     @staticmethod
     def get_list(shapes: Iterable[Any], types: Iterable[Any] | None) -> list[DataDesc]:
-        """Descriptions from pairs of name and shape and, if given, pairs of name and type."""
+        """Descriptions from ``shapes``, pairs of name and shape, and ``types``, pairs of name and type.
+
+        With None for the types, all are float32.
+        """
         type_of = collections.defaultdict(lambda: np.float32) if types is None else dict(types)
         return [DataDesc(name, shape, type_of[name]) for name, shape in shapes]
 
 
 class DataBatch:
-    """A list of data arrays and a list of label arrays. The last ``pad`` examples only fill the batch."""
+    """One batch, as an iterator gives it and a Module takes it. Each argument becomes an attribute.
+
+    Parameters
+    ----------
+    data
+        A list of NDArrays, one for each input.
+    label
+        A list of NDArrays, or None.
+    pad
+        How many examples at the end only fill the batch.
+    index
+        The numbers of the examples, if they are known.
+    bucket_key
+        The bucket that a ``BucketingModule`` uses for this batch.
+    provide_data, provide_label
+        Lists of ``DataDesc`` for this batch, where shapes differ from batch to batch.
+
+    Examples
+    --------
+    >>> print(mx.io.DataBatch([mx.nd.zeros((4, 2))], [mx.nd.zeros(4)]))
+    DataBatch: data shapes: [(4, 2)] label shapes: [(4,)]
+    """
 
     def __init__(
         self,
@@ -60,7 +102,11 @@ class DataBatch:
 
 
 class DataIter:
-    """The base of iterators. A subclass defines ``next``, or ``iter_next`` and the ``get`` methods."""
+    """The base of iterators. A subclass defines ``next``, or ``iter_next`` and the ``get`` methods.
+
+    A loop over one gives the ``DataBatch`` objects of an epoch, each of ``batch_size`` examples. Call ``reset`` before
+    the next. For a Module, a subclass also has ``provide_data`` and ``provide_label``, lists of ``DataDesc``.
+    """
 
     def __init__(self, batch_size: int = 0) -> None:
         self.batch_size = batch_size

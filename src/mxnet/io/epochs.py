@@ -15,10 +15,18 @@ Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # the data, labels and indic
 
 
 class MXDataIter(WholeBatchIter):
-    """An iterator over files. Its ``getdata`` and ``getlabel`` give one array, not a list.
+    """The base of the iterators over files. Its ``getdata`` and ``getlabel`` give one array, not a list.
 
-    With ``round_batch``, the last batch is filled from the next pass over the examples, and the next epoch goes on
-    from there. Without it, that batch is filled from the one before, and every epoch has every example.
+    Programs make a subclass such as ``CSVIter`` or ``ImageRecordIter``. With ``round_batch``, the last batch is filled
+    from the next pass over the examples, and the next epoch goes on from there. Without it, that batch is filled from
+    the one before, and every epoch has every example.
+
+    Parameters
+    ----------
+    batching
+        The subclass's options for the size, rounding and names of batches.
+    order_of_pass
+        Gives the examples' numbers, in order, for the pass of a given number.
     """
 
     def __init__(self, batching: Batching, order_of_pass: Callable[[int], np.ndarray]) -> None:

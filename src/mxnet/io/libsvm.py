@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.formats import libsvm
 from mxnet._core.formats.text import files_at
 from mxnet._core.registry.attributes import Ints
+from mxnet.io._docs import BATCHING, PARTS, ROUNDING, TABLE
 from mxnet.io.epochs import Arrays, MXDataIter
 from mxnet.io.options import Batching, Options, Part, Path, require
 
@@ -31,11 +33,24 @@ class _Files:
         )
 
 
+@fill_doc(batching=BATCHING, rounding=ROUNDING, parts=PARTS, table=TABLE)
 class LibSVMIter(MXDataIter):
-    """Each line of ``data_libsvm`` as a dense row of ``data_shape``, with its label or a row of ``label_libsvm``.
+    """Batches from LibSVM's text files, whose lines are a label and then ``column:value`` pairs, counted from 0.
 
-    Other options: ``batch_size``, ``label_shape``, ``round_batch``, ``num_parts``, ``part_index``, ``dtype``,
-    ``data_name`` and ``label_name``.
+    Batches are dense, where MXNet's are sparse, and a warning says so.
+
+    Parameters
+    ----------
+    {batching}
+    data_libsvm
+        The data: one path, several with ``;`` between them, or a folder. Required.
+    data_shape
+        The number of columns, as a shape with one axis. Required.
+    label_libsvm, label_shape
+        A second such file whose rows are the labels, and its number of columns, above 1. Give both or neither.
+    {rounding}
+    {parts}
+    {table}
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError
 from mxnet._core.images import boxes
 from mxnet._core.registry.attributes import Ints
+from mxnet.io._docs import BATCHING, PARTS, RECORDS, ROUNDING
 from mxnet.io.augmentation import Augmentation
 from mxnet.io.box_augmentation import BoxAugmentation
 from mxnet.io.epochs import Arrays, MXDataIter
@@ -152,8 +154,65 @@ class _LastChanges:
     max_random_illumination: float = 0
 
 
+@fill_doc(batching=BATCHING, records=RECORDS, rounding=ROUNDING, parts=PARTS)
 class ImageRecordIter(_RecordIter):
-    """Batches of RGB images of ``data_shape`` from ``path_imgrec``. docs/data.md lists the options."""
+    """Batches of augmented RGB images from a record file, of shape (batch_size, channels, height, width).
+
+    Each image is resized, warped, padded, cropped to ``data_shape``, recoloured, normalised and mirrored, in that
+    order. By default it is only cropped from the middle, after being enlarged if it is too small. It needs OpenCV.
+
+    Parameters
+    ----------
+    {batching}
+    {records}
+    label_width
+        The number of labels in each record. The default, 1, gives batches of labels with one axis.
+    {rounding}
+    {parts}
+    max_rotate_angle, rotate, rotate_list
+        Turn by whole degrees: at random up to the first either way, by the second if it is positive, or by one of the
+        list. A later one of these wins.
+    max_shear_ratio
+        Shear at random by up to this much either way.
+    min_random_scale, max_random_scale
+        The range of a random zoom. Both are 1 by default.
+    min_aspect_ratio, max_aspect_ratio
+        The range of a random stretch, or of the aspect of ``random_resized_crop``. Without the first, the range is
+        ``1 ± max_aspect_ratio``.
+    min_img_size, max_img_size
+        Limits in pixels for each side of the canvas that the warped image is drawn on.
+    pad
+        The width in pixels of a border that is added before the crop.
+    fill_value
+        The value of the border and of the empty canvas, 255 by default.
+    rand_crop
+        Crop at a random place, instead of from the middle.
+    min_crop_size, max_crop_size
+        Crop a square whose side is in this range, and resize it to ``data_shape``.
+    random_resized_crop
+        Crop a random area and aspect, and resize it. It excludes ``rand_crop``, crop sizes and a random zoom.
+    min_random_area, max_random_area
+        The range of that crop's share of the image. Both are 1 by default.
+    brightness, contrast, saturation
+        Multiply each by a random factor within so much of 1, in a random order.
+    random_h, random_s, random_l
+        The largest random shifts of hue (0 to 180), saturation and lightness (0 to 255).
+    pca_noise
+        The standard deviation of noise along the principal components of ImageNet's colours.
+    max_random_contrast, max_random_illumination
+        After the mean is subtracted, multiply by a factor within the first of 1, and add up to the second either way.
+    mirror, rand_mirror
+        Swap left and right in every image, or in each with probability 0.5.
+
+    Examples
+    --------
+    >>> with mx.recordio.MXRecordIO("train.rec", "w") as writer:
+    ...     for label in 4, 5:
+    ...         writer.write(mx.recordio.pack_img((0, label, 0, 0), np.zeros((10, 12, 3), np.uint8)))
+    >>> batch = next(mx.io.ImageRecordIter(path_imgrec="train.rec", data_shape=(3, 8, 8), batch_size=2))
+    >>> batch.data[0].shape, batch.label[0].asnumpy().tolist()
+    ((2, 3, 8, 8), [4.0, 5.0])
+    """
 
     _fixed_dtype: str | None = None
 
@@ -179,13 +238,19 @@ class ImageRecordIter(_RecordIter):
 
 
 class ImageRecordUInt8Iter(ImageRecordIter):
-    """``ImageRecordIter`` with ``dtype='uint8'``: the pixels as they are."""
+    """``ImageRecordIter`` with ``dtype='uint8'``: the pixels as they are.
+
+    It takes that class's keywords, and no ``*args``. Means, deviations and ``scale`` have no effect.
+    """
 
     _fixed_dtype = "uint8"
 
 
 class ImageRecordInt8Iter(ImageRecordIter):
-    """``ImageRecordIter`` with ``dtype='int8'``: the pixels less their rounded mean, held between -128 and 127."""
+    """``ImageRecordIter`` with ``dtype='int8'``: the pixels less their rounded mean, held between -128 and 127.
+
+    It takes that class's keywords, and no ``*args``. Deviations and ``scale`` have no effect.
+    """
 
     _fixed_dtype = "int8"
 
@@ -196,10 +261,58 @@ class _LabelPadding:
     label_pad_value: float = -1
 
 
+@fill_doc(batching=BATCHING, records=RECORDS, rounding=ROUNDING, parts=PARTS)
 class ImageDetRecordIter(_RecordIter):
-    """Batches of images with their objects, from ``path_imgrec``. docs/data.md lists the options.
+    """Batches of augmented RGB images with their objects, from a record file.
 
-    A row of labels is the image's channels, height and width, the length of its label, the label, and padding.
+    A stored label is the width of its header, the width of an object, the rest of the header, and the objects. An
+    object is a class, then xmin, ymin, xmax and ymax from 0 to 1, then any extras. In a batch, a row of labels is the
+    image's channels, height and width, the length of its label, the label, and padding.
+
+    Each image is resized, recoloured, mirrored, cropped, padded and fitted to ``data_shape``, and its boxes follow.
+    Every probability is 0 by default. It needs OpenCV.
+
+    Parameters
+    ----------
+    {batching}
+    {records}
+    label_width
+        If positive, the length that every stored label must have.
+    label_pad_width, label_pad_value
+        The length that labels are padded to, by default that of the longest; and the padding, by default -1.
+    {rounding}
+    {parts}
+    max_random_hue, max_random_saturation, max_random_illumination
+        The largest random shifts of hue (0 to 180), saturation and lightness (0 to 255).
+    max_random_contrast
+        Multiply the pixels by a random factor within so much of 1.
+    random_hue_prob, random_saturation_prob, random_illumination_prob, random_contrast_prob
+        The probability of each of those changes.
+    rand_mirror_prob, rand_crop_prob, rand_pad_prob
+        The probabilities of swapping left and right, of cropping and of padding.
+    num_crop_sampler
+        The number of sets of limits for a crop, which are tried in a random order. Each ``min_crop_*`` and
+        ``max_crop_*`` option has one value for all, or one for each.
+    min_crop_scales, max_crop_scales
+        The range of the root of the crop's share of the image's area, 0 to 1 by default.
+    min_crop_aspect_ratios, max_crop_aspect_ratios
+        The range of the crop's width over its height. Both are 1 by default.
+    min_crop_overlaps, max_crop_overlaps
+        The range of intersection over union with the crop. One object must meet this and the next two ranges.
+    min_crop_sample_coverages, max_crop_sample_coverages
+        The range of the crop's share that the object covers.
+    min_crop_object_coverages, max_crop_object_coverages
+        The range of the object's share that lies in the crop.
+    max_crop_trials
+        How many crops a sampler draws, 25 by default. If none suits, the image stays whole.
+    crop_emit_mode, emit_overlap_thresh
+        "center" (the default) keeps the objects whose centre is in the crop. "overlap" keeps those with more than the
+        threshold, 0.3 by default, of their area in it.
+    max_pad_scale, fill_value
+        Padding multiplies the sides by up to the first, and has the value of the second, 127 by default.
+    resize_mode
+        "force" (the default) stretches to ``data_shape``. "fit" resizes in proportion, and "shrink" does so only if the
+        image is too large; both pad with black at the right and the bottom.
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

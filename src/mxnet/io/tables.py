@@ -13,11 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.formats import number_table
 from mxnet._core.formats.signatures import diagnose_format
 from mxnet._core.formats.text import files_at, unreadable
 from mxnet._core.registry.attributes import Ints
+from mxnet.io._docs import BATCHING, PARTS, ROUNDING, TABLE
 from mxnet.io.epochs import Arrays, MXDataIter
 from mxnet.io.options import Batching, Options, Part, Path, require
 
@@ -48,11 +50,30 @@ def _read_csv(path: str, shape: Ints, dtype: str, of_labels: bool = False) -> np
     return (tables[0] if len(tables) == 1 else np.concatenate(tables)).reshape(-1, *shape)
 
 
+@fill_doc(batching=BATCHING, rounding=ROUNDING, table=TABLE)
 class CSVIter(_TableIter):
-    """Each line of ``data_csv`` as an example of ``data_shape``, labelled by ``label_csv`` or else with 0.
+    """Batches from files of comma-separated numbers, with one example on each line.
 
-    Either may be a folder of files. Other options: ``batch_size``, ``label_shape``, ``round_batch``, ``dtype``,
-    ``data_name`` and ``label_name``.
+    Parameters
+    ----------
+    {batching}
+    data_csv
+        The data: one path, several with ``;`` between them, or a folder. Required.
+    data_shape
+        The shape of one example, which the numbers of a line fill. Required.
+    label_csv
+        The labels, line for line. Without it, every label is 0.
+    label_shape
+        The shape of one label. The default, (1,), gives batches of labels with one axis.
+    {rounding}
+    {table}
+
+    Examples
+    --------
+    >>> np.savetxt("data.csv", [[1, 2], [3, 4]], delimiter=",")
+    >>> batches = mx.io.CSVIter(data_csv="data.csv", data_shape=(2,), batch_size=2)
+    >>> next(batches).data[0].asnumpy().tolist()
+    [[1.0, 2.0], [3.0, 4.0]]
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -107,11 +128,28 @@ def _read_ubyte(path: str, rank: int) -> np.ndarray:
     return np.frombuffer(content, np.uint8, math.prod(shape)).reshape(shape)
 
 
+@fill_doc(batching=BATCHING, parts=PARTS, table=TABLE)
 class MNISTIter(_TableIter):
-    """Batches from MNIST's ``image`` and ``label`` files, with pixels divided by 256. A last, short batch is dropped.
+    """Batches from files in MNIST's format, with pixels divided by 256.
 
-    ``shuffle`` orders the examples once, by ``seed``. ``flat`` gives each image as one row. Other options:
-    ``batch_size``, ``num_parts``, ``part_index``, ``silent``, ``dtype``, ``data_name`` and ``label_name``.
+    ``batch_size`` is 128 by default, and a last, short batch is dropped.
+
+    Parameters
+    ----------
+    {batching}
+    image, label
+        The paths of the two files, plain or compressed with gzip. By default, MNIST's training files in the current
+        folder.
+    flat
+        Give each image as one row, instead of the shape (1, height, width).
+    shuffle, seed
+        Whether the examples are shuffled, as they are by default, and by which seed. All epochs have one order.
+    silent
+        Do not log how many images are read.
+    round_batch
+        Has no effect.
+    {parts}
+    {table}
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -19,9 +19,22 @@ def _next_or_none(iterator: Any) -> DataBatch | None:
 
 
 class ResizeIter(WholeBatchIter):
-    """Epochs of ``size`` batches from ``data_iter``, which starts again whenever it ends.
+    """Gives another iterator epochs of a chosen length.
 
-    With ``reset_internal`` it also starts again at each ``reset``.
+    Parameters
+    ----------
+    data_iter
+        The iterator, which starts again whenever it ends.
+    size
+        The number of batches in an epoch.
+    reset_internal
+        Whether ``reset`` starts ``data_iter`` again too. If not, each epoch goes on where the last one stopped.
+
+    Examples
+    --------
+    >>> short = mx.io.NDArrayIter(np.array([1, 2]), batch_size=1)
+    >>> [int(batch.data[0].asscalar()) for batch in mx.io.ResizeIter(short, 5)]
+    [1, 2, 1, 2, 1]
     """
 
     def __init__(self, data_iter: Any, size: int, reset_internal: bool = True) -> None:
@@ -49,8 +62,21 @@ class ResizeIter(WholeBatchIter):
 class PrefetchingIter(WholeBatchIter):
     """Joins the batches of one or more iterators, and fetches the next ones in threads meanwhile.
 
-    ``rename_data`` and ``rename_label`` hold a dict of new names for each iterator. An exception in an iterator is
-    raised by the call that would have returned its batch.
+    An exception in an iterator is raised by the call that would have returned its batch.
+
+    Parameters
+    ----------
+    iters
+        An iterator, or a list of iterators with equally many examples.
+    rename_data, rename_label
+        For each iterator, a dict from all its names to new ones. None keeps the names.
+
+    Examples
+    --------
+    >>> inner = mx.io.NDArrayIter(np.zeros((4, 3)), batch_size=2)
+    >>> batches = mx.io.PrefetchingIter(inner, rename_data=[{"data": "left"}])
+    >>> batches.provide_data[0].name, len(list(batches))
+    ('left', 2)
     """
 
     def __init__(self, iters: Any, rename_data: Renaming = None, rename_label: Renaming = None) -> None:
@@ -64,10 +90,12 @@ class PrefetchingIter(WholeBatchIter):
 
     @property
     def provide_data(self) -> list[Any]:
+        """The descriptions of all the iterators' data, under their new names."""
         return self._describe("provide_data", self.rename_data)
 
     @property
     def provide_label(self) -> list[Any]:
+        """The descriptions of all the iterators' labels, under their new names."""
         return self._describe("provide_label", self.rename_label)
 
     def reset(self) -> None:

@@ -9,15 +9,24 @@ from typing import Any
 import numpy
 
 from mxnet import registry
+from mxnet._core.docstrings import fill_doc
+from mxnet.metric._docs import FUNCTION, NAMES
 from mxnet.ndarray import NDArray
 
 Names = Sequence[str] | None
 
 
 def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool = False) -> tuple[Any, Any]:
-    """Return both, after checking that their lengths (or with ``shape``, their shapes) agree.
+    """Return the labels and the predictions, or raise ValueError if they do not agree in length.
 
-    With ``wrap``, a lone NDArray comes back as a list of one.
+    Parameters
+    ----------
+    labels, preds
+        Arrays, or lists of arrays.
+    wrap
+        Return a lone NDArray as a list of one.
+    shape
+        Compare the whole shapes of two arrays, not just their lengths.
     """
     ours, theirs = (labels.shape, preds.shape) if shape else (len(labels), len(preds))
     if ours != theirs:
@@ -45,12 +54,18 @@ def _named(names: Any, values: Any) -> list[tuple[str, Any]]:
     return list(zip(names, values, strict=False))
 
 
+@fill_doc(names=NAMES)
 class EvalMetric:
     """A running score of predictions. A subclass's ``update`` adds to ``sum_metric`` and ``num_inst``.
 
-    Local statistics run since the last ``reset_local`` or ``reset``, global ones since the last ``reset``. A subclass
-    that keeps ``global_sum_metric`` and ``global_num_inst`` too passes ``has_global_stats=True``. ``output_names`` and
-    ``label_names`` choose the arrays that ``update_dict`` uses. Other keywords are kept for ``get_config``.
+    Local statistics run since the last ``reset_local`` or ``reset``, and global ones since the last ``reset``.
+
+    Parameters
+    ----------
+    {names}
+    **kwargs
+        Kept for ``get_config``. A subclass that adds to ``global_sum_metric`` and ``global_num_inst`` too passes
+        ``has_global_stats=True``.
     """
 
     num_inst: Any
@@ -75,11 +90,17 @@ class EvalMetric:
         return {**self._kwargs, **identity, "output_names": self.output_names, "label_names": self.label_names}
 
     def update_dict(self, label: Mapping[str, NDArray], pred: Mapping[str, NDArray]) -> None:
-        """Like ``update``, with arrays given by name."""
+        """Like ``update``, with ``label`` and ``pred`` as dicts of arrays by name.
+
+        ``label_names`` and ``output_names`` choose the arrays and their order.
+        """
         self.update(list(_chosen(label, self.label_names).values()), list(_chosen(pred, self.output_names).values()))
 
     def update(self, labels: Any, preds: Any) -> None:
-        """Take in one batch: a list of label arrays, and a list of as many outputs."""
+        """Take in one batch: ``labels``, a list of NDArrays, and ``preds``, a list of as many outputs.
+
+        The built-in metrics also take a lone NDArray for each.
+        """
         raise NotImplementedError(f"{type(self).__name__} must define update(labels, preds).")
 
     def reset(self) -> None:
@@ -134,7 +155,21 @@ _create = registry.get_create_func(EvalMetric, "metric")
 
 
 def create(metric: Any, *args: Any, **kwargs: Any) -> Any:
-    """Make a metric from a registered name, a configuration, a function of (label, pred), or a list of those."""
+    """Make a metric from a name, a configuration, a function, or a list of those.
+
+    Parameters
+    ----------
+    metric
+        A registered name such as "acc", or a dict from ``get_config``. A function of (label, pred) gives a
+        ``CustomMetric``, and a list a ``CompositeEvalMetric``. A metric is returned as it is.
+    *args, **kwargs
+        Arguments for the metric's class; with a list, for each of them.
+
+    Examples
+    --------
+    >>> mx.metric.create("top_k_accuracy", top_k=5).name
+    'top_k_accuracy_5'
+    """
     if isinstance(metric, list):
         return CompositeEvalMetric([create(part, *args, **kwargs) for part in metric])
     if callable(metric):
@@ -145,7 +180,24 @@ def create(metric: Any, *args: Any, **kwargs: Any) -> Any:
 @register
 @alias("composite")
 class CompositeEvalMetric(EvalMetric):
-    """Several metrics that are updated together. ``get`` returns a list of names and a list of values."""
+    """Several metrics that are updated together. ``get`` returns a list of names and a list of values.
+
+    Parameters
+    ----------
+    metrics
+        A list of metrics, in any form that ``create`` takes.
+    name
+        The name of the group. ``get`` reports those of its members.
+    output_names, label_names
+        The outputs and the labels that ``update_dict`` hands on. None stands for all.
+
+    Examples
+    --------
+    >>> metric = mx.metric.CompositeEvalMetric(["mae", "mse"])
+    >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, 3])])
+    >>> metric.get()
+    (['mae', 'mse'], [2.0, 5.0])
+    """
 
     def __init__(
         self,
@@ -159,11 +211,11 @@ class CompositeEvalMetric(EvalMetric):
         self.metrics = [create(metric) for metric in metrics or ()]
 
     def add(self, metric: Any) -> None:
-        """Append a metric, in any form that ``create`` takes."""
+        """Append ``metric``, in any form that ``create`` takes."""
         self.metrics.append(create(metric))
 
     def get_metric(self, index: int) -> Any:
-        """The metric at a position."""
+        """The metric at the position ``index``. One out of range raises ValueError."""
         if not -len(self.metrics) <= index < len(self.metrics):
             raise ValueError(f"Metric index {index} is out of range: there are {len(self.metrics)} metrics.")
         return self.metrics[index]
@@ -210,10 +262,25 @@ def _joined(results: list[tuple[Any, Any]]) -> tuple[list[str], list[Any]]:
 
 
 @register
+@fill_doc(function=FUNCTION)
 class CustomMetric(EvalMetric):
-    """The mean of ``feval(label, pred)``, which gets NumPy arrays and returns a score, or a sum and a count.
+    """The mean of a function of your own.
 
-    With ``allow_extra_outputs``, outputs that have no label (the states of an RNN, say) are left out.
+    Parameters
+    ----------
+    feval
+        Called as ``feval(label, pred)`` with NumPy arrays, for each output of each batch. It returns a score, or a
+        tuple of a sum and a count.
+    {function}
+    output_names, label_names
+        The outputs and the labels that ``update_dict`` uses. None stands for all.
+
+    Examples
+    --------
+    >>> metric = mx.metric.CustomMetric(lambda label, pred: abs(label - pred).max(), name="worst")
+    >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, 3])])
+    >>> metric.get()
+    ('worst', 3.0)
     """
 
     def __init__(
@@ -244,6 +311,14 @@ class CustomMetric(EvalMetric):
         raise NotImplementedError("A CustomMetric holds a function, so it has no configuration to store.")
 
 
+@fill_doc(function=FUNCTION)
 def np(numpy_feval: Callable[..., Any], name: str | None = None, allow_extra_outputs: bool = False) -> CustomMetric:
-    """Make a ``CustomMetric`` of a function of two NumPy arrays, (label, pred)."""
+    """Make a ``CustomMetric`` of a function of two NumPy arrays.
+
+    Parameters
+    ----------
+    numpy_feval
+        Called as ``numpy_feval(label, pred)``. It returns a score, or a tuple of a sum and a count.
+    {function}
+    """
     return CustomMetric(numpy_feval, name, allow_extra_outputs)

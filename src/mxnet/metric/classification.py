@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.metric._docs import LIKELIHOOD, NAMES
 from mxnet.metric.base import EvalMetric, Names, alias, check_label_shapes, numpy_pairs, register
 
 
@@ -19,8 +21,26 @@ def predicted_classes(label: np.ndarray, pred: np.ndarray, axis: int) -> tuple[n
 
 @register
 @alias("acc")
+@fill_doc(names=NAMES)
 class Accuracy(EvalMetric):
-    """The share of samples whose class is predicted. ``axis`` is the predictions' axis of classes."""
+    """The share of samples whose class is predicted.
+
+    Labels are class numbers. Predictions of the labels' shape are class numbers too; others are scores, of which the
+    highest counts.
+
+    Parameters
+    ----------
+    axis
+        The scores' axis of classes.
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.Accuracy()
+    >>> metric.update([mx.nd.array([1, 1])], [mx.nd.array([[0.2, 0.8], [0.6, 0.4]])])
+    >>> metric.get()
+    ('accuracy', 0.5)
+    """
 
     def __init__(
         self, axis: int = 1, name: str = "accuracy", output_names: Names = None, label_names: Names = None
@@ -36,8 +56,25 @@ class Accuracy(EvalMetric):
 
 @register
 @alias("top_k_accuracy", "top_k_acc")
+@fill_doc(names=NAMES)
 class TopKAccuracy(EvalMetric):
-    """The share of samples whose class is among the ``top_k`` with the highest scores. Its name ends in ``_k``."""
+    """The share of samples whose class is among the ``top_k`` with the highest scores.
+
+    Labels are class numbers, and scores have the shape (samples, classes).
+
+    Parameters
+    ----------
+    top_k
+        2 or more, so the default is an error; for 1, use ``Accuracy``. It is appended to the name.
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.TopKAccuracy(top_k=2)
+    >>> metric.update([mx.nd.array([1, 2])], [mx.nd.array([[5, 3, 2], [5, 3, 2]])])
+    >>> metric.get()
+    ('top_k_accuracy_2', 0.5)
+    """
 
     def __init__(
         self, top_k: int = 1, name: str = "top_k_accuracy", output_names: Names = None, label_names: Names = None
@@ -61,8 +98,28 @@ class TopKAccuracy(EvalMetric):
 
 
 @register
+@fill_doc(names=NAMES)
 class Perplexity(EvalMetric):
-    """``exp`` of the mean negative log of the probability given to the label, leaving out ``ignore_label``."""
+    """``exp`` of the mean negative log of the probability given to the label.
+
+    Predictions are probabilities, and each distribution has one class number as its label. A probability below 1e-10
+    counts as 1e-10.
+
+    Parameters
+    ----------
+    ignore_label
+        A label that is left out, such as that of padding. None counts all.
+    axis
+        The predictions' axis of classes.
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.Perplexity(ignore_label=None)
+    >>> metric.update([mx.nd.array([0, 3])], [mx.nd.full((2, 4), 0.25)])
+    >>> round(metric.get()[1], 3)
+    4.0
+    """
 
     def __init__(
         self,
@@ -114,8 +171,24 @@ class _LogLikelihood(EvalMetric):
 
 @register
 @alias("ce")
+@fill_doc(likelihood=LIKELIHOOD, names=NAMES)
 class CrossEntropy(_LogLikelihood):
-    """The mean of ``-log(p + eps)``, where ``p`` is the probability given to the label."""
+    """The mean of ``-log(p + eps)``, where ``p`` is the probability given to the label.
+
+    Labels are class numbers, and predictions are probabilities of shape (samples, classes).
+
+    Parameters
+    ----------
+    {likelihood}
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.CrossEntropy()
+    >>> metric.update([mx.nd.array([1])], [mx.nd.array([[0.5, 0.5]])])
+    >>> round(metric.get()[1], 3)  # log 2
+    0.693
+    """
 
     def __init__(
         self, eps: float = 1e-12, name: str = "cross-entropy", output_names: Names = None, label_names: Names = None
@@ -125,8 +198,15 @@ class CrossEntropy(_LogLikelihood):
 
 @register
 @alias("nll_loss")
+@fill_doc(likelihood=LIKELIHOOD, names=NAMES)
 class NegativeLogLikelihood(_LogLikelihood):
-    """``CrossEntropy`` under another name."""
+    """``CrossEntropy`` under another name: the mean of ``-log(p + eps)``, for the label's probability ``p``.
+
+    Parameters
+    ----------
+    {likelihood}
+    {names}
+    """
 
     def __init__(
         self, eps: float = 1e-12, name: str = "nll-loss", output_names: Names = None, label_names: Names = None

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
+from mxnet.metric._docs import AVERAGE, NAMES
 from mxnet.metric.base import EvalMetric, Names, check_label_shapes, numpy_pairs, register
 from mxnet.metric.classification import predicted_classes
 
@@ -121,8 +123,24 @@ class _BinaryMetric(EvalMetric):
 
 
 @register
+@fill_doc(names=NAMES, average=AVERAGE)
 class F1(_BinaryMetric):
-    """The harmonic mean of precision and recall of class 1: per batch (``macro``), or of all samples (``micro``)."""
+    """The harmonic mean of precision and recall of class 1: ``2 TP / (2 TP + FP + FN)``, or 0 where that is 0 / 0.
+
+    Labels are 0 or 1, and scores have the shape (samples, 2).
+
+    Parameters
+    ----------
+    {names}
+    {average}
+
+    Examples
+    --------
+    >>> metric = mx.metric.F1()
+    >>> metric.update([mx.nd.array([1, 0, 1])], [mx.nd.array([[0, 1], [0, 1], [1, 0]])])
+    >>> metric.get()
+    ('f1', 0.5)
+    """
 
     def __init__(
         self, name: str = "f1", output_names: Names = None, label_names: Names = None, average: str = "macro"
@@ -134,8 +152,26 @@ class F1(_BinaryMetric):
 
 
 @register
+@fill_doc(names=NAMES, average=AVERAGE)
 class MCC(_BinaryMetric):
-    """Matthews' correlation for two classes: per batch (``macro``), or of all samples (``micro``)."""
+    """Matthews' correlation for two classes, from -1 to 1. It is 0 where labels or predictions are all alike.
+
+    Labels are 0 or 1, and scores have the shape (samples, 2). The value is::
+
+        (TP * TN - FP * FN) / sqrt((TP + FP) * (TP + FN) * (TN + FP) * (TN + FN))
+
+    Parameters
+    ----------
+    {names}
+    {average}
+
+    Examples
+    --------
+    >>> metric = mx.metric.MCC()
+    >>> metric.update([mx.nd.array([1, 0, 1])], [mx.nd.array([[0, 1], [1, 0], [1, 0]])])
+    >>> metric.get()
+    ('mcc', 0.5)
+    """
 
     def __init__(
         self, name: str = "mcc", output_names: Names = None, label_names: Names = None, average: str = "macro"
@@ -147,8 +183,20 @@ class MCC(_BinaryMetric):
 
 
 @register
+@fill_doc(names=NAMES)
 class PCC(EvalMetric):
-    """Matthews' correlation for any number of classes, of all samples. ``lcm`` and ``gcm`` count [predicted, true]."""
+    """Matthews' correlation for any number of classes, of all samples.
+
+    Labels are class numbers from 0. Predictions are class numbers of the labels' shape, or scores along axis 1. The
+    value is NaN while either has shown just one class. The local and global confusion matrices, ``lcm`` and ``gcm``,
+    count [predicted, true].
+
+    Parameters
+    ----------
+    {names}
+    has_global_stats
+        With False, ``get_global`` gives the local value.
+    """
 
     lcm: np.ndarray
     gcm: np.ndarray

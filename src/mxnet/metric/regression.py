@@ -8,9 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._unbuilt import refusal
+from mxnet.metric._docs import AVERAGE, NAMES
 from mxnet.metric.base import EvalMetric, Names, alias, as_list, check_label_shapes, numpy_pairs, register
 from mxnet.metric.confusion import checked_average
+
+_SHAPES = """
+Labels and predictions are broadcast against each other, and a vector counts as one column. Each batch has the
+same weight, whatever its size.
+"""
 
 
 class _BatchError(EvalMetric):
@@ -26,8 +33,23 @@ class _BatchError(EvalMetric):
 
 
 @register
+@fill_doc(shapes=_SHAPES, names=NAMES)
 class MAE(_BatchError):
-    """The mean absolute error, averaged over batches."""
+    """The mean absolute error, averaged over batches.
+
+    {shapes}
+
+    Parameters
+    ----------
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.MAE()
+    >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, -7])])
+    >>> metric.get()
+    ('mae', 4.0)
+    """
 
     def __init__(self, name: str = "mae", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names, has_global_stats=True)
@@ -37,8 +59,23 @@ class MAE(_BatchError):
 
 
 @register
+@fill_doc(shapes=_SHAPES, names=NAMES)
 class MSE(_BatchError):
-    """The mean squared error, averaged over batches."""
+    """The mean squared error, averaged over batches.
+
+    {shapes}
+
+    Parameters
+    ----------
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.MSE()
+    >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, -7])])
+    >>> metric.get()
+    ('mse', 25.0)
+    """
 
     def __init__(self, name: str = "mse", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names, has_global_stats=True)
@@ -48,8 +85,23 @@ class MSE(_BatchError):
 
 
 @register
+@fill_doc(shapes=_SHAPES, names=NAMES)
 class RMSE(_BatchError):
-    """The root of each batch's mean squared error, averaged over batches."""
+    """The root of each batch's mean squared error, averaged over batches.
+
+    {shapes}
+
+    Parameters
+    ----------
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.RMSE()
+    >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, -7])])
+    >>> metric.get()
+    ('rmse', 5.0)
+    """
 
     def __init__(self, name: str = "rmse", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names, has_global_stats=True)
@@ -84,8 +136,22 @@ class _Moments:
 
 @register
 @alias("pearsonr")
+@fill_doc(names=NAMES, average=AVERAGE)
 class PearsonCorrelation(EvalMetric):
-    """Pearson's correlation of labels and predictions: per batch (``macro``), or of all samples (``micro``)."""
+    """Pearson's correlation of labels and predictions, which have one shape. It is NaN if either is constant.
+
+    Parameters
+    ----------
+    {names}
+    {average}
+
+    Examples
+    --------
+    >>> metric = mx.metric.PearsonCorrelation()
+    >>> metric.update([mx.nd.array([1, 2, 3])], [mx.nd.array([6, 4, 2])])
+    >>> metric.get()
+    ('pearsonr', -1.0)
+    """
 
     _local: _Moments
     _global: _Moments
@@ -120,8 +186,21 @@ class PearsonCorrelation(EvalMetric):
 
 
 @register
+@fill_doc(names=NAMES)
 class Loss(EvalMetric):
-    """The mean of all elements of the outputs, for a network that returns its loss. Labels are not used."""
+    """The mean of all elements of the outputs, for a network that returns its loss. Labels are not used.
+
+    Parameters
+    ----------
+    {names}
+
+    Examples
+    --------
+    >>> metric = mx.metric.Loss()
+    >>> metric.update(None, [mx.nd.array([1, 2, 6])])
+    >>> metric.get()
+    ('loss', 3.0)
+    """
 
     def __init__(self, name: str = "loss", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names, has_global_stats=True)
@@ -132,16 +211,28 @@ class Loss(EvalMetric):
 
 
 @register
+@fill_doc(names=NAMES)
 class Torch(Loss):
-    """``Loss``, named for a Torch criterion."""
+    """``Loss``, named for a Torch criterion.
+
+    Parameters
+    ----------
+    {names}
+    """
 
     def __init__(self, name: str = "torch", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names)
 
 
 @register
+@fill_doc(names=NAMES)
 class Caffe(Loss):
-    """``Loss``, named for a Caffe criterion."""
+    """``Loss``, named for a Caffe criterion.
+
+    Parameters
+    ----------
+    {names}
+    """
 
     def __init__(self, name: str = "caffe", output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(name, output_names, label_names)

@@ -53,6 +53,13 @@ def _cvimdecode(buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | Non
         An array to hold the result. It takes the result's shape and dtype.
     name
         Has no effect.
+
+    Examples
+    --------
+    >>> record = mx.recordio.pack_img((0, 0, 0, 0), np.array([[[1, 2, 3]]], np.uint8), img_fmt=".png")
+    >>> _, content = mx.recordio.unpack(record)  # a PNG file of one pixel, given blue first
+    >>> mx.image.imdecode(content).asnumpy().tolist()
+    [[[3, 2, 1]]]
     """
     return decoded(buf, "the image", flag, to_rgb, out)
 
@@ -87,12 +94,39 @@ def _cvimread(
         An array to hold the result. It takes the result's shape and dtype.
     name
         Has no effect.
+
+    Examples
+    --------
+    >>> import cv2
+    >>> cv2.imwrite("photo.png", np.zeros((4, 6, 3), np.uint8))
+    True
+    >>> mx.image.imread("photo.png").shape, mx.image.imread("photo.png", flag=0).shape
+    ((4, 6, 3), (4, 6, 1))
     """
     return decoded(opencv.read_bytes(filename), repr(os.fspath(filename)), flag, to_rgb, out)
 
 
 def _cvimresize(src: NDArray, w: int, h: int, interp: int = 1, out: NDArray | None = None, name: Any = None) -> NDArray:
-    """Resize an image. ``interp`` is 0 (nearest), 1 (bilinear), 2 (bicubic), 3 (area) or 4 (Lanczos)."""
+    """Resize an image to the shape (h, w, channels). The result has the same dtype, and is on the CPU.
+
+    Parameters
+    ----------
+    src
+        An NDArray of shape (height, width, channels).
+    w, h
+        The new width and height, in pixels.
+    interp
+        0 is nearest, 1 bilinear, 2 bicubic, 3 by area and 4 Lanczos.
+    out
+        An array of the result's shape, to hold it.
+    name
+        Has no effect.
+
+    Examples
+    --------
+    >>> mx.image.imresize(mx.nd.zeros((4, 6, 3)), 3, 2).shape
+    (2, 3, 3)
+    """
     pixels = _pixels(src)
     if pixels.dtype == np.float16:
         return adopt(opencv.resize(pixels.astype(np.float32), int(w), int(h), int(interp)).astype(np.float16), out)
@@ -111,7 +145,31 @@ def _cvcopyMakeBorder(
     out: NDArray | None = None,
     name: Any = None,
 ) -> NDArray:
-    """Put a border of one of OpenCV's types around an image. Type 0 has ``value``, or ``values`` by channel."""
+    """Put a border around an image. The result has the same dtype, and is on the CPU.
+
+    Parameters
+    ----------
+    src
+        An NDArray of shape (height, width, channels).
+    top, bot, left, right
+        The border's width on each side, in pixels.
+    type
+        OpenCV's border type: 0 is constant, 1 repeats the edge, 2 mirrors, 3 wraps around, and 4 mirrors without
+        repeating the edge.
+    value
+        The constant, for all channels.
+    values
+        A constant for each channel. It wins over ``value``.
+    out
+        An array of the result's shape, to hold it.
+    name
+        Has no effect.
+
+    Examples
+    --------
+    >>> mx.image.copyMakeBorder(mx.nd.ones((1, 1, 1)), 0, 0, 1, 2, value=9)[:, :, 0].asnumpy().tolist()
+    [[9.0, 1.0, 9.0, 9.0]]
+    """
     color = [float(each) for each in np.ravel(values)] or [float(value)] * 4
     widths = int(top), int(bot), int(left), int(right)
     return adopt(opencv.apply("copyMakeBorder", _pixels(src), *widths, int(type), value=color), out)
@@ -125,9 +183,22 @@ def imdecode(
     channels: int = 3,
     mean: NDArray | None = None,
 ) -> NDArray:
-    """Decode an image to float32 BGR of shape (channels, height, width), cut to (x0, y0, x1, y1), less ``mean``.
+    """Decode an image to float32 of shape (channels, height, width), blue first. New code uses ``mx.image.imdecode``.
 
-    An ``out`` with four axes takes it at ``index``. New code uses ``mx.image.imdecode``.
+    Parameters
+    ----------
+    str_img
+        The bytes of an image file.
+    clip_rect
+        The part to keep, as (left, top, right, bottom) in pixels. All zeros keeps everything.
+    out
+        An array to hold the result: of its shape, or a batch of such.
+    index
+        The image's place in an ``out`` with four axes.
+    channels
+        1 for grey. Any other number gives three channels.
+    mean
+        An array to subtract, which broadcasts to the result's shape.
     """
     pixels = decoding.decode_channels_last(bytes(str_img), int(channels != 1), to_rgb=False)
     if any(clip_rect):

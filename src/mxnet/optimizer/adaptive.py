@@ -6,7 +6,9 @@ import math
 from typing import Any
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.ndarray import NDArray
+from mxnet.optimizer._docs import BETAS, KEYWORDS, LAZY, RATE
 from mxnet.optimizer.base import Index, State, register
 from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
 
@@ -28,14 +30,34 @@ class MomentRule(UpdateRule):
 
 
 @register
+@fill_doc(rate=RATE, betas=BETAS, lazy=LAZY, keywords=KEYWORDS)
 class Adam(MomentRule):
-    """Adam (Kingma and Ba, 2015). With ``g`` the rescaled gradient plus ``wd * weight``, then clipped::
+    """Steps by the gradient's running mean over its running root mean square (Kingma and Ba, 2015).
+
+    With ``g`` the rescaled gradient plus ``wd * weight``, then clipped, and ``t`` the number of the update::
 
         m = beta1 * m + (1 - beta1) * g
         v = beta2 * v + (1 - beta2) * g²
         weight -= lr * sqrt(1 - beta2 ** t) / (1 - beta1 ** t) * m / (sqrt(v) + epsilon)
 
-    ``lazy_update`` concerns only sparse gradients.
+    Parameters
+    ----------
+    {rate}
+    {betas}
+    epsilon
+        Keeps the divisor above 0.
+    {lazy}
+    {keywords}
+
+    Examples
+    --------
+    The first step has the length ``learning_rate``, whatever the gradient's size.
+
+    >>> update = mx.optimizer.get_updater(mx.optimizer.Adam(learning_rate=0.1))
+    >>> weight = mx.nd.array([1, 1])
+    >>> update(0, mx.nd.array([100, -2]), weight)
+    >>> [round(each, 3) for each in weight.asnumpy().tolist()]
+    [0.9, 1.1]
     """
 
     def __init__(
@@ -60,8 +82,23 @@ class Adam(MomentRule):
 
 
 @register
+@fill_doc(rate=RATE, betas=BETAS, keywords=KEYWORDS)
 class Adamax(MomentRule):
-    """Adam with a decaying maximum of the gradient's magnitude in place of its root mean square."""
+    """Adam with a decaying maximum of the gradient's magnitude in place of its root mean square.
+
+    With ``g``, ``m`` and ``t`` as in ``Adam``::
+
+        u = maximum(beta2 * u, abs(g))
+        weight -= lr / (1 - beta1 ** t) * m / u
+
+    An element whose gradient has always been 0 stays where it is.
+
+    Parameters
+    ----------
+    {rate}
+    {betas}
+    {keywords}
+    """
 
     def __init__(self, learning_rate: float = 0.002, beta1: float = 0.9, beta2: float = 0.999, **kwargs: Any) -> None:
         super().__init__(learning_rate, beta1, beta2, **kwargs)
@@ -75,8 +112,20 @@ class Adamax(MomentRule):
 
 
 @register
+@fill_doc(rate=RATE, betas=BETAS, keywords=KEYWORDS)
 class Nadam(MomentRule):
-    """Adam with Nesterov's momentum, which warms up to ``beta1`` at the pace of ``schedule_decay`` (Dozat, 2016)."""
+    """Adam with Nesterov's momentum (Dozat, 2016).
+
+    Parameters
+    ----------
+    {rate}
+    {betas}
+    epsilon
+        Added to the root mean square, to keep the divisor above 0.
+    schedule_decay
+        The pace of the momentum's warm-up: at update ``t`` it is ``beta1 * (1 - 0.96 ** (t * schedule_decay) / 2)``.
+    {keywords}
+    """
 
     _progress_fields = ("m_schedule",)
 
@@ -105,8 +154,30 @@ class Nadam(MomentRule):
 
 
 @register
+@fill_doc(keywords=KEYWORDS)
 class AdaGrad(UpdateRule):
-    """Divides the gradient by the root of ``eps`` plus the sum of its squares so far (Duchi et al., 2011)."""
+    """Divides the gradient by the root of the sum of its squares so far (Duchi et al., 2011).
+
+    With ``g`` the rescaled and clipped gradient::
+
+        history += g²
+        weight -= lr * (g / sqrt(history + eps) + wd * weight)
+
+    Parameters
+    ----------
+    eps
+        Keeps the divisor above 0.
+    {keywords}
+
+    Examples
+    --------
+    >>> update = mx.optimizer.get_updater(mx.optimizer.AdaGrad(learning_rate=1))
+    >>> weight = mx.nd.array([2])
+    >>> update(0, mx.nd.array([3]), weight)  # moves by 3 / 3
+    >>> update(0, mx.nd.array([4]), weight)  # moves by 4 / 5
+    >>> round(float(weight.asscalar()), 3)
+    0.2
+    """
 
     def __init__(self, eps: float = 1e-7, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -122,10 +193,24 @@ class AdaGrad(UpdateRule):
 
 
 @register
+@fill_doc(keywords=KEYWORDS)
 class AdaDelta(UpdateRule):
     """Scales the gradient by the size of recent steps over that of recent gradients (Zeiler, 2012).
 
-    The method has no learning rate.
+    The method has no learning rate. With ``g`` the rescaled and clipped gradient::
+
+        a = rho * a + (1 - rho) * g²
+        move = g * sqrt((b + epsilon) / (a + epsilon))
+        b = rho * b + (1 - rho) * move²
+        weight -= move + wd * weight
+
+    Parameters
+    ----------
+    rho
+        How much of its earlier value each running mean keeps at each update.
+    epsilon
+        Keeps the divisor above 0, and sets the size of the first steps.
+    {keywords}
     """
 
     def __init__(self, rho: float = 0.9, epsilon: float = 1e-5, **kwargs: Any) -> None:
@@ -145,11 +230,37 @@ class AdaDelta(UpdateRule):
 
 
 @register
+@fill_doc(rate=RATE, keywords=KEYWORDS)
 class RMSProp(UpdateRule):
-    """Divides the gradient by its root mean square, averaged by ``gamma1``.
+    """Divides the gradient by its running root mean square.
 
-    With ``centered``, it divides by the standard deviation and adds the momentum ``gamma2`` (Graves, 2013).
-    ``clip_weights`` limits the magnitude of the weights.
+    With ``g`` the rescaled gradient plus ``wd * weight``, then clipped::
+
+        n = gamma1 * n + (1 - gamma1) * g²
+        weight -= lr * g / sqrt(n + epsilon)
+
+    Parameters
+    ----------
+    {rate}
+    gamma1
+        How much of its earlier value a running mean keeps at each update.
+    gamma2
+        The momentum of the steps. It is used only with ``centered``.
+    epsilon
+        Keeps the divisor above 0.
+    centered
+        Divide by the running standard deviation instead, and add momentum (Graves, 2013).
+    clip_weights
+        Limits each weight to this magnitude after the step. None for no limit.
+    {keywords}
+
+    Examples
+    --------
+    >>> update = mx.optimizer.get_updater(mx.optimizer.RMSProp(learning_rate=0.1, gamma1=0.75))
+    >>> weight = mx.nd.array([1])
+    >>> update(0, mx.nd.array([4]), weight)  # n becomes 4
+    >>> round(float(weight.asscalar()), 3)
+    0.8
     """
 
     def __init__(
@@ -183,8 +294,26 @@ class RMSProp(UpdateRule):
 
 
 @register
+@fill_doc(keywords=KEYWORDS)
 class Ftrl(UpdateRule):
-    """Follow the regularised leader (McMahan et al., 2013). The L1 penalty ``lamda1`` makes weights exactly 0."""
+    """Follow the regularised leader (McMahan et al., 2013), which makes many weights exactly 0.
+
+    With ``g`` the rescaled and clipped gradient::
+
+        z += g - (sqrt(n + g²) - sqrt(n)) * weight / lr
+        n += g²
+        weight = (sign(z) * lamda1 - z) / ((beta + sqrt(n)) / lr + wd)
+
+    Parameters
+    ----------
+    lamda1
+        The L1 penalty. A weight is 0 while ``abs(z)`` is no more than this.
+    learning_rate
+        The ``lr`` of the update. It has no effect with ``lr_scheduler``.
+    beta
+        Damps the first steps, while ``n`` is small.
+    {keywords}
+    """
 
     def __init__(self, lamda1: float = 0.01, learning_rate: float = 0.1, beta: float = 1, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -201,8 +330,19 @@ class Ftrl(UpdateRule):
 
 
 @register
+@fill_doc(betas=BETAS, keywords=KEYWORDS)
 class FTML(UpdateRule):
-    """Follow the moving leader (Zheng and Kwok, 2017)."""
+    """Follow the moving leader (Zheng and Kwok, 2017).
+
+    It is like ``Ftrl``, but recent gradients count for more than old ones.
+
+    Parameters
+    ----------
+    {betas}
+    epsilon
+        Added to the root mean square, to keep the divisor above 0.
+    {keywords}
+    """
 
     def __init__(self, beta1: float = 0.6, beta2: float = 0.999, epsilon: float = 1e-8, **kwargs: Any) -> None:
         super().__init__(**kwargs)

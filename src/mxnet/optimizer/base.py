@@ -10,9 +10,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet.lr_scheduler import effect_of_base_lr
 from mxnet.ndarray import NDArray
+from mxnet.optimizer._docs import OPTIONS, UPDATE
 
 Index = Any  # a parameter's number or name
 State = Any  # None, an array, or a tuple of states
@@ -23,32 +25,25 @@ def is_half(array: NDArray) -> bool:
     return np.dtype(array.dtype).itemsize == 2
 
 
+@fill_doc(options=OPTIONS)
 class Optimizer:
     """The base of all optimizers. A subclass defines ``create_state`` and ``update``.
 
+    A program usually hands one to ``gluon.Trainer`` or ``Module.fit``, which keep the states and call ``update``.
+
     Parameters
     ----------
-    rescale_grad
-        Multiplies each gradient; usually one over the batch size.
-    param_idx2name
-        The name of each index. Named parameters decay only if they end in ``_weight`` or ``_gamma``.
-    wd
-        The weight decay.
-    clip_gradient
-        Limits each element of a gradient to this magnitude.
-    learning_rate
-        0.01 by default. With ``lr_scheduler``, it replaces the schedule's ``base_lr``. A warm-up,
-        ``PolyScheduler`` and ``CosineScheduler`` keep to the ``base_lr`` that they were made with.
-    lr_scheduler
-        Gives the learning rate from the number of updates.
-    sym
-        A symbol whose arguments may carry ``lr_mult`` and ``wd_mult``.
-    begin_num_update
-        The number of updates to start counting from.
-    multi_precision
-        Update a float32 copy of each 16-bit parameter, and round the parameter from it.
-    param_dict
-        The Gluon parameter of each index, for its ``lr_mult`` and ``wd_mult``.
+    {options}
+
+    Examples
+    --------
+    >>> class Plain(mx.optimizer.Optimizer):
+    ...     def update(self, index, weight, grad, state):
+    ...         weight -= self.learning_rate * grad
+    >>> weight = mx.nd.array([1, 2])
+    >>> Plain(learning_rate=0.5).update(0, weight, mx.nd.array([2, 2]), None)
+    >>> weight.asnumpy().tolist()
+    [0.0, 1.0]
     """
 
     opt_registry: ClassVar[dict[str, type[Optimizer]]] = {}
@@ -103,7 +98,7 @@ class Optimizer:
 
     @staticmethod
     def register(klass: Any) -> Any:
-        """Make a subclass available to ``create`` under its name, in any case. Use it as a decorator."""
+        """Make the class ``klass`` available to ``create`` under its name, in any case. Use it as a decorator."""
         if not isinstance(klass, type):
             raise AssertionError(f"Only a class can be registered as an optimizer, got {klass!r}.")
         name = klass.__name__.lower()
@@ -114,22 +109,43 @@ class Optimizer:
 
     @staticmethod
     def create_optimizer(name: str, **kwargs: Any) -> Optimizer:
-        """Make the optimizer that is registered as ``name``."""
+        """Make the optimizer that is registered as ``name``, in any case. The keywords go to its class.
+
+        Examples
+        --------
+        >>> mx.optimizer.create("sgd", learning_rate=0.1, momentum=0.9).learning_rate
+        0.1
+        """
         klass = Optimizer.opt_registry.get(str(name).lower())
         if klass is None:
             raise ValueError(f"Cannot find optimizer {name}. Use one of {', '.join(sorted(Optimizer.opt_registry))}.")
         return klass(**kwargs)
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        """Return what ``update`` keeps between steps for one parameter, such as its momentum."""
+        """Return what ``update`` keeps between steps for one parameter, such as its momentum.
+
+        ``index`` is the parameter's number or name, and ``weight`` its array. A state is None, an array or a tuple of
+        states.
+        """
         return None
 
+    @fill_doc(update=UPDATE)
     def update(self, index: Index, weight: Any, grad: Any, state: State) -> None:
-        """Change ``weight`` and ``state`` in place, by one step."""
+        """Change ``weight`` and ``state`` in place, by one step.
+
+        Most built-in optimizers also take a list for each argument.
+
+        Parameters
+        ----------
+        {update}
+        """
         raise NotImplementedError(f"{type(self).__name__} must define update(index, weight, grad, state).")
 
     def create_state_multi_precision(self, index: Index, weight: NDArray) -> State:
-        """Like ``create_state``, paired with a float32 copy of the weight where ``multi_precision`` applies."""
+        """Like ``create_state``, paired with a float32 copy of the weight where ``multi_precision`` applies.
+
+        ``index`` is the parameter's number or name. A 16-bit ``weight`` without ``multi_precision`` gives a warning.
+        """
         if self._has_master(weight):
             master = weight.astype(np.float32)
             state = self.create_state(index, master)
@@ -138,8 +154,14 @@ class Optimizer:
             warn("An optimizer that works in 16 bits loses small updates. Pass it multi_precision=True.")
         return self.create_state(index, weight)
 
+    @fill_doc(update=UPDATE)
     def update_multi_precision(self, index: Index, weight: Any, grad: Any, state: State) -> None:
-        """Like ``update``, for a state from ``create_state_multi_precision``."""
+        """Like ``update``, for a state from ``create_state_multi_precision``.
+
+        Parameters
+        ----------
+        {update}
+        """
         if self._has_master(weight):
             master, state = self._split_master(state)
             self.update(index, master, grad.astype(np.float32), state)
@@ -159,25 +181,32 @@ class Optimizer:
 
     @property
     def learning_rate(self) -> float:
-        """The learning rate in force."""
+        """The learning rate in force: with a schedule, its value at ``num_update``. ``lr_mult`` is not included."""
         return self.lr if self.lr_scheduler is None else self.lr_scheduler(self.num_update)
 
     def set_learning_rate(self, lr: float) -> None:
-        """Set the learning rate of an optimizer that has no schedule."""
+        """Use the learning rate ``lr`` from now on. An optimizer that has a schedule raises ``UserWarning``."""
         if self.lr_scheduler is not None:
             raise UserWarning("The lr_scheduler decides this optimizer's learning rate. Change or remove the schedule.")
         self.lr = lr
 
     def set_lr_scale(self, args_lrscale: Any) -> None:
-        """Refuse, as MXNet does: ``set_lr_mult`` has replaced this."""
+        """Raise ``DeprecationWarning``, as MXNet does. Pass ``args_lrscale`` to ``set_lr_mult`` instead."""
         raise DeprecationWarning("set_lr_scale is gone. Use set_lr_mult.")
 
     def set_lr_mult(self, args_lr_mult: dict[Index, float]) -> None:
-        """Set multipliers of the learning rate, by index or by name. They win over those of ``sym``."""
+        """Replace the multipliers of the learning rate with ``args_lr_mult``, a dict by index or by name.
+
+        They win over those of ``sym``. A parameter in ``param_dict`` keeps to its own ``lr_mult``.
+        """
         self.lr_mult = self._from_symbol("__lr_mult__") | dict(args_lr_mult)
 
     def set_wd_mult(self, args_wd_mult: dict[Index, float]) -> None:
-        """Set multipliers of the weight decay, by index or by name. They win over those of ``sym``."""
+        """Replace the multipliers of the weight decay with ``args_wd_mult``, a dict by index or by name.
+
+        They win over those of ``sym``, and over the 0 that a bias has by its name. A parameter in ``param_dict`` keeps
+        to its own ``wd_mult``.
+        """
         exempt = {name: 0.0 for name in self.idx2name.values() if not name.endswith(self._decaying_names)}
         self.wd_mult = exempt | self._from_symbol("__wd_mult__") | dict(args_wd_mult)
 

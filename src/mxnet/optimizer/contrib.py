@@ -14,7 +14,20 @@ __all__ = ["GroupAdaGrad"]
 
 @register
 class GroupAdaGrad(UpdateRule):
-    """AdaGrad with one history for each row of a matrix, as suits embeddings. It has no weight decay."""
+    """AdaGrad with one history for each row of a matrix, as suits embeddings. It has no weight decay.
+
+    Every parameter must have two axes. With ``g`` the rescaled and clipped gradient::
+
+        history += mean(g², axis=1, keepdims=True)
+        weight -= lr * g / sqrt(history + eps)
+
+    Parameters
+    ----------
+    eps
+        Keeps the divisor above 0.
+    **kwargs
+        The options of ``Optimizer``, except ``wd``.
+    """
 
     def __init__(self, eps: float = 1e-5, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -6,7 +6,9 @@ import math
 from typing import Any
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.ndarray import NDArray
+from mxnet.optimizer._docs import BETAS, KEYWORDS, LAZY, MOMENTUM, RATE
 from mxnet.optimizer.adaptive import MomentRule
 from mxnet.optimizer.base import Index, State, register
 from mxnet.optimizer.rule import Step, limit
@@ -20,11 +22,25 @@ def _norms(arrays: list[NDArray]) -> list[float]:
 
 
 @register
+@fill_doc(momentum=MOMENTUM, lazy=LAZY, keywords=KEYWORDS)
 class LARS(MomentumRule):
     """SGD whose rate for each layer is multiplied by ``eta * |w| / (|g| + wd * |w| + eps)`` (You et al., 2017).
 
-    Parameters that ``param_idx2name`` names as a gamma, beta or bias keep the plain rate. With
-    ``momentum_correction``, the velocity is rescaled when the learning rate changes.
+    ``|w|`` and ``|g|`` are the norms of the weight and of the rescaled gradient. The plain rate applies where either is
+    0, and to parameters that ``param_idx2name`` names as a gamma, beta or bias. Of named parameters, only those that
+    end in ``_weight`` decay.
+
+    Parameters
+    ----------
+    {momentum}
+    {lazy}
+    eta
+        The trust coefficient: about the share of its norm by which a layer moves at a learning rate of 1.
+    eps
+        Keeps the divisor above 0.
+    momentum_correction
+        Rescale the velocity in proportion when the learning rate changes.
+    {keywords}
     """
 
     _decaying_names = ("_weight",)
@@ -73,12 +89,29 @@ class LARS(MomentumRule):
 
 
 @register
+@fill_doc(momentum=MOMENTUM, keywords=KEYWORDS)
 class LBSGD(MomentumRule):
     """SGD on the mean of every ``batch_scale`` gradients, at a rate that warms up to ``batch_scale`` times its own.
 
-    The warm-up lasts ``warmup_epochs`` of ``updates_per_epoch`` gradients, counted from ``begin_epoch``. Its
-    ``warmup_strategy`` is "linear", "power2" or "sqrt"; "lars" scales each layer by its norms instead, and any other
-    keeps the plain rate until the warm-up ends.
+    Parameters
+    ----------
+    {momentum}
+    multi_precision
+        Update a float32 copy of each 16-bit parameter, and round the parameter from it.
+    warmup_strategy
+        The curve of the warm-up: "linear", "power2" or "sqrt". "lars" scales each layer by its norms instead, and any
+        other name keeps the plain rate until the warm-up ends.
+    warmup_epochs
+        The length of the warm-up.
+    batch_scale
+        How many gradients make one step. The weight does not change in between.
+    updates_per_epoch
+        The number of gradients in an epoch.
+    begin_epoch
+        The epoch that training starts at, to resume within or after the warm-up.
+    num_epochs
+        Has no effect.
+    {keywords}
     """
 
     _progress_fields = ("cumgrads",)
@@ -133,10 +166,26 @@ class LBSGD(MomentumRule):
 
 
 @register
+@fill_doc(rate=RATE, betas=BETAS, keywords=KEYWORDS)
 class LAMB(MomentRule):
     """Adam's direction, at a length of ``lr`` times the norm of the layer's weights (You et al., 2020).
 
-    That norm is kept between ``lower_bound`` and ``upper_bound``.
+    With ``m`` and ``v`` the running means of the gradient and of its square, and ``|x|`` a norm::
+
+        direction = m / (sqrt(v) + epsilon) + wd * weight
+        weight -= lr * |weight| / |direction| * direction
+
+    Parameters
+    ----------
+    {rate}
+    {betas}
+    epsilon
+        Keeps the divisor above 0.
+    lower_bound, upper_bound
+        Limits for ``|weight|`` in the formula. None for no limit.
+    bias_correction
+        Divide ``m`` by ``1 - beta1 ** t`` and ``v`` by ``1 - beta2 ** t`` at update ``t``, since both start at 0.
+    {keywords}
     """
 
     def __init__(

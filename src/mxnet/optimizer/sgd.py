@@ -6,7 +6,9 @@ import math
 from typing import Any
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.ndarray import NDArray
+from mxnet.optimizer._docs import KEYWORDS, LAZY, MOMENTUM, OPTIONS, RATE
 from mxnet.optimizer.base import Index, Optimizer, State, register
 from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
 
@@ -35,13 +37,29 @@ class MomentumRule(UpdateRule):
 
 
 @register
+@fill_doc(momentum=MOMENTUM, lazy=LAZY, keywords=KEYWORDS)
 class SGD(MomentumRule):
-    """Stochastic gradient descent. With ``g`` the rescaled and clipped gradient::
+    """Stochastic gradient descent, with or without momentum.
+
+    With ``g`` the rescaled and clipped gradient::
 
         state = momentum * state - lr * (g + wd * weight)
         weight += state
 
-    ``lazy_update`` concerns only sparse gradients.
+    Parameters
+    ----------
+    {momentum}
+    {lazy}
+    {keywords}
+
+    Examples
+    --------
+    >>> update = mx.optimizer.get_updater(mx.optimizer.SGD(learning_rate=0.25, momentum=0.5))
+    >>> weight, grad = mx.nd.array([1]), mx.nd.array([1])
+    >>> update(0, grad, weight)  # moves by 0.25
+    >>> update(0, grad, weight)  # moves by 0.5 * 0.25 + 0.25
+    >>> weight.asnumpy().tolist()
+    [0.375]
     """
 
     _master_place = 1
@@ -56,13 +74,41 @@ class SGD(MomentumRule):
 
 
 @register
+@fill_doc(momentum=MOMENTUM, lazy=LAZY, keywords=KEYWORDS)
 class ccSGD(SGD):
-    """An old name of ``SGD``."""
+    """An old name of ``SGD``.
+
+    Parameters
+    ----------
+    {momentum}
+    {lazy}
+    {keywords}
+    """
 
 
 @register
+@fill_doc(momentum=MOMENTUM, keywords=KEYWORDS)
 class NAG(MomentumRule):
-    """SGD with Nesterov's momentum, which takes the velocity's next move in advance."""
+    """SGD with Nesterov's momentum, which takes the velocity's next move in advance.
+
+    With ``g`` the rescaled and clipped gradient, and without weight decay::
+
+        state = momentum * state - lr * g
+        weight += momentum * state - lr * g
+
+    Parameters
+    ----------
+    {momentum}
+    {keywords}
+
+    Examples
+    --------
+    >>> update = mx.optimizer.get_updater(mx.optimizer.NAG(learning_rate=0.25, momentum=0.5))
+    >>> weight = mx.nd.array([1])
+    >>> update(0, mx.nd.array([1]), weight)
+    >>> weight.asnumpy().tolist()
+    [0.625]
+    """
 
     _master_place = 1
 
@@ -74,8 +120,25 @@ class NAG(MomentumRule):
 
 
 @register
+@fill_doc(rate=RATE, momentum=MOMENTUM, keywords=KEYWORDS)
 class Signum(MomentumRule):
-    """Steps by the sign of the averaged gradient (Bernstein et al., 2018). ``wd_lh`` decays the weight directly."""
+    """Steps by the sign of the averaged gradient (Bernstein et al., 2018).
+
+    With ``g`` the rescaled and clipped gradient::
+
+        state = momentum * state - (1 - momentum) * (g + wd * weight)
+        weight += lr * (sign(state) - wd_lh * weight)
+
+    Without momentum, ``weight -= lr * (sign(g) + (wd + wd_lh) * weight)``.
+
+    Parameters
+    ----------
+    {rate}
+    {momentum}
+    wd_lh
+        A weight decay that acts on the weight directly, and not through the sign.
+    {keywords}
+    """
 
     def __init__(self, learning_rate: float = 0.01, momentum: float = 0.9, wd_lh: float = 0.0, **kwargs: Any) -> None:
         super().__init__(momentum, learning_rate=learning_rate, **kwargs)
@@ -90,8 +153,16 @@ class Signum(MomentumRule):
 
 
 @register
+@fill_doc(options=OPTIONS)
 class SGLD(UpdateRule):
-    """Langevin dynamics (Welling and Teh, 2011): half a step of SGD, plus normal noise of variance ``lr``."""
+    """Langevin dynamics (Welling and Teh, 2011): half a step of SGD, plus normal noise of variance ``lr``.
+
+    The weights then sample a posterior distribution instead of settling at a minimum.
+
+    Parameters
+    ----------
+    {options}
+    """
 
     def _step(self, step: Step) -> None:
         weight = step.weight
@@ -100,8 +171,17 @@ class SGLD(UpdateRule):
 
 
 @register
+@fill_doc(momentum=MOMENTUM, keywords=KEYWORDS)
 class DCASGD(MomentumRule):
-    """SGD that corrects a delayed gradient by ``lamda * g² * (weight - earlier weight)`` (Zheng et al., 2017)."""
+    """SGD that corrects a delayed gradient by ``lamda * g² * (weight - earlier weight)`` (Zheng et al., 2017).
+
+    Parameters
+    ----------
+    {momentum}
+    lamda
+        The strength of the correction. The earlier weight is the one from before the last update.
+    {keywords}
+    """
 
     def __init__(self, momentum: float = 0.0, lamda: float = 0.04, **kwargs: Any) -> None:
         super().__init__(momentum, **kwargs)
@@ -121,8 +201,16 @@ class DCASGD(MomentumRule):
 
 
 @register
+@fill_doc(options=OPTIONS)
 class Test(Optimizer):
-    """Adds the rescaled gradient to the weight and keeps the result as its state, for testing what calls optimizers."""
+    """Adds the rescaled gradient to the weight and keeps the result as its state, for testing what calls optimizers.
+
+    Of the options that all optimizers take, the step uses only ``rescale_grad``.
+
+    Parameters
+    ----------
+    {options}
+    """
 
     __test__ = False  # or pytest collects it from modules that import it
 

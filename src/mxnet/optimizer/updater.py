@@ -23,7 +23,18 @@ def _batches(weights: Sequence[NDArray], size: int) -> Iterator[list[int]]:
 
 
 class Updater:
-    """Applies an optimizer. It makes each parameter's state on first use, and saves and restores them all."""
+    """Applies ``optimizer``. It makes each parameter's state on first use, and saves and restores them all.
+
+    Call it as ``updater(index, grad, weight)``: the gradient comes first, unlike in ``Optimizer.update``.
+
+    Examples
+    --------
+    >>> updater = mx.optimizer.Updater(mx.optimizer.SGD(learning_rate=0.5, momentum=0.9))
+    >>> weight = mx.nd.array([3])
+    >>> updater(0, mx.nd.array([2]), weight)
+    >>> weight.asnumpy().tolist(), updater.states[0].asnumpy().tolist()
+    ([2.0], [-1.0])
+    """
 
     def __init__(self, optimizer: Optimizer) -> None:
         self.optimizer = optimizer
@@ -89,7 +100,10 @@ class Updater:
         self._resumed_counts = merged
 
     def set_states(self, states: bytes) -> None:
-        """Restore what ``get_states`` returned, here or in MXNet 1.9.1."""
+        """Restore ``states``, the bytes that ``get_states`` returned here or in MXNet 1.9.1.
+
+        An optimizer that was saved with them replaces the present one.
+        """
         restored, optimizer = state_file.loads(states)
         self._resume(restored, optimizer or self.optimizer)
 
@@ -99,5 +113,5 @@ class Updater:
 
 
 def get_updater(optimizer: Optimizer) -> Updater:
-    """Return an ``Updater`` for ``optimizer``."""
+    """Return an ``Updater`` for ``optimizer``: a function of ``(index, grad, weight)`` that keeps the states."""
     return Updater(optimizer)

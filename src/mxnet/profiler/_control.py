@@ -10,6 +10,7 @@ import time
 from typing import Any
 
 from mxnet._core import modes, profiling
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.formats.atomic import atomic_write
 from mxnet.profiler._reports import Aggregate, as_json, as_table, chrome_trace
@@ -29,6 +30,11 @@ __all__ = [
 
 _SORT_KEYS = "total", "avg", "min", "max", "count"
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
+
+_PROCESS = """
+profile_process
+    Must be "worker": there are no parameter servers to profile.
+"""
 
 
 @dataclasses.dataclass
@@ -118,11 +124,25 @@ def _option(name: str, value: Any) -> Any:
         raise MXNetError(f"set_config(): {name} must be {expected}, got {value!r}.") from None
 
 
+@fill_doc(process=_PROCESS)
 def set_config(**kwargs: Any) -> None:
     """Choose what is recorded and where it goes. Options that are left out get their defaults again.
 
-    They are ``filename``; ``profile_imperative``, ``profile_symbolic``, ``profile_memory`` or ``profile_all``;
-    ``aggregate_stats``, which ``dumps`` needs; and ``continuous_dump`` every ``dump_period`` seconds.
+    Parameters
+    ----------
+    filename
+        Where the trace goes, in the format of Chrome's trace viewer. "profile.json" by default.
+    profile_imperative, profile_symbolic, profile_memory
+        Record eager operators, graphs, and memory. All are on by default.
+    profile_all
+        Record those three, whatever their own options say.
+    profile_api
+        Has no effect.
+    aggregate_stats
+        Keep the totals that ``dumps`` reports. Off by default.
+    continuous_dump, dump_period
+        Whether the trace is also written during a run, and after how many seconds. By default it is, every 30.
+    {process}
     """
     _require_worker(kwargs.pop("profile_process", "worker"))
     config = _Config(**{name: _option(name, value) for name, value in kwargs.items()})
@@ -132,8 +152,16 @@ def set_config(**kwargs: Any) -> None:
     _profiler.apply()
 
 
+@fill_doc(process=_PROCESS)
 def set_state(state: str = "stop", profile_process: str = "worker") -> None:
-    """``run`` or ``stop`` the profiler."""
+    """Start or stop recording.
+
+    Parameters
+    ----------
+    state
+        "run" or "stop".
+    {process}
+    """
     _require_worker(profile_process)
     if state not in ("run", "stop"):
         raise KeyError(f"The profiler's state must be 'run' or 'stop', got {state!r}.")
@@ -142,20 +170,40 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     _profiler.apply()
 
 
+@fill_doc(process=_PROCESS)
 def pause(profile_process: str = "worker") -> None:
-    """Record nothing until ``resume``."""
+    """Record nothing until ``resume``.
+
+    Parameters
+    ----------
+    {process}
+    """
     _require_worker(profile_process)
     _profiler.paused = True
     _profiler.apply()
 
 
+@fill_doc(process=_PROCESS)
 def resume(profile_process: str = "worker") -> None:
-    """Go on recording."""
+    """Go on recording.
+
+    Parameters
+    ----------
+    {process}
+    """
     set_state("run", profile_process)
 
 
+@fill_doc(process=_PROCESS)
 def dump(finished: bool = True, profile_process: str = "worker") -> None:
-    """Write the trace. If it is ``finished``, the profiler stops, and its next run starts a new trace."""
+    """Write the trace to the ``filename`` of ``set_config``. The profiler must have run.
+
+    Parameters
+    ----------
+    finished
+        Also stop the profiler, so that its next run starts a new trace.
+    {process}
+    """
     _require_worker(profile_process)
     if not _profiler.has_run:
         raise MXNetError("The profiler has not run, so there is no trace. Call mx.profiler.set_state('run') first.")
@@ -168,7 +216,19 @@ def dump(finished: bool = True, profile_process: str = "worker") -> None:
 
 
 def dumps(reset: bool = False, format: str = "table", sort_by: str = "total", ascending: bool = False) -> str:
-    """Each name's count and times, as a ``table`` or as ``json``. It is empty without ``aggregate_stats``."""
+    """Each name's count and times, as text. It is empty without ``set_config(aggregate_stats=True)``.
+
+    Parameters
+    ----------
+    reset
+        Start the totals again afterwards.
+    format
+        "table" or "json".
+    sort_by
+        The figure that orders the rows: "total", "avg", "min", "max" or "count".
+    ascending
+        Put the smallest first.
+    """
     for name, value, choices in (
         ("reset", reset, (False, True)),
         ("format", format, ("table", "json")),
@@ -187,18 +247,18 @@ def dumps(reset: bool = False, format: str = "table", sort_by: str = "total", as
 
 
 def set_kvstore_handle(handle: Any) -> None:
-    """MXNet reached its parameter servers through this store, and there are none."""
+    """Raise NotBuiltError: MXNet reached its parameter servers through the store ``handle``, and there are none."""
     _require_worker("server")
 
 
 def profiler_set_config(mode: str = "symbolic", filename: str = "profile.json") -> None:
-    """The older ``set_config``: ``mode`` is ``symbolic`` or ``all``."""
+    """The older ``set_config``: ``mode`` is "symbolic" or "all", and the trace goes to ``filename``."""
     warn("profiler_set_config() is deprecated: use set_config().")
     set_config(**{"profile_imperative": False, f"profile_{mode}": True}, filename=filename)
 
 
 def profiler_set_state(state: str = "stop") -> None:
-    """The older name of ``set_state``."""
+    """The older name of ``set_state``: ``state`` is "run" or "stop"."""
     warn("profiler_set_state() is deprecated: use set_state().")
     set_state(state)
 

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
+from mxnet.test_utils._docs import EQUAL_NAN, PAIR, REPORT, TOLERANCES
 from mxnet.test_utils._tolerances import Tolerance, get_atol, get_etol, get_rtol, get_tols
 
 __all__ = [
@@ -31,15 +33,17 @@ __all__ = [
 
 
 def same(a: Any, b: Any) -> bool:
-    """Whether two arrays have one shape and equal elements."""
+    """Whether the arrays ``a`` and ``b`` have one shape and equal elements."""
     return np.array_equal(a, b)
 
 
 def checkShapes(a: Any, b: Any) -> None:
+    """Raise AssertionError unless the arrays ``a`` and ``b`` have one shape."""
     if np.shape(a) != np.shape(b):
         raise AssertionError(f"Items are not equal: their shapes are {np.shape(a)} and {np.shape(b)}.")
 
 
+@fill_doc(pair=PAIR, equal_nan=EQUAL_NAN)
 def almost_equal(
     a: Any,
     b: Any,
@@ -48,14 +52,36 @@ def almost_equal(
     equal_nan: bool = False,
     use_broadcast: bool = True,
 ) -> bool:
-    """Whether ``|a - b| <= atol + rtol * |b|`` everywhere. The default tolerances are those of float64."""
+    """Whether ``|a - b| <= atol + rtol * |b|`` everywhere.
+
+    Parameters
+    ----------
+    {pair}
+    rtol, atol
+        Numbers. None stands for the default of float64, whatever the arrays' type.
+    {equal_nan}
+    use_broadcast
+        With False, different shapes raise AssertionError.
+    """
     if not use_broadcast:
         checkShapes(a, b)
     return np.allclose(np.asarray(a), np.asarray(b), get_rtol(rtol), get_atol(atol), equal_nan)
 
 
 def locationError(a: Any, b: Any, index: tuple[int, ...], names: Sequence[str], maxError: bool = False) -> str:
-    """A line that shows both arrays at ``index``."""
+    """A line for a message, which shows the elements of two arrays at one position.
+
+    Parameters
+    ----------
+    a, b
+        NumPy arrays.
+    index
+        The position, with a number for each axis.
+    names
+        What the line calls the two arrays.
+    maxError
+        Call it the position of the maximum error.
+    """
     where = tuple(map(int, index))
     return f"Location of {'maximum ' * maxError}error: {where}, {names[0]}={a[where]:.8f}, {names[1]}={b[where]:.8f}"
 
@@ -87,6 +113,7 @@ def _require_close(
         raise AssertionError("\n".join([*lines, f" ACTUAL: {a!r}", f" DESIRED: {b!r}"]))
 
 
+@fill_doc(pair=PAIR, tolerances=TOLERANCES, equal_nan=EQUAL_NAN, report=REPORT)
 def assert_almost_equal(
     a: Any,
     b: Any,
@@ -99,8 +126,21 @@ def assert_almost_equal(
 ) -> None:
     """Raise AssertionError unless ``|a - b| <= atol + rtol * |b|`` everywhere.
 
-    A tolerance is a number, a dict by dtype, or None for the default of the less precise array. Two NDArrays of one
-    dtype and context are never broadcast. The message lists the ``mismatches[0]`` worst elements.
+    Parameters
+    ----------
+    {pair}
+    {tolerances}
+    {equal_nan}
+    use_broadcast
+        With False, the shapes must be equal. Two NDArrays of one dtype and context are never broadcast.
+    {report}
+
+    Examples
+    --------
+    >>> mx.test_utils.assert_almost_equal(mx.nd.array([1, 2]) / 3, np.array([1, 2]) / 3)
+    >>> mx.test_utils.assert_almost_equal(mx.nd.array([1, 2]), np.array([1, 2.5]))
+    Traceback (most recent call last):
+    AssertionError: ...Items are not equal...
     """
     alike = isinstance(a, NDArray) and isinstance(b, NDArray) and (a.context, a.dtype) == (b.context, b.dtype)
     if alike or not use_broadcast:
@@ -108,11 +148,20 @@ def assert_almost_equal(
     _require_close(a, b, rtol, atol, 0, names, equal_nan, mismatches[0])
 
 
+@fill_doc(pair=PAIR, tolerances=TOLERANCES, equal_nan=EQUAL_NAN)
 def assert_allclose(a: Any, b: Any, rtol: Tolerance = 1e-07, atol: Tolerance = 0, equal_nan: bool = True) -> None:
-    """``assert_almost_equal`` with the defaults of NumPy's function of this name."""
+    """``assert_almost_equal`` with the defaults of NumPy's function of this name.
+
+    Parameters
+    ----------
+    {pair}
+    {tolerances}
+    {equal_nan}
+    """
     assert_almost_equal(a, b, rtol, atol, equal_nan=equal_nan)
 
 
+@fill_doc(pair=PAIR, tolerances=TOLERANCES, equal_nan=EQUAL_NAN, report=REPORT)
 def assert_almost_equal_with_err(
     a: Any,
     b: Any,
@@ -123,14 +172,33 @@ def assert_almost_equal_with_err(
     equal_nan: bool = False,
     mismatches: Sequence[int] = (10, 10),
 ) -> None:
-    """``assert_almost_equal``, where the share ``etol`` of the elements may differ by any amount."""
+    """``assert_almost_equal``, where some of the elements may differ by any amount.
+
+    Parameters
+    ----------
+    {pair}
+    {tolerances}
+    etol
+        The share of such elements, from 0 to 1. None is 0.
+    {equal_nan}
+    {report}
+    """
     _require_close(a, b, rtol, atol, get_etol(etol), names, equal_nan, mismatches[0])
 
 
+@fill_doc(pair=PAIR, tolerances=TOLERANCES)
 def assert_almost_equal_ignore_nan(
     a: Any, b: Any, rtol: Tolerance = None, atol: Tolerance = None, names: Sequence[str] = ("a", "b")
 ) -> None:
-    """``assert_almost_equal`` on the positions where neither array is NaN."""
+    """``assert_almost_equal`` on the positions where neither array is NaN.
+
+    Parameters
+    ----------
+    {pair}
+    {tolerances}
+    names
+        What the message calls the two arrays.
+    """
     a, b = np.asarray(a), np.asarray(b)
     skipped = np.isnan(a) | np.isnan(b)
     assert_almost_equal(
@@ -138,8 +206,16 @@ def assert_almost_equal_ignore_nan(
     )
 
 
+@fill_doc(tolerances=TOLERANCES)
 def compare_ndarray_tuple(t1: Any, t2: Any, rtol: Tolerance = None, atol: Tolerance = None) -> None:
-    """``assert_almost_equal`` on arrays in nested tuples. What only one side has is passed over."""
+    """``assert_almost_equal`` on arrays in nested tuples. What only one side has is passed over.
+
+    Parameters
+    ----------
+    t1, t2
+        Arrays, None, or tuples or lists of those, such as the states of two optimizers.
+    {tolerances}
+    """
     if t1 is None or t2 is None:
         return
     if isinstance(t1, tuple | list):
@@ -150,19 +226,29 @@ def compare_ndarray_tuple(t1: Any, t2: Any, rtol: Tolerance = None, atol: Tolera
 
 
 def same_array(array1: NDArray, array2: NDArray) -> bool:
-    """Whether two arrays of one shape are on the same memory."""
+    """Whether the NDArrays ``array1`` and ``array2`` have one shape and start at the same memory."""
     first, second = array1._t, array2._t
     return first.shape == second.shape and first.device == second.device and first.data_ptr() == second.data_ptr()
 
 
 def same_symbol_structure(sym1: Symbol, sym2: Symbol) -> bool:
-    """Whether two graphs list the same operators in the same order."""
+    """Whether ``sym1`` and ``sym2`` list the same operators in the same order. Names and attributes do not count."""
     first, second = ([node["op"] for node in json.loads(each.tojson())["nodes"]] for each in (sym1, sym2))
     return first == second
 
 
 def assert_exception(f: Callable[..., Any], exception_type: Any, *args: Any, **kwargs: Any) -> None:
-    """Raise AssertionError unless ``f(*args, **kwargs)`` raises ``exception_type``."""
+    """Raise AssertionError unless a call raises the expected exception. Any other exception passes through.
+
+    Parameters
+    ----------
+    f
+        The function to call.
+    exception_type
+        A class of exceptions, or a tuple of them.
+    *args, **kwargs
+        The function's arguments.
+    """
     try:
         f(*args, **kwargs)
     except exception_type:

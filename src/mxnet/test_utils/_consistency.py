@@ -10,10 +10,12 @@ import numpy as np
 
 from mxnet import autograd
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.executor import Executor
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
 from mxnet.test_utils._assertions import assert_almost_equal, compare_ndarray_tuple
+from mxnet.test_utils._docs import EQUAL_NAN, TOLERANCES
 from mxnet.test_utils._tolerances import Tolerance
 
 __all__ = ["check_consistency", "check_gluon_hybridize_consistency", "compare_optimizer"]
@@ -31,6 +33,7 @@ def _bind_each(sym: Symbol | Sequence[Symbol], ctx_list: Sequence[Mapping[str, A
     return [each.simple_bind(grad_req=grad_req, **setting) for each, setting in zip(symbols, ctx_list, strict=True)]
 
 
+@fill_doc(tolerances=TOLERANCES, equal_nan=EQUAL_NAN)
 def check_consistency(
     sym: Symbol | Sequence[Symbol],
     ctx_list: Sequence[Mapping[str, Any]],
@@ -46,10 +49,32 @@ def check_consistency(
     use_uniform: bool = False,
     rand_type: Any = np.float64,
 ) -> Mapping[str, Any]:
-    """Check a prediction and a training pass across settings, each a dict of keywords for ``simple_bind``.
+    """Check that a prediction and a training pass agree across contexts or types, and return the reference.
 
-    ``arg_params`` is completed with random values, and states that ``aux_params`` lacks are 0. The reference, which is
-    returned, is ``ground_truth`` or the outputs and gradients of the first setting with the widest output.
+    Parameters
+    ----------
+    sym
+        A symbol, or one for each setting, with the same arguments and outputs.
+    ctx_list
+        Two settings or more. Each is a dict of keywords for ``simple_bind``: ``ctx``, shapes and ``type_dict``.
+    scale
+        The standard deviation of the random arguments.
+    grad_req
+        As for ``simple_bind``. "null" leaves out the training pass.
+    arg_params
+        Values of arguments by name. The dict is completed in place with random ones.
+    aux_params
+        Values of auxiliary states by name. The others are 0.
+    {tolerances}
+    raise_on_err
+        With False, a mismatch is printed to standard error instead of raising AssertionError.
+    ground_truth
+        The reference: outputs and gradients by name. With None, those of the first setting with the widest output.
+    {equal_nan}
+    use_uniform
+        Draw the arguments uniformly within ``0.92 * scale`` of 0, instead of normally.
+    rand_type
+        The type that the draws are rounded to, before each setting converts them.
     """
     executors = _bind_each(sym, ctx_list, grad_req)
     values = {} if arg_params is None else arg_params
@@ -96,6 +121,7 @@ def check_consistency(
     return compare("training", lambda executor: executor.output_dict | executor.grad_dict)
 
 
+@fill_doc(tolerances=TOLERANCES)
 def compare_optimizer(
     opt1: Any,
     opt2: Any,
@@ -110,7 +136,22 @@ def compare_optimizer(
 ) -> None:
     """Check that one step of two optimizers gives the same weights and states, from the same random values.
 
-    With a list of ``ntensors`` shapes, ``opt2`` updates all weights in one call, and ``opt1`` one at a time.
+    Parameters
+    ----------
+    opt1, opt2
+        The optimizers.
+    shape
+        The weight's shape, or a list of shapes. With a list, ``opt2`` updates all weights in one call, and ``opt1`` one
+        at a time.
+    dtype
+        The type of weights and gradients.
+    w_stype, g_stype
+        Their storage types.
+    {tolerances}
+    compare_states
+        Compare the states too, before and after the step.
+    ntensors
+        The number of shapes.
     """
     together = isinstance(shape, list)
     shapes = shape if together else [shape]
@@ -135,6 +176,7 @@ def compare_optimizer(
     compare_ndarray_tuple(weights1, weights2, rtol, atol)
 
 
+@fill_doc(tolerances=TOLERANCES)
 def check_gluon_hybridize_consistency(
     net_builder: Callable[[], Any],
     data_l: Sequence[NDArray],
@@ -143,7 +185,20 @@ def check_gluon_hybridize_consistency(
     rtol: Tolerance = 1e-4,
     atol: Tolerance = 1e-4,
 ) -> None:
-    """Check that a block gives the same output and input gradients eager and hybridized, and as ``numpy_func``."""
+    """Check that a block gives the same results eager and hybridized, with the same parameters.
+
+    Parameters
+    ----------
+    net_builder
+        A function without arguments that makes the block, which has one output. It is called twice.
+    data_l
+        The block's inputs, a list of NDArrays.
+    numpy_func
+        If given, a function of the inputs as NumPy arrays that the output must match too.
+    test_grad
+        Compare the inputs' gradients too.
+    {tolerances}
+    """
     eager, hybridized = net_builder(), net_builder()
     hybridized.hybridize()
 

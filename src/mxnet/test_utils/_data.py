@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import NotBuiltError
 from mxnet.context import Context
 from mxnet.io import DataBatch, DataIter
 from mxnet.ndarray import NDArray
+from mxnet.test_utils._docs import ZERO_SIZE
 from mxnet.test_utils._tolerances import default_dtype
 
 __all__ = [
@@ -43,18 +45,28 @@ Shape = Sequence[int]
 
 
 def random_arrays(*shapes: Shape) -> Any:
-    """Standard normal float32 NumPy arrays: one for one shape, and else a list."""
+    """Standard normal float32 NumPy arrays of the given ``shapes``: one for one shape, and else a list."""
     arrays: list[Any] = [np.asarray(np.random.standard_normal(tuple(shape)), default_dtype()) for shape in shapes]
     return arrays[0] if len(arrays) == 1 else arrays
 
 
 def random_uniform_arrays(*shapes: Shape, low: float = 0.0, high: float = 1.0, dtype: Any = np.float32) -> list[Any]:
-    """A list of uniform NumPy arrays, one for each shape."""
+    """A list of uniform NumPy arrays, one for each shape.
+
+    Parameters
+    ----------
+    *shapes
+        The arrays' shapes.
+    low, high
+        The limits of the values.
+    dtype
+        The arrays' type.
+    """
     return [np.asarray(np.random.uniform(low, high, shape), dtype) for shape in shapes]
 
 
 def random_sample(population: Sequence[Any], k: int) -> list[Any]:
-    """``k`` items, drawn without replacement."""
+    """A list of ``k`` items of the sequence ``population``, drawn without replacement."""
     if not 0 <= k <= len(population):
         raise AssertionError(f"Cannot draw {k} of {len(population)} items.")
     return [population[position] for position in np.random.permutation(len(population))[:k]]
@@ -70,7 +82,21 @@ def rand_ndarray(
     distribution: str | None = None,
     ctx: Context | None = None,
 ) -> NDArray:
-    """A standard normal array. ``density`` and the like describe sparse ones, which are not built."""
+    """A standard normal NDArray, from NumPy's global generator.
+
+    Parameters
+    ----------
+    shape
+        The array's shape.
+    stype
+        Must be "default": sparse arrays are not built.
+    density, modifier_func, shuffle_csr_indices, distribution
+        Have no effect: they describe sparse arrays.
+    dtype
+        The array's type. None is float32.
+    ctx
+        The array's context. None is the current one.
+    """
     if stype != "default":
         raise NotBuiltError(f"The storage type {stype!r}", "Keep the array dense.")
     return nd.array(random_arrays(shape), ctx, dtype)
@@ -80,46 +106,88 @@ def _rand_sizes(limits: Sequence[int], allow_zero_size: bool) -> tuple[int, ...]
     return tuple(np.random.randint(0 if allow_zero_size else 1, limit + 1) for limit in limits)
 
 
+@fill_doc(zero_size=ZERO_SIZE)
 def rand_shape_2d(dim0: int = 10, dim1: int = 10, allow_zero_size: bool = False) -> tuple[int, ...]:
-    """A shape whose sizes are at most the given ones."""
+    """A random shape with two axes.
+
+    Parameters
+    ----------
+    dim0, dim1
+        The largest size of each axis.
+    {zero_size}
+    """
     return _rand_sizes((dim0, dim1), allow_zero_size)
 
 
+@fill_doc(zero_size=ZERO_SIZE)
 def rand_shape_3d(dim0: int = 10, dim1: int = 10, dim2: int = 10, allow_zero_size: bool = False) -> tuple[int, ...]:
-    """A shape whose sizes are at most the given ones."""
+    """A random shape with three axes.
+
+    Parameters
+    ----------
+    dim0, dim1, dim2
+        The largest size of each axis.
+    {zero_size}
+    """
     return _rand_sizes((dim0, dim1, dim2), allow_zero_size)
 
 
+@fill_doc(zero_size=ZERO_SIZE)
 def rand_shape_nd(num_dim: int, dim: int = 10, allow_zero_size: bool = False) -> tuple[int, ...]:
-    """A shape of ``num_dim`` sizes that are at most ``dim``."""
+    """A random shape.
+
+    Parameters
+    ----------
+    num_dim
+        The number of axes.
+    dim
+        The largest size of an axis.
+    {zero_size}
+    """
     return _rand_sizes([dim] * num_dim, allow_zero_size)
 
 
 def rand_coord_2d(x_low: int, x_high: int, y_low: int, y_high: int) -> tuple[Any, Any]:
-    """Two integers, each from its low bound to before its high one."""
+    """A random pair of integers (x, y).
+
+    Parameters
+    ----------
+    x_low, x_high, y_low, y_high
+        Each is at least its low bound, and below its high one.
+    """
     return np.random.randint(x_low, x_high, dtype=np.int64), np.random.randint(y_low, y_high, dtype=np.int64)
 
 
 def create_vector(size: int, dtype: Any = np.int64) -> NDArray:
-    """0, 1, 2 and so on."""
+    """An NDArray of type ``dtype`` that counts from 0 to ``size - 1``."""
     return nd.arange(size, dtype=dtype)
 
 
 def create_2d_tensor(rows: int, columns: int, dtype: Any = np.int64) -> NDArray:
-    """A matrix in which each element is the number of its row."""
+    """An NDArray in which each element is the number of its row.
+
+    Parameters
+    ----------
+    rows, columns
+        The matrix's shape.
+    dtype
+        The matrix's type.
+    """
     return create_vector(rows, dtype).reshape(rows, 1).broadcast_to((rows, columns))
 
 
 def get_identity_mat(size: int) -> NDArray:
+    """The identity matrix of shape ``(size, size)``, as a float32 NDArray."""
     return nd.eye(size)
 
 
 def get_identity_mat_batch(size: int) -> NDArray:
-    """A batch of two identity matrices."""
+    """Two identity matrices, as a float32 NDArray of shape ``(2, size, size)``."""
     return nd.stack(nd.eye(size), nd.eye(size))
 
 
 def new_orthonormal_matrix_2d(n: int) -> np.ndarray:
+    """A random NumPy matrix of shape ``(n, n)`` whose transpose is its inverse."""
     return np.linalg.qr(np.random.standard_normal((n, n)))[0]
 
 
@@ -128,13 +196,13 @@ def _eigenvalues(n: int) -> np.ndarray:
 
 
 def new_matrix_with_real_eigvals_2d(n: int) -> np.ndarray:
-    """A well-conditioned matrix whose eigenvalues are real, and between 1 and 10 in size."""
+    """A random, well-conditioned NumPy matrix of shape ``(n, n)``, with real eigenvalues of size 1 to 10."""
     basis = new_orthonormal_matrix_2d(n) * np.random.uniform(1, 2, n) @ new_orthonormal_matrix_2d(n)
     return basis * _eigenvalues(n) @ np.linalg.inv(basis)
 
 
 def new_sym_matrix_with_real_eigvals_2d(n: int) -> np.ndarray:
-    """A symmetric matrix whose eigenvalues are between 1 and 10 in size."""
+    """A random symmetric NumPy matrix of shape ``(n, n)``, with eigenvalues of size 1 to 10."""
     basis = new_orthonormal_matrix_2d(n)
     matrix = basis * _eigenvalues(n) @ basis.T
     return (matrix + matrix.T) / 2
@@ -145,10 +213,12 @@ def _batch_of(make: Callable[[int], np.ndarray], shape: Shape) -> np.ndarray:
 
 
 def new_matrix_with_real_eigvals_nd(shape: Shape) -> np.ndarray:
+    """An array of ``shape`` whose last two axes hold matrices from ``new_matrix_with_real_eigvals_2d``."""
     return _batch_of(new_matrix_with_real_eigvals_2d, shape)
 
 
 def new_sym_matrix_with_real_eigvals_nd(shape: Shape) -> np.ndarray:
+    """An array of ``shape`` whose last two axes hold matrices from ``new_sym_matrix_with_real_eigvals_2d``."""
     return _batch_of(new_sym_matrix_with_real_eigvals_2d, shape)
 
 
@@ -159,17 +229,37 @@ def _each(function: Callable[..., Any] | None, *inputs: Any) -> np.ndarray:
 
 
 def assign_each(the_input: Any, function: Callable[[Any], Any] | None) -> np.ndarray:
-    """``function`` of each element, as float64. Without a function, a copy."""
+    """``function`` of each element of ``the_input``, as a float64 NumPy array. With None for it, a copy."""
     return _each(function, the_input)
 
 
 def assign_each2(input1: Any, input2: Any, function: Callable[[Any, Any], Any] | None) -> np.ndarray:
-    """``function`` of each pair of elements, as float64. Without a function, a copy of the first array."""
+    """A function of each pair of elements, as a float64 NumPy array.
+
+    Parameters
+    ----------
+    input1, input2
+        Arrays that broadcast to one shape.
+    function
+        Takes two numbers. With None, the result is a copy of ``input1``.
+    """
     return _each(function, input1, input2)
 
 
 def np_reduce(dat: np.ndarray, axis: Any, keepdims: bool, numpy_reduce_func: Callable[..., Any]) -> Any:
-    """Reduce with a function that takes one axis at a time and knows no ``keepdims``. None stands for all axes."""
+    """Reduce over several axes with a function that takes one at a time.
+
+    Parameters
+    ----------
+    dat
+        A NumPy array.
+    axis
+        An axis or several. None stands for all.
+    keepdims
+        Keep the reduced axes, with size 1.
+    numpy_reduce_func
+        Called as ``numpy_reduce_func(array, axis=axis)``, such as ``np.sum``.
+    """
     axes = sorted(int(each) % dat.ndim for each in (range(dat.ndim) if axis is None else np.atleast_1d(axis)))
     result = dat
     for each in reversed(axes):
@@ -186,7 +276,7 @@ def collapse_sum_like(a: np.ndarray, shape: Shape) -> Any:
 
 
 class DummyIter(DataIter):
-    """Repeats the first batch of an iterator for ever, which takes loading out of a timing."""
+    """Repeats the next batch of the iterator ``real_iter`` for ever, which takes loading out of a timing."""
 
     def __init__(self, real_iter: Any) -> None:
         super().__init__(real_iter.batch_size)

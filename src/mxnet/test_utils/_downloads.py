@@ -39,7 +39,21 @@ _MODEL_STEMS = {
 def download(
     url: str, fname: str | None = None, dirname: str | None = None, overwrite: bool = False, retries: int = 5
 ) -> str:
-    """Fetch an address into ``dirname``, unless the file is there, and return the file's path."""
+    """Fetch an address into a file, and return the file's path.
+
+    Parameters
+    ----------
+    url
+        The address.
+    fname
+        The file's name. By default it is the last part of the address.
+    dirname
+        The folder. By default it is the current one.
+    overwrite
+        Fetch even if the file is there.
+    retries
+        The most attempts to make.
+    """
     path = os.path.join(dirname or "", fname or url.rpartition("/")[2])
     from mxnet.gluon import utils  # slow to load, and few suites download
 
@@ -49,9 +63,17 @@ def download(
 def download_model(
     model_name: str, dst_dir: str = "./", meta_info: Mapping[str, Mapping[str, str]] | None = None
 ) -> tuple[str | None, int]:
-    """Fetch a checkpoint, and return its prefix and epoch. The prefix is None for an unknown name.
+    """Fetch a checkpoint, and return its prefix and epoch, as ``mx.model.load_checkpoint`` takes them.
 
-    ``meta_info`` gives each name the addresses of its ``symbol`` and its ``params``.
+    Parameters
+    ----------
+    model_name
+        A key of ``meta_info``. For any other, a warning is logged and the prefix is None.
+    dst_dir
+        The folder for the two files.
+    meta_info
+        For each name, a dict with the addresses of its ``symbol`` and its ``params``. By default, ImageNet ResNets such
+        as "imagenet1k-resnet-50".
     """
     if meta_info is None:
         meta_info = {
@@ -80,13 +102,33 @@ def _unzip(archive_path: str, folder: str) -> None:
 
 
 def get_zip_data(data_dir: str, url: str, data_origin_name: str) -> None:
-    """Fetch a zip archive and unpack it in ``data_dir``, unless ``data_origin_name`` is there already."""
+    """Fetch a zip archive and unpack it, unless the archive is there already.
+
+    Parameters
+    ----------
+    data_dir
+        The folder for the archive and its contents.
+    url
+        The archive's address.
+    data_origin_name
+        The name that the archive is kept under.
+    """
     if not os.path.exists(os.path.join(data_dir, data_origin_name)):
         _unzip(download(url, data_origin_name, data_dir), data_dir)
 
 
 def get_bz2_data(data_dir: str, data_name: str, url: str, data_origin_name: str) -> None:
-    """Fetch a bz2 file and keep only its contents, as ``data_name`` in ``data_dir``, unless that is there already."""
+    """Fetch a bz2 file and keep only its contents, unless those are there already.
+
+    Parameters
+    ----------
+    data_dir, data_name
+        The folder and the name of the unpacked file.
+    url
+        The packed file's address.
+    data_origin_name
+        The packed file's name until it is removed.
+    """
     target = os.path.join(data_dir, data_name)
     if not os.path.exists(target):
         packed = download(url, data_origin_name, data_dir)
@@ -131,7 +173,17 @@ def get_mnist() -> dict[str, np.ndarray]:
 
 
 def get_mnist_iterator(batch_size: int, input_shape: Any, num_parts: int = 1, part_index: int = 0) -> tuple[Any, Any]:
-    """Iterators over MNIST's training and test images, which are flat unless ``input_shape`` has three sizes."""
+    """A ``MNISTIter`` over the training images and one over the test images, which are fetched into ``./data``.
+
+    Parameters
+    ----------
+    batch_size
+        The number of images in a batch.
+    input_shape
+        With three sizes, images are (1, 28, 28). With any other number of them, they are flat.
+    num_parts, part_index
+        Divide each set into so many parts, and read only this one, counted from 0.
+    """
     get_mnist_ubyte()
     paths = [os.path.join(_DATA, name) for name in _MNIST_FILES]
     shared = {"batch_size": batch_size, "flat": len(input_shape) != 3, "num_parts": num_parts, "part_index": part_index}

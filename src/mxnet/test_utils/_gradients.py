@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from mxnet import symbol
+from mxnet._core.docstrings import fill_doc
 from mxnet.context import Context, current_context
 from mxnet.executor import Executor
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
 from mxnet.test_utils._assertions import assert_almost_equal
+from mxnet.test_utils._docs import EQUAL_NAN, GRAPH, TOLERANCES
 from mxnet.test_utils._symbols import Values, _parse_aux_states, _parse_location, as_ndarray, by_name
 from mxnet.test_utils._tolerances import Tolerance, default_numeric_eps
 
@@ -50,7 +52,23 @@ def numeric_grad(
     use_forward_train: bool = True,
     dtype: Any = np.float32,
 ) -> dict[str, np.ndarray]:
-    """Central differences, ``eps`` wide, of the sum of the first output. An integer argument gets zeros."""
+    """Central differences of the sum of the first output, as a dict of NumPy arrays by argument.
+
+    Parameters
+    ----------
+    executor
+        A bound executor. Its arguments are left at ``location``.
+    location
+        The values of the arguments to differentiate by, by name. An integer one gets zeros.
+    aux_states
+        The values that auxiliary states are set to before each pass, by name.
+    eps
+        The distance between the two points of a difference.
+    use_forward_train
+        Run the passes in training mode.
+    dtype
+        The type of the results.
+    """
     points = {name: np.array(value) for name, value in by_name(location, executor.arg_dict).items()}
     states = {name: np.array(value) for name, value in by_name(aux_states or {}, executor.aux_dict).items()}
     for name, point in points.items():
@@ -73,6 +91,7 @@ def numeric_grad(
     return gradients
 
 
+@fill_doc(graph=GRAPH, tolerances=TOLERANCES)
 def check_numeric_gradient(
     sym: Symbol,
     location: Values,
@@ -88,7 +107,24 @@ def check_numeric_gradient(
 ) -> None:
     """Check the backward pass of a randomly weighted sum of the output against finite differences.
 
-    ``grad_nodes`` names the arguments to check (all, by default), or gives each its ``grad_req``.
+    The symbol has one output. A mismatch raises AssertionError.
+
+    Parameters
+    ----------
+    {graph}
+    numeric_eps
+        The distance between the two points of a difference. None takes it from ``default_numeric_eps``.
+    {tolerances}
+    grad_nodes
+        The names of the arguments to check, or a dict of their ``grad_req``. None checks all.
+    use_forward_train
+        Take the differences in training mode.
+    grad_stype_dict
+        The gradients' storage types, by name.
+
+    Examples
+    --------
+    >>> mx.test_utils.check_numeric_gradient(mx.sym.var("x") ** 2, [np.array([1.0, 2.0])], dtype=np.float64)
     """
     if dtype not in (np.float16, np.float32, np.float64):
         raise AssertionError(f"dtype must be np.float16, np.float32 or np.float64, got {dtype!r}.")
@@ -115,6 +151,7 @@ def check_numeric_gradient(
         buffers.check(name, request, "NUMERICAL", differences.get(name), rtol=rtol, atol=atol)
 
 
+@fill_doc(graph=GRAPH, tolerances=TOLERANCES, equal_nan=EQUAL_NAN)
 def check_symbolic_backward(
     sym: Symbol,
     location: Values,
@@ -129,7 +166,22 @@ def check_symbolic_backward(
     equal_nan: bool = False,
     dtype: Any = np.float32,
 ) -> dict[str, NDArray]:
-    """Check the gradients that ``expected`` gives, after a training pass at ``location``, and return them by name."""
+    """Check a symbol's gradients after a training pass, and return them as a dict of NDArrays by name.
+
+    Parameters
+    ----------
+    {graph}
+    out_grads
+        The gradients of the outputs: a list, a dict by name, or None to pass none, as for a loss head.
+    expected
+        The desired gradients, in the forms of ``location``. Only those given are checked.
+    {tolerances}
+    grad_req
+        "write", "add" or "null": one for all, a list or a dict. Gradients start as noise, so that this is checked too.
+    grad_stypes
+        The gradients' storage types, by name.
+    {equal_nan}
+    """
     if not isinstance(out_grads, Mapping | list | tuple | None):
         raise AssertionError(f"out_grads must be a list, a dict or None, got {type(out_grads).__name__}.")
     ctx, names = ctx or current_context(), sym.list_arguments()

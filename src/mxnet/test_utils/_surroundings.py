@@ -31,6 +31,7 @@ _STDERR = 2
 
 
 def default_context() -> Context:
+    """The context that tests run on: this thread's current one."""
     return devices.current_context()
 
 
@@ -48,7 +49,10 @@ def list_gpus() -> range:
 
 @contextmanager
 def environment(*args: Any) -> Iterator[None]:
-    """Set environment variables in a ``with`` block: a name and a value, or one dict. None removes a variable."""
+    """Set environment variables in a ``with`` block, and restore them after it.
+
+    ``args`` is a name and a value, or one dict of them. A value of None removes the variable.
+    """
     if len(args) != 2 and not (len(args) == 1 and isinstance(args[0], Mapping)):
         raise AssertionError(f"environment() takes a name and a value, or one dict, got {args!r}.")
     wanted = dict([args]) if len(args) == 2 else args[0]
@@ -92,6 +96,7 @@ def is_cd_run() -> bool:
 
 
 def is_aarch64_run() -> bool:
+    """Whether this machine reports the architecture ``aarch64``, as 64-bit ARM does on Linux."""
     return platform.machine() == "aarch64"
 
 

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray as nd
+from mxnet._core.docstrings import fill_doc
 from mxnet.context import Context, current_context
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
 from mxnet.test_utils._assertions import assert_almost_equal
+from mxnet.test_utils._docs import EQUAL_NAN, GRAPH, TOLERANCES
 from mxnet.test_utils._tolerances import Tolerance
 
 __all__ = ["check_speed", "check_symbolic_forward", "simple_forward"]
@@ -54,13 +56,26 @@ def _parse_aux_states(
 
 
 def simple_forward(sym: Symbol, ctx: Context | None = None, is_train: bool = False, **inputs: Any) -> Any:
-    """The output for these inputs as a NumPy array, or a list if there are several."""
+    """Run a symbol once, and return its output as a NumPy array, or a list if there are several.
+
+    Parameters
+    ----------
+    sym
+        The symbol. It must have no auxiliary states.
+    ctx
+        The context to run on. None is the current one.
+    is_train
+        Run in training mode.
+    **inputs
+        The value of each argument, by name.
+    """
     ctx = ctx or current_context()
     executor = sym.bind(ctx, {name: nd.array(value, ctx) for name, value in inputs.items()})
     outputs = [each.asnumpy() for each in executor.forward(is_train)]
     return outputs[0] if len(outputs) == 1 else outputs
 
 
+@fill_doc(graph=GRAPH, tolerances=TOLERANCES, equal_nan=EQUAL_NAN)
 def check_symbolic_forward(
     sym: Symbol,
     location: Values,
@@ -72,7 +87,22 @@ def check_symbolic_forward(
     equal_nan: bool = False,
     dtype: Any = np.float32,
 ) -> list[NDArray]:
-    """Check the outputs of a prediction at ``location``, and return them. A short list checks the first ones."""
+    """Check a symbol's outputs in prediction mode, and return them as a list of NDArrays.
+
+    Parameters
+    ----------
+    {graph}
+    expected
+        The desired outputs: a dict by name, or a list. A short list checks the first ones.
+    {tolerances}
+    {equal_nan}
+
+    Examples
+    --------
+    >>> outputs = mx.test_utils.check_symbolic_forward(mx.sym.var("x") ** 2, [np.array([3])], [np.array([9])])
+    >>> outputs[0].asnumpy().tolist()
+    [9.0]
+    """
     ctx = ctx or current_context()
     arguments, states = _parse_location(sym, location, ctx, dtype), _parse_aux_states(sym, aux_states, ctx, dtype)
     outputs, names = sym.bind(ctx, arguments, aux_states=states).forward(is_train=False), sym.list_outputs()
@@ -91,9 +121,24 @@ def check_speed(
     typ: str = "whole",
     **kwargs: Any,
 ) -> float:
-    """The mean seconds of ``N`` passes: ``forward`` ones, or ``whole`` ones with backward.
+    """The mean time of a symbol's pass in seconds, after one pass that is not timed.
 
-    Without a ``location``, the keywords are the inputs' shapes, and the values are random.
+    Parameters
+    ----------
+    sym
+        The symbol.
+    location
+        The values of arguments, by name. The others are random.
+    ctx
+        The context to run on. None is the current one.
+    N
+        The number of timed passes.
+    grad_req
+        As for ``simple_bind``. None is "write".
+    typ
+        "forward" times predictions, and "whole" times training passes with their backward.
+    **kwargs
+        Without ``location``, the inputs' shapes by name.
     """
     if typ not in ("whole", "forward"):
         raise ValueError(f"typ must be 'whole' or 'forward', got {typ!r}.")

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from mxnet._core import settings
+from mxnet._core.docstrings import fill_doc
+from mxnet.test_utils._docs import TOLERANCES
 
 __all__ = [
     "default_atols",
@@ -34,6 +36,7 @@ def _per_float(half: float, single: float, double: float) -> dict[np.dtype, floa
 
 
 def default_dtype() -> type:
+    """The type of the random test data: ``np.float32``."""
     return np.float32
 
 
@@ -53,14 +56,24 @@ def default_numeric_eps() -> dict[np.dtype, float]:
 
 
 def effective_dtype(dat: Any) -> np.dtype:
-    """The dtype whose tolerance suits an array: its own, or float16 for float32 on a GPU that may use TF32."""
+    """The dtype whose tolerance suits the array ``dat``: its own, or float16 for float32 on a GPU that may use TF32."""
     dtype = np.dtype(dat.dtype) if hasattr(dat, "dtype") else np.asarray(dat).dtype
     on_gpu = getattr(getattr(dat, "context", None), "device_type", None) == "gpu"
     return np.dtype("float16") if dtype == np.float32 and on_gpu and settings.current.tf32 else dtype
 
 
 def get_tolerance(dat: Any, tol: Tolerance, default_tol: Table) -> float:
-    """``tol`` if it is a number, and else the entry for the array's dtype in ``tol`` or in ``default_tol``."""
+    """One tolerance for one array, as a number.
+
+    Parameters
+    ----------
+    dat
+        The array, whose ``effective_dtype`` is looked up.
+    tol
+        A number, which is returned as it is; a dict by dtype; or None.
+    default_tol
+        The dict for dtypes that ``tol`` lacks.
+    """
     if isinstance(tol, Number):
         return tol
     table: Any = tol or {}
@@ -71,8 +84,16 @@ def get_tolerance(dat: Any, tol: Tolerance, default_tol: Table) -> float:
     raise KeyError(f"There is no tolerance for {dtype}. Give rtol and atol as numbers.")
 
 
+@fill_doc(tolerances=TOLERANCES)
 def get_tols(x: Any, y: Any, rtol: Tolerance, atol: Tolerance) -> tuple[float, float]:
-    """The relative and the absolute tolerance for comparing two arrays: those of the less precise one."""
+    """The relative and the absolute tolerance for comparing two arrays: those of the less precise one.
+
+    Parameters
+    ----------
+    x, y
+        The arrays.
+    {tolerances}
+    """
     return (
         max(get_tolerance(each, rtol, default_rtols()) for each in (x, y)),
         max(get_tolerance(each, atol, default_atols()) for each in (x, y)),
@@ -80,13 +101,15 @@ def get_tols(x: Any, y: Any, rtol: Tolerance, atol: Tolerance) -> tuple[float, f
 
 
 def get_rtol(rtol: float | None = None, dtype: Any = np.dtype(np.float64)) -> float:  # noqa: B008
+    """``rtol``, or if that is None the default relative tolerance of ``dtype``."""
     return default_rtols()[np.dtype(dtype)] if rtol is None else rtol
 
 
 def get_atol(atol: float | None = None, dtype: Any = np.dtype(np.float64)) -> float:  # noqa: B008
+    """``atol``, or if that is None the default absolute tolerance of ``dtype``."""
     return default_atols()[np.dtype(dtype)] if atol is None else atol
 
 
 def get_etol(etol: float | None = None) -> float:
-    """The share of elements that may differ."""
+    """The share of elements that may differ: ``etol``, or 0 if that is None."""
     return 0 if etol is None else etol

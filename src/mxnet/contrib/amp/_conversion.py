@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from mxnet._core import dtypes
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.graph.casting import converted
 from mxnet._core.graph.inference import declared_type
 from mxnet._core.registry.mixed_precision import Policy
@@ -18,6 +19,17 @@ from mxnet.symbol import Symbol
 
 Arrays = dict[str, NDArray]
 _FIRST_GPU = gpu(0)
+
+_CASTS = """
+target_dtype
+    "float16" or "bfloat16".
+target_dtype_ops, fp32_ops, conditional_fp32_ops
+    Replace ``list_lp16_ops``, ``list_fp32_ops`` and ``list_conditional_fp32_ops``. None keeps a list.
+excluded_sym_names
+    The names of nodes that go on computing as they do.
+cast_optional_params
+    Let parameters that are only read in 16 bits have that type, in place of a cast.
+"""
 
 
 def _convert(
@@ -36,6 +48,7 @@ def _as_declared(sym: Symbol, arrays: Mapping[str, NDArray]) -> Arrays:
     return {name: array.astype(types.get(name, array.dtype), copy=False) for name, array in arrays.items()}
 
 
+@fill_doc(casts=_CASTS)
 def convert_symbol(
     sym: Symbol,
     target_dtype: Any = "float16",
@@ -50,15 +63,11 @@ def convert_symbol(
 
     Parameters
     ----------
-    target_dtype : {'float16', 'bfloat16'}
-    target_dtype_ops, fp32_ops, conditional_fp32_ops
-        Replace ``list_lp16_ops``, ``list_fp32_ops`` and ``list_conditional_fp32_ops``.
-    excluded_sym_names
-        Nodes that go on computing as they do.
+    sym
+        The graph.
+    {casts}
     data_names
-        The variables that are no parameters.
-    cast_optional_params
-        Let parameters that are only read in 16 bits have that type, in place of a cast.
+        The variables that are no parameters, and so keep their type with ``cast_optional_params``.
     """
     policy = make_policy(target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, strict=True)
     data = names_in("data_names", [] if data_names is None else data_names)
@@ -66,6 +75,7 @@ def convert_symbol(
     return _convert(sym, policy, excluded_sym_names, {}, parameters)
 
 
+@fill_doc(casts=_CASTS)
 def convert_model(
     sym: Symbol,
     arg_params: Arrays,
@@ -77,7 +87,16 @@ def convert_model(
     excluded_sym_names: list[str] | None = None,
     cast_optional_params: bool = False,
 ) -> tuple[Symbol, Arrays, Arrays]:
-    """``convert_symbol`` for a checkpoint. Gives the new graph, and its arguments and states in their new types."""
+    """``convert_symbol`` for a checkpoint. Gives the new graph, and its arguments and states in their new types.
+
+    Parameters
+    ----------
+    sym
+        The float32 graph.
+    arg_params, aux_params
+        Its parameters and its auxiliary states, as dicts of NDArrays by name.
+    {casts}
+    """
     for argument, arrays in (("arg_params", arg_params), ("aux_params", aux_params)):
         if not isinstance(arrays, Mapping) or not all(isinstance(each, NDArray) for each in arrays.values()):
             raise AssertionError(f"{argument} must be a dict of NDArrays by name, got {arrays!r:.80}.")
@@ -87,6 +106,7 @@ def convert_model(
     return graph, _as_declared(graph, arg_params), _as_declared(graph, aux_params)
 
 
+@fill_doc(casts=_CASTS)
 def convert_hybrid_block(
     block: HybridBlock,
     target_dtype: Any = "float16",
@@ -97,7 +117,16 @@ def convert_hybrid_block(
     ctx: Context = _FIRST_GPU,
     cast_optional_params: bool = False,
 ) -> SymbolBlock:
-    """``convert_symbol`` for a block that has run hybridized. The new block has its own parameters, on ``ctx``."""
+    """``convert_symbol`` for a block. Gives a ``SymbolBlock`` with parameters of its own.
+
+    Parameters
+    ----------
+    block
+        A ``HybridBlock`` that has been hybridized and has run once, or a ``SymbolBlock``.
+    {casts}
+    ctx
+        The context of the new parameters. The default is the first GPU.
+    """
     if not isinstance(block, HybridBlock):
         raise AssertionError(f"Expected a HybridBlock or a SymbolBlock to convert, got {type(block).__name__}.")
     if not block._cached_graph:
@@ -123,6 +152,7 @@ def convert_hybrid_block(
     return result
 
 
+@fill_doc(casts=_CASTS)
 def convert_bucketing_module(
     bucketing_mod: Any,
     target_dtype: Any = "float16",
@@ -132,7 +162,14 @@ def convert_bucketing_module(
     excluded_sym_names: list[str] | None = None,
     cast_optional_params: bool = False,
 ) -> Any:
-    """``convert_model`` for every bucket, present or future, of a module with parameters. Bind the new module."""
+    """``convert_model`` for every bucket, present or future. Gives a new module, which is not bound yet.
+
+    Parameters
+    ----------
+    bucketing_mod
+        A ``BucketingModule`` whose parameters are initialized.
+    {casts}
+    """
     if not hasattr(bucketing_mod, "_buckets"):
         raise AssertionError(f"Expected a BucketingModule to convert, got {type(bucketing_mod).__name__}.")
     if not bucketing_mod.params_initialized:

@@ -36,32 +36,32 @@ def list_lp16_ops(target_dtype: Any) -> list[str]:
 
 
 def list_fp32_ops(target_dtype: Any) -> list[str]:
-    """The operators whose inputs are cast to float32."""
+    """The operators whose inputs are cast to float32, when the 16-bit type is ``target_dtype``."""
     return _lists(target_dtype).FP32_FUNCS
 
 
 def list_lp16_fp32_ops(target_dtype: Any) -> list[str]:
-    """The operators that take their inputs as they come."""
+    """The operators that take their inputs as they come, in float32 or in ``target_dtype``."""
     return symbol_fp16.FP16_FP32_FUNCS if _is_float16(target_dtype) else symbol_bf16.BF16_FP32_FUNCS
 
 
 def list_conditional_fp32_ops(target_dtype: Any) -> list[Condition]:
-    """``(operator, attribute, values)`` for the operators that compute in float32 with those values."""
+    """``(operator, attribute, values)`` for those that compute in float32, not ``target_dtype``, with such values."""
     return _lists(target_dtype).CONDITIONAL_FP32_FUNCS
 
 
 def list_widest_type_cast(target_dtype: Any) -> list[str]:
-    """The operators whose inputs are cast to the widest type among them."""
+    """The operators whose inputs are cast to the widest type among them, when the 16-bit type is ``target_dtype``."""
     return _lists(target_dtype).WIDEST_TYPE_CASTS
 
 
 def list_loss_output_functions(target_dtype: Any) -> list[str]:
-    """The output layers that make their own gradient, which ``scale_loss`` scales too."""
+    """The output layers that make their own gradient, which ``scale_loss`` scales too, for ``target_dtype``."""
     return _lists(target_dtype).LOSS_OUTPUT_FUNCTIONS
 
 
 def list_lp16_use_fp32_params(target_dtype: Any) -> dict[str, list[str]] | None:
-    """For bfloat16, the inputs of each operator that stay float32. For float16, None."""
+    """If ``target_dtype`` is bfloat16, the inputs of each operator that stay float32. For float16, None."""
     return None if _is_float16(target_dtype) else symbol_bf16.BF16_USE_FP32_PARAMS
 
 

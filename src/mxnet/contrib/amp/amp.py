@@ -57,8 +57,19 @@ def init(
 ) -> None:
     """From now on, cast the inputs of operators, in eager calls and in new graphs. Call it before making the model.
 
-    ``target_dtype`` is 'float16' or 'bfloat16'. The other arguments replace ``list_lp16_ops``,
-    ``list_conditional_fp32_ops`` and ``list_fp32_ops``. Only a process's first call counts.
+    Only a process's first call counts.
+
+    Parameters
+    ----------
+    target_dtype
+        "float16" or "bfloat16".
+    target_precision_ops
+        The names of the operators that compute in that type. None stands for ``list_lp16_ops``.
+    conditional_fp32_ops
+        ``(operator, attribute, values)`` for those that compute in float32 with such values. None stands for
+        ``list_conditional_fp32_ops``.
+    fp32_ops
+        The names of those that always compute in float32. None stands for ``list_fp32_ops``.
     """
     global _amp_initialized
     policy = make_policy(target_dtype, target_precision_ops, fp32_ops, conditional_fp32_ops, strict=False)
@@ -78,7 +89,10 @@ def _trainer(optimizer_or_trainer: Any) -> Trainer:
 
 
 def init_trainer(optimizer_or_trainer: Trainer) -> None:
-    """Give a Trainer a loss scaler. Its steps then change nothing if a gradient is infinite or NaN."""
+    """Give the ``gluon.Trainer`` in ``optimizer_or_trainer`` a loss scaler. Call ``init`` first.
+
+    Its steps then change nothing if a gradient is infinite or NaN. A bare optimizer is refused.
+    """
     if not _amp_initialized:
         raise AssertionError("Mixed precision is off. Call amp.init() before amp.init_trainer().")
     trainer = _trainer(optimizer_or_trainer)
@@ -88,11 +102,20 @@ def init_trainer(optimizer_or_trainer: Trainer) -> None:
 
 @contextlib.contextmanager
 def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
-    """Gives the loss, or a list of losses, times the loss scale. The Trainer's next step divides by it again.
+    """A ``with`` block that gives the loss times the loss scale. The Trainer's next step divides by it again.
 
-    >>> with autograd.record():
-    ...     with amp.scale_loss(loss(net(x), y), trainer) as scaled:
-    ...         autograd.backward(scaled)
+    Run the backward pass inside it::
+
+        with autograd.record():
+            with amp.scale_loss(loss(net(x), y), trainer) as scaled:
+                autograd.backward(scaled)
+
+    Parameters
+    ----------
+    loss
+        An NDArray, or a list of them.
+    optimizer_or_trainer
+        A ``gluon.Trainer`` that ``init_trainer`` has prepared.
     """
     trainer: Any = _trainer(optimizer_or_trainer)
     if getattr(trainer, "_amp_loss_scaler", None) is None:
@@ -109,7 +132,10 @@ def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
 
 
 def unscale(optimizer_or_trainer: Trainer) -> None:
-    """Divide the gradients by the loss scale now and not in the step, so that they can be read or clipped."""
+    """Divide the gradients by the loss scale now and not in the step, so that they can be read or clipped.
+
+    ``optimizer_or_trainer`` is the ``gluon.Trainer``, whose parameters' gradients change in place.
+    """
     trainer = _trainer(optimizer_or_trainer)
     with autograd.pause():
         for _, param in trainer._trained():

@@ -44,7 +44,10 @@ class LossScaler:
         return self._loss_scale
 
     def has_overflow(self, params: Iterable[Parameter]) -> bool:
-        """Whether a gradient holds an infinity or a NaN. Each call counts as a step, and adapts the scale."""
+        """Whether a gradient of the Gluon parameters ``params`` holds an infinity or a NaN.
+
+        Each call counts as a step, and adapts the scale.
+        """
         return self._adapt(not _overflowed(params))
 
     def _adapt(self, finite: bool) -> bool:
@@ -57,7 +60,15 @@ class LossScaler:
         return not finite
 
     def drops_step(self, params: Sequence[Parameter], on_any_worker: Callable[[bool], bool]) -> bool:
-        """For the Trainer: whether this step's gradients overflowed, in which case they count as used."""
+        """For the Trainer: whether this step's gradients overflowed, in which case they count as used.
+
+        Parameters
+        ----------
+        params
+            The Trainer's parameters. Only those with a gradient from the latest backward pass are looked at.
+        on_any_worker
+            Takes this worker's answer, and returns whether that of any worker is True.
+        """
         # An infinity in a gradient that no later pass writes must not stop all later steps.
         trained = [param for param in params if param.grad_req != "null"]
         reached = [param for param in trained if any(weight._fresh_grad for weight in param.list_data())]

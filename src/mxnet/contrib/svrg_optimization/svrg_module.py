@@ -21,7 +21,19 @@ def _gradients(module: Module) -> Iterator[tuple[int, str, NDArray]]:
 class SVRGModule(Module):
     """Updates by the batch's gradient, less that of a snapshot on the same batch, plus the snapshot's on all data.
 
-    ``fit`` takes a snapshot every ``update_freq`` epochs. In a loop of your own, call ``update_full_grads``.
+    This is stochastic variance-reduced gradient descent (Johnson and Zhang, 2013). In a loop of your own, call
+    ``update_full_grads`` before the first ``update``.
+
+    Parameters
+    ----------
+    symbol
+        The graph to train.
+    data_names, label_names
+        The names of the variables that batches feed.
+    logger, context, work_load_list, fixed_param_names, state_names, group2ctxs, compression_params
+        As in ``Module``. They hold for the snapshot too.
+    update_freq
+        The number of epochs between the snapshots that ``fit`` takes. Required.
     """
 
     def __init__(

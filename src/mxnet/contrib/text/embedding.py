@@ -10,6 +10,7 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet import registry
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.base import _as_list, data_dir
 from mxnet.contrib.text import _published
@@ -21,6 +22,23 @@ from mxnet.ndarray import NDArray
 
 Filler = Callable[..., NDArray]  # called with shape=
 
+_EMBEDDING = """
+init_unknown_vec
+    Called with ``shape=`` to make the unknown token's vector, if the file has none.
+vocabulary
+    A ``Vocabulary`` whose tokens and indices to take, instead of all of the file's.
+**kwargs
+    The options of ``Vocabulary``, such as ``unknown_token``.
+"""
+
+_PRETRAINED = """
+pretrained_file_name
+    One of those that ``get_pretrained_file_names`` lists. It is downloaded if it is missing.
+embedding_root
+    The folder that keeps the files, in a subfolder for each class. By default, ``embeddings`` under
+    ``MXNET_HOME``.
+"""
+
 
 class _TokenEmbedding(Vocabulary):
     """Row ``i`` of ``idx_to_vec`` belongs to token ``i``. Unknown tokens get row 0."""
@@ -31,21 +49,29 @@ class _TokenEmbedding(Vocabulary):
 
     @property
     def vec_len(self) -> int:
+        """The number of values in each vector."""
         return self._idx_to_vec.shape[1]
 
     @property
     def idx_to_vec(self) -> NDArray:
+        """All vectors, as an NDArray of shape (tokens, vec_len). Row 0 is the unknown token's."""
         return self._idx_to_vec
 
     def get_vecs_by_tokens(self, tokens: Any, lower_case_backup: bool = False) -> NDArray:
-        """A token's vector, or a matrix for a list. With ``lower_case_backup``, an unknown one is lower-cased."""
+        """The vector of ``tokens``, one token, or a matrix with a row for each of a list.
+
+        With ``lower_case_backup``, an unknown token is looked up again in lower case.
+        """
         if not isinstance(tokens, list):
             return self.get_vecs_by_tokens([tokens], lower_case_backup)[0]
         spelt = [each.lower() if lower_case_backup and each not in self._token_to_idx else each for each in tokens]
         return self._idx_to_vec.take(nd.array(self.to_indices(spelt), self._idx_to_vec.context, "int64"))
 
     def update_token_vectors(self, tokens: Any, new_vectors: NDArray) -> None:
-        """Replace the vector of a known token, or those of a list."""
+        """Replace the vectors of ``tokens``, a known token or a list of them, in place.
+
+        ``new_vectors`` is an NDArray with a row for each token. For one token it may be a vector.
+        """
         listed = tokens if isinstance(tokens, list) else [tokens]
         shapes = [(len(listed), self.vec_len), *[(self.vec_len,)] * (len(listed) == 1)]
         if not isinstance(new_vectors, NDArray) or new_vectors.shape not in shapes:
@@ -102,17 +128,17 @@ class _TokenEmbedding(Vocabulary):
 
 
 def register(embedding_cls: type) -> Any:
-    """A decorator that lets ``create`` make this class, by its name in any case."""
+    """A decorator that lets ``create`` make the class ``embedding_cls``, by its name in any case."""
     return registry.get_register_func(_TokenEmbedding, "token embedding")(embedding_cls)
 
 
 def create(embedding_name: str, **kwargs: Any) -> Any:
-    """``glove``, ``fasttext`` or another registered embedding. The keywords go to its class."""
+    """Make the registered embedding ``embedding_name``, such as "glove" or "fasttext". Keywords go to its class."""
     return registry.get_create_func(_TokenEmbedding, "token embedding")(embedding_name, **kwargs)
 
 
 def get_pretrained_file_names(embedding_name: str | None = None) -> Any:
-    """The files of one registered embedding, or a dict of those of each."""
+    """The files of ``embedding_name``, a name in lower case, or with None a dict of those of each embedding."""
     classes: dict[str, Any] = registry.get_registry(_TokenEmbedding)
     files = {name: list(each.pretrained_file_name_sha1) for name, each in classes.items()}
     if embedding_name is not None and embedding_name not in files:
@@ -120,10 +146,27 @@ def get_pretrained_file_names(embedding_name: str | None = None) -> Any:
     return files if embedding_name is None else files[embedding_name]
 
 
+@fill_doc(embedding=_EMBEDDING)
 class CustomEmbedding(_TokenEmbedding):
-    """The vectors of a text file, for all its tokens or for those of ``vocabulary``.
+    """A vocabulary with the vectors of a text file, each of whose lines is a token and its values.
 
-    ``init_unknown_vec`` gives the unknown token's vector, if the file has none. Keywords go to ``Vocabulary``.
+    Parameters
+    ----------
+    pretrained_file_path
+        The file's path.
+    elem_delim
+        What lies between the fields of a line.
+    encoding
+        The file's text encoding.
+    {embedding}
+
+    Examples
+    --------
+    >>> with open("vectors.txt", "w") as file:
+    ...     print("cat 1 2", file=file)
+    >>> embedding = mx.contrib.text.embedding.CustomEmbedding("vectors.txt")
+    >>> embedding.get_vecs_by_tokens(["cat", "dog"]).asnumpy().tolist()
+    [[1.0, 2.0], [0.0, 0.0]]
     """
 
     def __init__(
@@ -141,8 +184,15 @@ class CustomEmbedding(_TokenEmbedding):
 
 
 @register
+@fill_doc(pretrained=_PRETRAINED, embedding=_EMBEDDING)
 class GloVe(CustomEmbedding):
-    """Stanford's GloVe vectors, kept in ``embedding_root``: by default ``embeddings`` under ``MXNET_HOME``."""
+    """A vocabulary with Stanford's GloVe vectors.
+
+    Parameters
+    ----------
+    {pretrained}
+    {embedding}
+    """
 
     pretrained_file_name_sha1 = dict.fromkeys(_published.GLOVE)
 
@@ -165,8 +215,15 @@ class GloVe(CustomEmbedding):
 
 
 @register
+@fill_doc(pretrained=_PRETRAINED, embedding=_EMBEDDING)
 class FastText(CustomEmbedding):
-    """Facebook's fastText vectors, kept as those of ``GloVe`` are."""
+    """A vocabulary with Facebook's fastText vectors.
+
+    Parameters
+    ----------
+    {pretrained}
+    {embedding}
+    """
 
     pretrained_file_name_sha1 = dict.fromkeys(_published.FAST_TEXT)
 
@@ -183,7 +240,7 @@ class FastText(CustomEmbedding):
 
 
 class CompositeEmbedding(_TokenEmbedding):
-    """For each token of ``vocabulary``, the vectors of one embedding or of several, joined."""
+    """For each token of ``vocabulary``, its vectors in ``token_embeddings`` (one or a list), joined end to end."""
 
     def __init__(self, vocabulary: Vocabulary, token_embeddings: Any) -> None:
         super().__init__()

@@ -11,9 +11,28 @@ UNKNOWN_IDX = 0
 
 
 class Vocabulary:
-    """Indices for ``unknown_token``, then for ``reserved_tokens``, then for the keys of ``counter`` by falling count.
+    """Gives tokens indices: first the unknown token, then the reserved ones, then the others by falling count.
 
-    Of the last, it takes at most ``most_freq_count``, each counted ``min_freq`` times or more. Ties are sorted.
+    Parameters
+    ----------
+    counter
+        A ``collections.Counter`` of tokens. Those of equal count are sorted.
+    most_freq_count
+        The most tokens to take from ``counter``. None takes all.
+    min_freq
+        Tokens that are counted fewer times are left out.
+    unknown_token
+        The token at index 0, which stands for all that are left out.
+    reserved_tokens
+        Tokens that always get an index, such as that of padding. They differ from each other and from
+        ``unknown_token``.
+
+    Examples
+    --------
+    >>> from collections import Counter
+    >>> vocabulary = mx.contrib.text.vocab.Vocabulary(Counter(["b", "a", "b"]))
+    >>> vocabulary.idx_to_token, vocabulary.to_indices(["a", "z"])
+    (['<unk>', 'b', 'a'], [2, 0])
     """
 
     def __init__(
@@ -46,28 +65,32 @@ class Vocabulary:
 
     @property
     def token_to_idx(self) -> dict[Any, int]:
+        """A dict of each token's index."""
         return self._token_to_idx
 
     @property
     def idx_to_token(self) -> list[Any]:
+        """A list of all tokens, in the order of their indices."""
         return self._idx_to_token
 
     @property
     def unknown_token(self) -> Hashable:
+        """The token at index 0, which stands for those that the vocabulary lacks."""
         return self._unknown_token
 
     @property
     def reserved_tokens(self) -> list[Any] | None:
+        """The reserved tokens, whose indices start at 1, or None."""
         return self._reserved_tokens
 
     def to_indices(self, tokens: Any) -> Any:
-        """The index of a token, or those of a list. A token that it lacks gets 0."""
+        """The index of ``tokens``, one token, or a list of indices for a list. An unknown token gets 0."""
         if isinstance(tokens, list):
             return [self._token_to_idx.get(token, UNKNOWN_IDX) for token in tokens]
         return self._token_to_idx.get(tokens, UNKNOWN_IDX)
 
     def to_tokens(self, indices: Any) -> Any:
-        """The token at an index, or those at a list of them."""
+        """The token at ``indices``, one index, or a list of tokens for a list. One out of range raises ValueError."""
         if isinstance(indices, list):
             return [self.to_tokens(index) for index in indices]
         if not isinstance(indices, numbers.Integral) or not 0 <= int(indices) < len(self):
