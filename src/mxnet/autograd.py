@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from mxnet._core import modes
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.imperative import backward as _backward
 from mxnet._core.imperative.array import is_recorded, mark_variable
 from mxnet._core.modes import Scope, thread
@@ -19,6 +20,16 @@ if TYPE_CHECKING:
 Arrays = NDArray | Sequence[NDArray]
 HeadGrads = NDArray | Sequence[NDArray | None] | None
 
+_HEADS = """
+heads
+    An array, or a list of them, computed inside ``record()``.
+head_grads
+    The weight of each element of each head, in the head's shape. None, for all heads or for one, means ones, which
+    differentiates the sum of the elements.
+train_mode
+    What ``is_training()`` says inside a ``Function.backward``. Operators follow the mode of their forward pass.
+"""
+
 
 def is_recording() -> bool:
     """Whether this thread records computations for ``backward``."""
@@ -31,22 +42,44 @@ def is_training() -> bool:
 
 
 def set_recording(is_recording: bool) -> bool:
-    """Turn recording on or off, and return what it was."""
+    """Turn this thread's recording on or off, as ``is_recording`` says, and return what it was."""
     return modes.set_recording(is_recording)
 
 
 def set_training(train_mode: bool) -> bool:
-    """Turn training mode on or off, and return what it was."""
+    """Turn this thread's training mode on or off, as ``train_mode`` says, and return what it was."""
     return modes.change(training=bool(train_mode)).training
 
 
 def record(train_mode: bool = True) -> Scope:
-    """A ``with`` block whose computations can be differentiated."""
+    """A ``with`` block whose computations can be differentiated.
+
+    ``train_mode`` says whether layers such as Dropout and BatchNorm behave as in training inside it.
+
+    Examples
+    --------
+    >>> x = mx.nd.array([1, 2])
+    >>> x.attach_grad()
+    >>> with mx.autograd.record():
+    ...     y = (x**3).sum()
+    >>> y.backward()
+    >>> x.grad.asnumpy().tolist()
+    [3.0, 12.0]
+    """
     return Scope(True, train_mode)
 
 
 def pause(train_mode: bool = False) -> Scope:
-    """A ``with`` block whose computations are not recorded."""
+    """A ``with`` block whose computations are not recorded.
+
+    It also leaves training mode, unless ``train_mode`` is true.
+
+    Examples
+    --------
+    >>> with mx.autograd.record(), mx.autograd.pause():
+    ...     mx.autograd.is_recording(), mx.autograd.is_training()
+    (False, False)
+    """
     return Scope(False, train_mode)
 
 
@@ -78,21 +111,37 @@ def _heads(heads: Arrays, head_grads: HeadGrads) -> tuple[list[NDArray], list[ND
 
 
 def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
-    """Have ``backward`` put the gradients of ``variables`` into ``gradients``."""
+    """Make arrays variables, as ``attach_grad`` does, but with gradient arrays of your own.
+
+    Parameters
+    ----------
+    variables
+        An array or a list of them.
+    gradients
+        For each variable, the array of its shape that ``backward`` writes into.
+    grad_reqs
+        ``'write'`` to replace the gradient, ``'add'`` to add to it or ``'null'`` for none: one for all, or a list.
+    """
     arrays = _arrays(variables, "variables")
     requests = [grad_reqs] * len(arrays) if isinstance(grad_reqs, str) else grad_reqs
     for array, buffer, request in zip(arrays, _arrays(gradients, "gradients", len(arrays)), requests, strict=True):
         mark_variable(array, buffer, request)
 
 
+@fill_doc(heads=_HEADS)
 def backward(heads: Arrays, head_grads: HeadGrads = None, retain_graph: bool = False, train_mode: bool = True) -> None:
-    """Fill ``.grad`` of every variable that ``heads`` were computed from. A missing head gradient is all ones.
+    """Fill ``.grad`` of every variable that ``heads`` were computed from.
 
-    The gradient is that of the forward pass that ran. ``train_mode`` is what a ``Function`` sees in its backward.
+    Parameters
+    ----------
+    {heads}
+    retain_graph
+        Whether to keep the recording for another ``backward``.
     """
     _backward.backward(*_heads(heads, head_grads), bool(retain_graph), train_mode)
 
 
+@fill_doc(heads=_HEADS)
 def grad(
     heads: Arrays,
     variables: Arrays,
@@ -101,7 +150,28 @@ def grad(
     create_graph: bool = False,
     train_mode: bool = True,
 ) -> list[NDArray]:
-    """The gradients of ``heads`` for ``variables``, as new arrays. ``create_graph`` makes them differentiable."""
+    """A list of the gradients of ``heads``, one new array for each of ``variables``, whose ``.grad`` is left alone.
+
+    Parameters
+    ----------
+    {heads}
+    variables
+        An array or a list of them, each given ``attach_grad()`` before the recording.
+    retain_graph
+        Whether to keep the recording for another pass. ``create_graph`` always keeps it.
+    create_graph
+        Whether to record this pass too, so that the gradients can be differentiated.
+
+    Examples
+    --------
+    >>> x = mx.nd.array([2])
+    >>> x.attach_grad()
+    >>> with mx.autograd.record():
+    ...     (slope,) = mx.autograd.grad(x * x * x, [x], create_graph=True)
+    >>> slope.backward()
+    >>> slope.asnumpy().tolist(), (x.grad / 6).asnumpy().tolist()
+    ([12.0], [2.0])
+    """
     arrays = _arrays(variables, "variables")
     if not arrays:
         raise AssertionError("variables is empty: name at least one array to differentiate by.")
@@ -118,21 +188,38 @@ def get_symbol(x: NDArray) -> Symbol:
 
 
 class Function:
-    """A step with a hand-written gradient. Define ``forward`` and ``backward``, and call each instance once."""
+    """A step with a hand-written gradient. Define ``forward`` and ``backward``, and call each instance once.
+
+    Examples
+    --------
+    >>> class RoundWithSlopeOne(mx.autograd.Function):
+    ...     def forward(self, x):
+    ...         return x.round()
+    ...     def backward(self, dy):
+    ...         return dy
+    >>> x = mx.nd.array([0.8])
+    >>> x.attach_grad()
+    >>> with mx.autograd.record():
+    ...     y = 3 * RoundWithSlopeOne()(x)
+    >>> y.backward()
+    >>> x.grad.asnumpy().tolist()
+    [3.0]
+    """
 
     def __init__(self) -> None:
         self._used = False
         self.saved_tensors: tuple[Any, ...] = ()
 
     def save_for_backward(self, *args: Any) -> None:
+        """Keep ``*args`` as the tuple ``self.saved_tensors``, for ``backward`` to read."""
         self.saved_tensors = args
 
     def forward(self, *inputs: Any) -> Any:
-        """The outputs. Nothing in here is recorded."""
+        """The output, or a tuple of them, for the arrays ``*inputs``. Nothing in here is recorded."""
         raise NotImplementedError(f"{type(self).__name__} must define forward().")
 
     def backward(self, *output_grads: Any) -> Any:
-        """One gradient per input, from one gradient per output."""
+        """One gradient per input, in its shape, from ``*output_grads``, which has one per output."""
         raise NotImplementedError(f"{type(self).__name__} must define backward().")
 
     def __call__(self, *inputs: Any) -> Any:

@@ -14,12 +14,15 @@ def cpu(device_id: int = 0) -> Context:
 
 
 def cpu_pinned(device_id: int = 0) -> Context:
-    """CPU memory that is meant for copying to a GPU."""
+    """CPU memory that is meant for copying to a GPU. Each ``device_id`` is a context of its own."""
     return Context("cpu_pinned", device_id)
 
 
 def gpu(device_id: int = 0) -> Context:
-    """One of PyTorch's accelerators (CUDA, ROCm or Apple's)."""
+    """PyTorch's accelerator (CUDA, ROCm or Apple's) with the number ``device_id``, counted from 0.
+
+    That it exists is checked only when an array is put there. ``num_gpus()`` says how many do.
+    """
     return Context("gpu", device_id)
 
 

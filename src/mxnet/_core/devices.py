@@ -22,7 +22,21 @@ cpu_caches: list[Callable[[], None]] = []  # each frees memory that is held for 
 
 
 class Context(metaclass=Scoped):
-    """Where an array lives and is computed. As a ``with`` block, it is the default for new arrays in this thread."""
+    """Where an array lives and is computed. As a ``with`` block, it is the default for new arrays in this thread.
+
+    Parameters
+    ----------
+    device_type
+        ``'cpu'``, ``'gpu'``, ``'cpu_pinned'`` or ``'cpu_shared'``, or a Context to copy, along with its number.
+    device_id
+        The number of the device among those of its type, from 0.
+
+    Examples
+    --------
+    >>> with mx.Context("cpu", 1):
+    ...     mx.nd.zeros(2).context
+    cpu(1)
+    """
 
     devtype2str: ClassVar[dict[int, str]] = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
     devstr2type: ClassVar[dict[str, int]] = {name: code for code, name in devtype2str.items()}
@@ -41,6 +55,7 @@ class Context(metaclass=Scoped):
 
     @property
     def device_type(self) -> str:
+        """The kind of device by name, such as ``'cpu'`` or ``'gpu'``."""
         return self.devtype2str[self.device_typeid]
 
     def __hash__(self) -> int:
@@ -135,7 +150,7 @@ def cpu_threads() -> int:
 
 
 def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
-    """The free and the total memory of a GPU, in bytes."""
+    """The free and the total memory of ``gpu(device_id)``, in bytes. If the CPU stands in, those of the machine."""
     device = place(Context("gpu", device_id))[1]
     if device.type == "cuda":
         return torch.cuda.mem_get_info(device)

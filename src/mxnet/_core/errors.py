@@ -12,7 +12,10 @@ class MXNetError(RuntimeError):
 
 
 class NotBuiltError(MXNetError, NotImplementedError):
-    """A part of MXNet's API that Regluon does not provide."""
+    """A part of MXNet's API that Regluon does not provide.
+
+    ``feature`` names it, as the subject of the message, and ``advice`` is a sentence on what to do instead.
+    """
 
     def __init__(self, feature: str, advice: str = "") -> None:
         super().__init__(feature, advice)
@@ -39,7 +42,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
-    """Give a notice that points at the user's line, however deep in the library it arises."""
+    """Warn with ``message``, of the class ``category``, at the user's line, however deep in the library it arises."""
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_code.co_filename.startswith((_PACKAGE, "<regluon")):
         frame, level = frame.f_back, level + 1

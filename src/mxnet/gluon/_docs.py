@@ -1,4 +1,4 @@
-"""Passages that the docstrings of layers, losses and cells share."""
+"""Passages that the docstrings of blocks, parameters, layers, losses and cells share."""
 
 NAMING = """
 prefix
@@ -89,4 +89,31 @@ func
     Makes one state, from the keywords ``name`` and those in ``state_info``. For symbols, pass ``mx.sym.zeros``.
 **kwargs
     More keywords for ``func``, such as ``ctx`` and ``dtype``.
+"""
+
+INITIALIZING = """
+init
+    The ``Initializer`` of the parameters that have none of their own.
+ctx
+    A context, or a list of them that each get a copy. None is the current context.
+verbose
+    Whether ``init`` logs what it initializes.
+force_reinit
+    Whether to draw new values for parameters that have some. Otherwise they keep them, with a warning.
+"""
+
+LOADING = """
+ctx
+    A context or a list of them, for the parameters that are not yet initialized. None is the CPU.
+allow_missing
+    Whether a parameter without a saved array is left as it is, instead of being an error.
+ignore_extra
+    Whether a saved array without a parameter is skipped, instead of being an error.
+"""
+
+CASTING = """
+cast_dtype
+    Whether to accept a saved array of another type than its parameter.
+dtype_source
+    With ``cast_dtype``, the type that results: the parameter's (``'current'``) or the array's (``'saved'``).
 """

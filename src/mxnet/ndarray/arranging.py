@@ -25,7 +25,21 @@ def _counted_axes(axes: int | Sequence[int], rank: int, name: str) -> list[int]:
 
 
 def moveaxis(tensor: NDArray, source: int | Sequence[int], destination: int | Sequence[int]) -> NDArray:
-    """A copy with the axes ``source`` at the places ``destination``, and the other axes in their order."""
+    """A copy with some axes in new places, and the other axes in their order.
+
+    Parameters
+    ----------
+    tensor
+        The array to rearrange.
+    source, destination
+        The axes to move, and the place of each in the result: two integers, or two sequences of one length. Negative
+        ones count from the end.
+
+    Examples
+    --------
+    >>> mx.nd.moveaxis(mx.nd.zeros((2, 3, 4)), 0, -1).shape
+    (3, 4, 2)
+    """
     moved, places = _counted_axes(source, tensor.ndim, "source"), _counted_axes(destination, tensor.ndim, "destination")
     if len(moved) != len(places):
         raise ValueError(f"moveaxis() needs one destination for each source, got {source} and {destination}.")
@@ -35,7 +49,22 @@ def moveaxis(tensor: NDArray, source: int | Sequence[int], destination: int | Se
 
 
 def concatenate(arrays: list[NDArray], axis: int = 0, always_copy: bool = True) -> NDArray:
-    """The arrays joined along ``axis``. Without ``always_copy``, a lone array is returned itself."""
+    """Join a list of arrays along an axis that they have, on the context of the first.
+
+    Parameters
+    ----------
+    arrays
+        A list of arrays of one type, whose shapes differ only in ``axis``.
+    axis
+        The axis whose sizes add up.
+    always_copy
+        If false, the only array of a list of one is returned itself.
+
+    Examples
+    --------
+    >>> mx.nd.concatenate([mx.nd.ones((1, 3)), mx.nd.ones((2, 3))]).shape
+    (3, 3)
+    """
     if not (isinstance(arrays, list) and arrays and all(isinstance(each, NDArray) for each in arrays)):
         raise AssertionError("concatenate() needs a list of one NDArray or more.")
     if len(arrays) == 1 and not always_copy:
@@ -48,12 +77,29 @@ def concatenate(arrays: list[NDArray], axis: int = 0, always_copy: bool = True) 
 
 
 def onehot_encode(indices: NDArray, out: NDArray) -> NDArray:
-    """Write a one-hot row for each index into the matrix ``out``."""
+    """Write a one-hot row for each of the ``n`` ``indices`` into ``out``, of shape ``(n, classes)``, and return it."""
     return _internal._onehot_encode(indices, out, out=out)
 
 
 def histogram(a: NDArray, bins: int | NDArray = 10, range: tuple[float, float] | None = None) -> Any:
-    """The counts and the edges of a histogram: of ``bins`` equal bins over ``range``, or with the edges ``bins``."""
+    """The counts of values in bins, and the edges of the bins, which are one more.
+
+    Parameters
+    ----------
+    a
+        The values, in any shape.
+    bins
+        The number of equal bins, or an NDArray of rising edges.
+    range
+        The lowest and the highest edge, for a number of bins. None takes the extremes of ``a``, warns, and gives
+        float32 counts.
+
+    Examples
+    --------
+    >>> counts, edges = mx.nd.histogram(mx.nd.array([0.5, 1.5, 1.7]), bins=2, range=(0, 2))
+    >>> counts.asnumpy().tolist(), edges.asnumpy().tolist()
+    ([1, 2], [0.0, 1.0, 2.0])
+    """
     if isinstance(bins, NDArray):
         return _internal._histogram(data=a, bins=bins)
     if not isinstance(bins, int | np.integer):

@@ -37,7 +37,10 @@ class SymbolLike(Protocol):
 
 
 class CachedOp:
-    """Compiles ``sym``. Call it with one array for each of ``sym.list_inputs()``."""
+    """Compiles ``sym``. Call it with one array for each of ``sym.list_inputs()``.
+
+    ``flags`` are pairs of a name and a value: the tuning hints of ``hybridize``, which never change results.
+    """
 
     def __init__(self, sym: SymbolLike, flags: Iterable[tuple[str, Any]] = ()) -> None:
         if unknown := sorted(dict(flags).keys() - _HINTS):

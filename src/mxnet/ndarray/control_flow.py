@@ -20,7 +20,28 @@ def _stacked(steps: list[list[NDArray]], what: str) -> list[NDArray]:
 
 
 def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any) -> tuple[Any, Any]:
-    """Call ``outputs, states = body(item, states)`` along the first axis. Gives stacked outputs and last states."""
+    """Run a function along the first axis of ``data``, carrying states from step to step.
+
+    Parameters
+    ----------
+    body
+        Called as ``outputs, states = body(item, states)``. The outputs must have the same shapes at every step.
+    data
+        An array, or a list of arrays of one length. An item has the same structure, without the first axis.
+    init_states
+        The states of the first step: an array or a list of them.
+
+    Returns
+    -------
+    tuple
+        The outputs, stacked along a new first axis, and the last states.
+
+    Examples
+    --------
+    >>> sums, total = mx.nd.contrib.foreach(lambda x, s: (s + x, s + x), mx.nd.ones((3, 1)), mx.nd.zeros(1))
+    >>> sums.asnumpy().tolist()
+    [[1.0], [2.0], [3.0]]
+    """
     arrays = leaves(data, NDArray, "data")
     leaves(init_states, NDArray, "init_states")
     lengths = {len(each) for each in arrays}
@@ -40,10 +61,30 @@ def _is_true(condition: Any) -> bool:
 def while_loop(
     cond: Callable[..., Any], func: Callable[..., Any], loop_vars: Any, max_iterations: Any = None
 ) -> tuple[Any, Any]:
-    """Call ``outputs, loop_vars = func(*loop_vars)`` while ``cond(*loop_vars)`` holds.
+    """Repeat a function while a condition holds, up to a limit.
 
-    Gives the outputs, stacked and padded with zeros to ``max_iterations`` (an empty list if no step ran), and the last
-    loop variables.
+    Parameters
+    ----------
+    cond
+        Called as ``cond(*loop_vars)`` before each step. It gives one value, and zero ends the loop.
+    func
+        Called as ``outputs, loop_vars = func(*loop_vars)``. The outputs must have the same shapes at every step.
+    loop_vars
+        The first values of the variables: an array or a list of them.
+    max_iterations
+        The most steps to run. It is required.
+
+    Returns
+    -------
+    tuple
+        The outputs, stacked and padded with zeros to ``max_iterations`` (an empty list if no step ran), and the last
+        loop variables.
+
+    Examples
+    --------
+    >>> seen, last = mx.nd.contrib.while_loop(lambda x: x < 3, lambda x: (x, [2 * x]), [mx.nd.ones(1)], 3)
+    >>> seen.asnumpy().tolist(), last[0].asnumpy().tolist()
+    ([[1.0], [2.0], [0.0]], [4.0])
     """
     limit, variables = iteration_limit(max_iterations), leaves(loop_vars, NDArray, "loop_vars")
     if not variables:
@@ -67,20 +108,30 @@ def _spread(loop_vars: Any) -> Any:
 
 
 def cond(pred: Any, then_func: Callable[[], Any], else_func: Callable[[], Any]) -> Any:
-    """``then_func()`` if the single value ``pred`` is not zero, and else ``else_func()``."""
+    """Call one of two functions, and return its result.
+
+    Parameters
+    ----------
+    pred
+        An array of one element.
+    then_func
+        Called without arguments if ``pred`` is not zero.
+    else_func
+        Called without arguments if it is zero.
+    """
     return then_func() if _is_true(pred) else else_func()
 
 
 def isnan(data: NDArray) -> NDArray:
-    """1 where an element is NaN, and 0 elsewhere."""
+    """1 where an element of ``data`` is NaN and 0 elsewhere, in its shape and type."""
     return data != data
 
 
 def isinf(data: NDArray) -> NDArray:
-    """1 where an element is infinite, and 0 elsewhere."""
+    """1 where an element of ``data`` is infinite and 0 elsewhere, in its shape and type."""
     return isnan(data - data) - isnan(data)
 
 
 def isfinite(data: NDArray) -> NDArray:
-    """1 where an element is neither infinite nor NaN, and 0 elsewhere."""
+    """1 where an element of ``data`` is neither infinite nor NaN and 0 elsewhere, in its shape and type."""
     return data - data == 0

@@ -34,7 +34,25 @@ _DTYPE_MX_TO_NP = {code: dtype for dtype, code in _DTYPE_NP_TO_MX.items()}
 
 
 class NDArray(_array.Array, OperatorMethods):
-    """A row-major array of numbers on one context. Make one with ``mx.nd.array``, ``zeros`` and the like."""
+    """A row-major array of numbers on one context. Make one with ``mx.nd.array``, ``zeros`` and the like.
+
+    Arithmetic and comparisons work element by element, and broadcast. A comparison gives 1 and 0 in the type of its
+    operands. ``x[key] = value`` and ``x += y`` write in place.
+
+    Parameters
+    ----------
+    handle
+        Another NDArray, whose memory the new one shares.
+    writable
+        Must be true. Read-only arrays are not built.
+
+    Examples
+    --------
+    >>> x = mx.nd.array([[1, 2], [3, 4]])
+    >>> x[0] = 0
+    >>> (x + mx.nd.array([10, 20])).asnumpy().tolist()
+    [[10.0, 20.0], [13.0, 24.0]]
+    """
 
     __slots__ = ()
     __array_priority__ = 1000.0  # makes `numpy_scalar * array` come to us
@@ -56,32 +74,39 @@ class NDArray(_array.Array, OperatorMethods):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The size of each axis, as a tuple."""
         return tuple(self._t.shape)
 
     @property
     def ndim(self) -> int:
+        """The number of axes."""
         return self._t.dim()
 
     @property
     def size(self) -> int:
+        """The number of elements: the product of the shape."""
         return self._t.numel()
 
     @property
     def dtype(self) -> Any:
+        """The type of the elements, as a NumPy type such as ``np.float32``."""
         return dtypes.NUMPY_TYPES[self._t.dtype]
 
     @property
     def context(self) -> Context:
+        """Where the array lives, and where operators on it compute."""
         return self._ctx
 
     ctx = context
 
     @property
     def stype(self) -> str:
+        """The kind of storage: ``'default'``, which means dense."""
         return self._stype
 
     @property
     def writable(self) -> bool:
+        """Always true: every array can be assigned to."""
         return True
 
     @property
@@ -143,11 +168,27 @@ class NDArray(_array.Array, OperatorMethods):
         return _call("_scatter_set_nd")(self, value_nd, indices, shape=self.shape, out=self)
 
     def slice_assign(self, rhs: NDArray, begin: Any, end: Any, step: Any) -> NDArray:
-        """Write ``rhs`` into a slice, given as for ``mx.nd.slice``, and return the array."""
+        """Write into a slice in place, and return the array.
+
+        Parameters
+        ----------
+        rhs
+            The new values, in the shape of the slice.
+        begin, end, step
+            The slice, with one entry for each leading axis, as for ``mx.nd.slice``.
+        """
         return _call("_slice_assign")(self, rhs, begin=begin, end=end, step=step, out=self)
 
     def slice_assign_scalar(self, value: float, begin: Any, end: Any, step: Any) -> NDArray:
-        """Fill a slice, given as for ``mx.nd.slice``, and return the array."""
+        """Fill a slice in place, and return the array.
+
+        Parameters
+        ----------
+        value
+            The number that every element of the slice gets.
+        begin, end, step
+            The slice, with one entry for each leading axis, as for ``mx.nd.slice``.
+        """
         return _call("_slice_assign_scalar")(self, scalar=value, begin=begin, end=end, step=step, out=self)
 
     __add__, __radd__, __iadd__ = array_on_left("add"), array_on_right("add"), in_place("add")
@@ -170,7 +211,7 @@ class NDArray(_array.Array, OperatorMethods):
     # Values
 
     def asnumpy(self) -> np.ndarray:
-        """A copy of the values."""
+        """A copy of the values, as a NumPy array of the same shape and type."""
         return _array.tensor_to_numpy(self._t.to(devices.CPU, copy=True))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
@@ -191,15 +232,22 @@ class NDArray(_array.Array, OperatorMethods):
             devices.synchronize()
 
     def astype(self, dtype: Any, copy: bool = True) -> NDArray:
-        """The values in another type. With ``copy=False``, the array itself if it has that type."""
+        """A copy in the type ``dtype``. With ``copy=False``, the array itself if it has that type.
+
+        Examples
+        --------
+        >>> mx.nd.array([1.7, -1.7]).astype("int32").asnumpy().tolist()
+        [1, -1]
+        """
         wanted = dtypes.to_torch(np.float32 if dtype is None else dtype)
         return self if not copy and wanted is self._t.dtype else _call("Cast")(self, dtype=wanted)
 
     def copy(self) -> NDArray:
+        """The same values in new memory, on the same context."""
         return _array.copy_to_context(self, self._ctx)
 
     def copyto(self, other: NDArray | Context) -> Any:
-        """Copy into another array of the same shape, or into a new one on a context, and return that."""
+        """Copy into ``other``, an array of the same shape, or into a new array if it is a context. Returns the copy."""
         if isinstance(other, Context):
             return _array.copy_to_context(self, other)
         if not isinstance(other, NDArray):
@@ -230,12 +278,15 @@ class NDArray(_array.Array, OperatorMethods):
         return self._t.__dlpack_device__()
 
     def as_nd_ndarray(self) -> NDArray:
+        """The array itself, which already belongs to ``mx.nd``."""
         return self
 
     def as_np_ndarray(self) -> Any:
+        """Raises ``NotImplementedError``, because ``mx.np`` is not built."""
         raise NotBuiltError("mx.np")
 
     def tostype(self, stype: str) -> NDArray:
+        """A copy, if ``stype`` is ``'default'``. Sparse storage is not built."""
         if stype != "default":
             raise NotBuiltError(f"The storage type {stype!r}", "Keep the array dense.")
         return self.copy()
@@ -247,7 +298,20 @@ class NDArray(_array.Array, OperatorMethods):
         return _array.view(self, lambda tensor: tensor.view(shape))
 
     def reshape(self, *shape: Any, **kwargs: Any) -> NDArray:
-        """A view in another shape, which may hold the codes of ``mx.nd.reshape``."""
+        """A view of the same memory in another shape, which may hold the codes of ``mx.nd.reshape``.
+
+        Parameters
+        ----------
+        *shape
+            The sizes, one by one or as a tuple. 0 keeps the size of an axis, and -1 stands for what remains.
+        **kwargs
+            ``shape``, to give them by keyword, and ``reverse``, to match the codes to the axes from the right.
+
+        Examples
+        --------
+        >>> mx.nd.zeros((2, 3, 4)).reshape(0, -1).shape
+        (2, 12)
+        """
         if unknown := kwargs.keys() - {"shape", "reverse"}:
             raise TypeError(f"reshape() takes the keywords shape and reverse, got {', '.join(sorted(unknown))}.")
         sizes = shape[0] if len(shape) == 1 else shape or kwargs.get("shape")
@@ -259,20 +323,20 @@ class NDArray(_array.Array, OperatorMethods):
         return self._view_as("Reshape", shape=sizes, reverse=kwargs.get("reverse", False))
 
     def flatten(self, inplace: bool = False) -> NDArray:
-        """One row per item of the first axis."""
+        """A matrix with one row per item of the first axis: a copy or, with ``inplace``, a view."""
         return self._view_as("Flatten") if inplace else _call("Flatten")(self)
 
     def expand_dims(self, axis: int, inplace: bool = False) -> NDArray:
-        """The array with a new axis of size 1."""
+        """The array with a new axis of size 1 at ``axis``: a copy or, with ``inplace``, a view."""
         return self._view_as("expand_dims", axis=axis) if inplace else _call("expand_dims")(self, axis=axis)
 
     def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False) -> NDArray:
-        """The array without its axes of size 1, or without the given ones."""
+        """The array without its axes of size 1, or only those in ``axis``: a copy or, with ``inplace``, a view."""
         axis = tuple(axis) if isinstance(axis, Sequence) else axis
         return self._view_as("squeeze", axis=axis) if inplace else _call("squeeze")(self, axis=axis)
 
     def broadcast_to(self, shape: Sequence[int]) -> NDArray:
-        """A copy, repeated along axes of size 1 and along new leading axes."""
+        """A copy in ``shape``, repeated along axes of size 1 and along new leading axes."""
         padded = (1,) * (len(shape) - self.ndim) + self.shape
         if len(shape) < self.ndim or any(
             size not in (1, wanted) for size, wanted in zip(padded, shape, strict=True) if wanted
@@ -281,16 +345,26 @@ class NDArray(_array.Array, OperatorMethods):
         return _call("broadcast_to")(_array.view(self, lambda tensor: tensor.view(padded)), shape=tuple(shape))
 
     def broadcast_like(self, other: NDArray) -> NDArray:
+        """A copy in the shape of ``other``, repeated as by ``broadcast_to``."""
         return self.broadcast_to(other.shape)
 
     def split_v2(self, *args: Any, **kwargs: Any) -> Any:
-        """``mx.nd.split_v2`` of this array."""
+        """``mx.nd.split_v2`` of this array, with ``*args`` and ``**kwargs`` as its other arguments."""
         return split_v2(self, *args, **kwargs)
 
     # Autograd
 
     def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
-        """Make this array a variable: cut it from any graph, and give it a ``grad`` of zeros."""
+        """Make this array a variable: cut it from any graph, and give it a ``grad`` of zeros.
+
+        Parameters
+        ----------
+        grad_req
+            Whether ``backward`` replaces the gradient (``'write'``), adds to it (``'add'``) or skips it
+            (``'null'``).
+        stype
+            None or ``'default'``. Sparse gradients are not built.
+        """
         if stype not in (None, "default"):
             raise NotBuiltError(f"A gradient of storage type {stype!r}", "Leave stype out for a dense one.")
         _array.mark_variable(self, self._wrap(self._t.new_zeros(self._t.shape), self._ctx), grad_req)
@@ -316,7 +390,27 @@ class NDArray(_array.Array, OperatorMethods):
         return self._wrap(self._t, self._ctx)
 
     def backward(self, out_grad: NDArray | None = None, retain_graph: bool = False, train_mode: bool = True) -> None:
-        """Fill ``grad`` of the variables that this array was computed from. See ``autograd.backward``."""
+        """Fill ``grad`` of the variables that this array was computed from. See ``autograd.backward``.
+
+        Parameters
+        ----------
+        out_grad
+            The weight of each element, in this array's shape. None means ones, which differentiates the sum.
+        retain_graph
+            Whether to keep the recording for another ``backward``.
+        train_mode
+            What ``is_training()`` says inside a ``Function.backward``.
+
+        Examples
+        --------
+        >>> x = mx.nd.array([1, 2])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     y = x * x
+        >>> y.backward(mx.nd.array([1, 10]))
+        >>> x.grad.asnumpy().tolist()
+        [2.0, 40.0]
+        """
         if out_grad is not None and not isinstance(out_grad, NDArray):
             raise TypeError(f"out_grad must be an NDArray, got {type(out_grad).__name__}.")
         _backward.backward([self], [out_grad], bool(retain_graph), train_mode)
@@ -349,7 +443,24 @@ def _resulting_shape(
 def split_v2(
     ary: NDArray, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
 ) -> Any:
-    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
+    """Cut an array into a list of parts. A lone part is returned without the list.
+
+    Parameters
+    ----------
+    ary
+        The array to cut.
+    indices_or_sections
+        The number of equal parts, which must divide the axis, or a tuple of the positions to cut before.
+    axis
+        The axis to cut along.
+    squeeze_axis
+        Whether to drop that axis from the parts, where it must have size 1.
+
+    Examples
+    --------
+    >>> [part.shape for part in mx.nd.split_v2(mx.nd.zeros((5, 2)), (1, 3))]
+    [(1, 2), (2, 2), (2, 2)]
+    """
     attributes, size = split_attributes(indices_or_sections), ary.shape[axis]
     if attributes["sections"] and size % attributes["sections"]:
         raise ValueError(f"split_v2() cannot divide an axis of size {size} into {indices_or_sections} equal parts.")

@@ -15,7 +15,17 @@ __all__ = ["array", "empty", "load", "load_frombuffer", "save", "zeros"]
 
 
 def save(fname: FilePath, data: NDArray | list[NDArray] | dict[str, NDArray]) -> None:
-    """Write one array, a list of arrays or a dict of named arrays. If that fails, an earlier file stays whole."""
+    """Write arrays to the file ``fname``, in MXNet's format. If that fails, an earlier file stays whole.
+
+    ``data`` is an array, a list of arrays, or a dict of them with strings as keys. A lone array loads as a list of
+    one.
+
+    Examples
+    --------
+    >>> mx.nd.save("arrays.params", {"w": mx.nd.ones(2)})
+    >>> mx.nd.load("arrays.params")["w"].asnumpy().tolist()
+    [1.0, 1.0]
+    """
     _check_path(fname)
     if isinstance(data, NDArray):
         data = [data]
@@ -32,13 +42,17 @@ def save(fname: FilePath, data: NDArray | list[NDArray] | dict[str, NDArray]) ->
 
 
 def load(fname: FilePath) -> Any:
-    """The dict or the list of arrays in a file of any MXNet version. Sparse arrays load dense."""
+    """The arrays in the file ``fname``, of any MXNet version: a dict if they have names, and else a list.
+
+    An array returns to the GPU that it was saved from if that exists, and else goes to ``cpu(0)``. Sparse arrays
+    load dense, with a warning.
+    """
     _check_path(fname)
     return _collect(*params.read_file(fname))
 
 
 def load_frombuffer(buf: bytes) -> Any:
-    """As ``load``, from the content of a file."""
+    """As ``load``, from ``buf``, the bytes of a whole file."""
     if not isinstance(buf, bytes | str):
         raise TypeError(f"load_frombuffer() needs bytes, got {type(buf).__name__}.")
     return _collect(*params.read_buffer(buf.encode() if isinstance(buf, str) else buf))

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from mxnet._core.distributed.threads import model_failed
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.layers import running
+from mxnet.gluon._docs import CASTING, INITIALIZING, LOADING
 from mxnet.gluon.block import files, snapshot
 from mxnet.gluon.block.hooks import Hook, HookHandle
 from mxnet.gluon.block.naming import _BlockScope
@@ -24,21 +26,27 @@ class Block:
 
     Blocks assigned to attributes become children: their parameters are initialized, trained and saved with this one.
 
-    >>> class Twice(Block):
+    Parameters
+    ----------
+    prefix
+        Starts the names of the parameters, and of blocks made inside ``name_scope()``. By default the class's name
+        and a number.
+    params
+        A ``ParameterDict`` to share instead of making new parameters, such as ``other.collect_params()``.
+
+    Examples
+    --------
+    >>> class Twice(mx.gluon.Block):
     ...     def __init__(self, **kwargs):
     ...         super().__init__(**kwargs)
     ...         with self.name_scope():
-    ...             self.dense = nn.Dense(4)
+    ...             self.dense = mx.gluon.nn.Dense(2)
     ...     def forward(self, x):
     ...         return self.dense(self.dense(x))
-
-    Parameters
-    ----------
-    prefix : str, optional
-        Starts the names of the parameters, and of blocks made inside ``name_scope()``. By default the class's name
-        and a number.
-    params : ParameterDict, optional
-        Parameters to share instead of making new ones, such as ``other.collect_params()``.
+    >>> net = Twice()
+    >>> net.initialize(mx.init.One())
+    >>> net(mx.nd.array([[1, 2]])).asnumpy().tolist()
+    [[6.0, 6.0]]
     """
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
@@ -129,6 +137,11 @@ class Block:
         """The parameters of the whole tree, or those whose names match the regular expression ``select``.
 
         The match starts at the beginning of the name: ``'.*weight|.*bias'``.
+
+        Examples
+        --------
+        >>> list(mx.gluon.nn.Dense(2, prefix="fc_").collect_params(".*bias"))
+        ['fc_bias']
         """
         self._check_container_with_block()
         collected = ParameterDict(self._params.prefix)
@@ -157,10 +170,16 @@ class Block:
                     "initialized, trained or saved. Put them in a Sequential, or call register_child() on each."
                 )
 
+    @fill_doc(initializing=INITIALIZING)
     def initialize(
         self, init: Any = DEFAULT_INITIALIZER, ctx: Contexts = None, verbose: bool = False, force_reinit: bool = False
     ) -> None:
-        """Initialize all parameters on ``ctx``, with ``init`` for those that have no initializer of their own."""
+        """Give the parameters of the whole tree their first values. Those of unknown shape wait for the first call.
+
+        Parameters
+        ----------
+        {initializing}
+        """
         self.collect_params().initialize(init, ctx, verbose, force_reinit)
 
     def cast(self, dtype: Any) -> None:
@@ -171,19 +190,31 @@ class Block:
             param.cast(dtype)
 
     def hybridize(self, active: bool = True, **kwargs: Any) -> None:
-        """Compile the HybridBlocks among the descendants. See ``HybridBlock.hybridize``."""
+        """Compile the HybridBlocks inside this one. ``active`` and ``**kwargs`` go to ``HybridBlock.hybridize``."""
         for child in self._children.values():
             child.hybridize(active, **kwargs)
 
     # Files
 
     def save_parameters(self, filename: FileName, deduplicate: bool = False) -> None:
-        """Write the parameters by attribute path, for ``load_parameters``.
+        """Write the parameters to ``filename`` by attribute path, such as ``features.0.weight``, for
+        ``load_parameters``.
 
         With ``deduplicate``, a parameter that several blocks share is written once.
+
+        Examples
+        --------
+        >>> net = mx.gluon.nn.Dense(1, in_units=2)
+        >>> net.initialize(mx.init.One())
+        >>> net.save_parameters("net.params")
+        >>> other = mx.gluon.nn.Dense(1)
+        >>> other.load_parameters("net.params")
+        >>> other.weight.data().asnumpy().tolist()
+        [[1.0, 1.0]]
         """
         files.save_by_path(self, filename, deduplicate)
 
+    @fill_doc(loading=LOADING, casting=CASTING)
     def load_parameters(
         self,
         filename: FileName,
@@ -193,21 +224,14 @@ class Block:
         cast_dtype: bool = False,
         dtype_source: str = "current",
     ) -> None:
-        """Read a file written by ``save_parameters``, ``save_params`` or ``export``. On an error nothing changes.
+        """Take the parameters' values from a file. On an error nothing changes.
 
         Parameters
         ----------
-        filename : str or path
-        ctx : Context or list of Context, optional
-            Where parameters that are not yet initialized go. By default the CPU.
-        allow_missing : bool
-            Leave parameters that the file lacks as they are.
-        ignore_extra : bool
-            Skip arrays that match no parameter.
-        cast_dtype : bool
-            Accept arrays of another dtype.
-        dtype_source : {'current', 'saved'}
-            With ``cast_dtype``, whether the parameter's dtype or the file's is kept.
+        filename
+            A file written by ``save_parameters``, ``save_params`` or ``export``.
+        {loading}
+        {casting}
         """
         files.load_by_any_name(
             self,
@@ -220,14 +244,22 @@ class Block:
         )
 
     def save_params(self, filename: FileName) -> None:
-        """Deprecated: write the parameters by name, less this block's prefix."""
+        """Deprecated: write the parameters to ``filename`` by name, less this block's prefix."""
         warn("save_params is deprecated. Use save_parameters, or export for a file that SymbolBlock can read.")
         self.collect_params().save(filename, strip_prefix=self.prefix)
 
+    @fill_doc(loading=LOADING)
     def load_params(
         self, filename: FileName, ctx: Contexts = None, allow_missing: bool = False, ignore_extra: bool = False
     ) -> None:
-        """Deprecated name of ``load_parameters``."""
+        """Deprecated name of ``load_parameters``.
+
+        Parameters
+        ----------
+        filename
+            A file written by ``save_parameters``, ``save_params`` or ``export``.
+        {loading}
+        """
         warn("load_params is deprecated. Use load_parameters.")
         self.load_parameters(filename, ctx, allow_missing, ignore_extra)
 
@@ -236,7 +268,7 @@ class Block:
         snapshot.save(self, prefix)
 
     def load(self, prefix: FileName) -> None:
-        """Restore what ``save`` wrote into a network that was built by the same code."""
+        """Restore what ``save(prefix)`` wrote into a network that was built by the same code."""
         snapshot.load(self, prefix)
 
     def _describe_graph(self) -> dict[str, Any]:
@@ -258,7 +290,10 @@ class Block:
         return handle
 
     def register_op_hook(self, callback: Hook, monitor_all: bool = False) -> None:
-        """Watch the operators of the hybridized descendants. See ``HybridBlock.register_op_hook``."""
+        """Watch the operators of the hybridized descendants.
+
+        ``callback`` and ``monitor_all`` are as for ``HybridBlock.register_op_hook``.
+        """
         for child in self._children.values():
             child.register_op_hook(callback, monitor_all)
 
@@ -283,7 +318,7 @@ class Block:
             blocks.pop()
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
-        """The computation, which subclasses provide. Calls pass positional arguments only."""
+        """The computation, which subclasses provide. ``*args`` are those of the call, which takes no keywords."""
         raise NotImplementedError(f"{type(self).__name__} must define forward().")
 
     def summary(self, *inputs: Any) -> None:

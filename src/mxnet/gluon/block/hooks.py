@@ -16,7 +16,7 @@ class HookHandle:
         self._id = 0
 
     def attach(self, hooks_dict: dict[int, Hook], hook: Hook) -> None:
-        """Put ``hook`` into a block's table of hooks."""
+        """Put ``hook`` into the table ``hooks_dict``, until ``detach`` takes it out."""
         if self._hooks is not None:
             raise AssertionError("This handle already belongs to a hook. Make a new HookHandle.")
         if not callable(hook):

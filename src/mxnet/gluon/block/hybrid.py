@@ -8,8 +8,10 @@ from typing import Any
 
 from mxnet import ndarray
 from mxnet._core.distributed.threads import one_thread_at_a_time
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet.context import Context
+from mxnet.gluon._docs import NAMING
 from mxnet.gluon.block import arguments, inference, tracing
 from mxnet.gluon.block.arguments import ARRAY, Format
 from mxnet.gluon.block.base import Block
@@ -26,20 +28,32 @@ _ORDINARY_BACKENDS = (None, "MKLDNN", "ONEDNN")
 _ONE_ARRAY = [ARRAY]
 
 
+@fill_doc(naming=NAMING)
 class HybridBlock(Block):
     """A block whose computation is written once, in ``hybrid_forward``, for both arrays and symbols.
 
-    It runs eagerly until ``hybridize()``. From then on the first call traces it into a graph, and every call runs that
-    graph as compiled code. So Python's own control flow and side effects happen at the first call only.
-
-    >>> class Scale(HybridBlock):
-    ...     def __init__(self, **kwargs):
-    ...         super().__init__(**kwargs)
-    ...         self.factor = self.params.get("factor", shape=(1,), init="ones")
-    ...     def hybrid_forward(self, F, x, factor):
-    ...         return F.broadcast_mul(x, factor)
+    It runs eagerly until ``hybridize()``. From then on the first call traces it into a graph, and every call runs
+    that graph as compiled code. So Python's own control flow and side effects happen at the first call only.
 
     The children of a HybridBlock must be HybridBlocks.
+
+    Parameters
+    ----------
+    {naming}
+
+    Examples
+    --------
+    >>> class Scale(mx.gluon.HybridBlock):
+    ...     def __init__(self, **kwargs):
+    ...         super().__init__(**kwargs)
+    ...         self.factor = self.params.get("factor", shape=(1,), init=mx.init.Constant(3))
+    ...     def hybrid_forward(self, F, x, factor):
+    ...         return F.broadcast_mul(x, factor)
+    >>> net = Scale()
+    >>> net.initialize()
+    >>> net.hybridize()
+    >>> net(mx.nd.array([1, 2])).asnumpy().tolist()
+    [3.0, 6.0]
     """
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
@@ -75,7 +89,7 @@ class HybridBlock(Block):
                 ancestor._clear_cached_op()
 
     def register_child(self, block: Block, name: str | None = None) -> None:
-        """Make ``block``, which must be a HybridBlock, a child."""
+        """Make ``block``, which must be a HybridBlock, a child, under ``name`` or else its position."""
         if not isinstance(block, HybridBlock):
             raise ValueError(
                 f"Children of HybridBlock '{self.name}' must also be HybridBlocks, but got {type(block).__name__}. "
@@ -107,13 +121,16 @@ class HybridBlock(Block):
 
         Parameters
         ----------
-        active : bool
-        backend : {None, 'MKLDNN', 'ONEDNN'}
-            All three mean the ordinary compiler, which takes no options (``kwargs``). Others warn, and use it too.
-        clear : bool
+        active
+            Whether calls run the compiled graph. False goes back to running eagerly.
+        backend
+            None, ``'MKLDNN'`` and ``'ONEDNN'`` all mean the ordinary compiler. Others warn, and use it too.
+        clear
             Whether to forget a graph that is already traced.
         static_alloc, static_shape, inline_limit, forward_bulk_size, backward_bulk_size
             Tuning hints. They never change results.
+        **kwargs
+            Options of a backend. The compiler takes none, so they warn.
         """
         if backend not in _ORDINARY_BACKENDS:
             warn(f"hybridize: there is no graph backend {backend!r}, so Regluon's own compiler is used.")
@@ -147,7 +164,17 @@ class HybridBlock(Block):
         backward_bulk_size: int | None = None,
         **kwargs: Any,
     ) -> None:
-        """Hybridize, trace and initialize for these inputs without running, so that ``export`` can follow."""
+        """Hybridize, trace and initialize for these inputs without running, so that ``export`` can follow.
+
+        Parameters
+        ----------
+        x, *args
+            NDArrays like those that a call will get.
+        clear
+            Whether a block that is already hybridized forgets its graph.
+        backend, static_alloc, static_shape, inline_limit, forward_bulk_size, backward_bulk_size, **kwargs
+            As for ``hybridize``.
+        """
         inputs = (x, *args)
         if isinstance(arguments.first_tensor(inputs, self.name), Symbol):
             raise ValueError(f"optimize_for of '{self.name}' needs NDArrays as example inputs, but got Symbols.")
@@ -208,12 +235,12 @@ class HybridBlock(Block):
         return {variable.name: array for variable, array in zip(inputs, self._flat_inputs(args), strict=True)}
 
     def infer_shape(self, *args: Any) -> None:
-        """Complete the shapes of the parameters from example inputs."""
+        """Complete the shapes of the parameters from ``*args``, arrays like those that a call will get."""
         inputs = self._named_inputs(args)
         inference.infer_shapes(self._cached_graph[1], self._layer_results, inputs, tracing.parameters_by_name(self))
 
     def infer_type(self, *args: Any) -> None:
-        """Complete the dtypes of the parameters from example inputs."""
+        """Complete the dtypes of the parameters from ``*args``, arrays like those that a call will get."""
         inputs = self._named_inputs(args)
         inference.infer_dtypes(self._cached_graph[1], inputs, tracing.parameters_by_name(self))
 
@@ -250,7 +277,7 @@ class HybridBlock(Block):
     # Running
 
     def forward(self, x: Any, *args: Any) -> Any:
-        """Run ``hybrid_forward``: on Symbols to build a graph, and on NDArrays eagerly or compiled."""
+        """Run ``hybrid_forward`` on ``x`` and ``*args``: Symbols build a graph; NDArrays run eagerly or compiled."""
         first = x if not args and isinstance(x, NDArray) else arguments.first_tensor((x, *args), self.name)
         if not isinstance(first, NDArray):
             return tracing.call_on_symbols(self, (x, *args))
@@ -270,7 +297,14 @@ class HybridBlock(Block):
     def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
         """The computation, which subclasses provide.
 
-        ``F`` is ``mx.nd`` or ``mx.sym``. Parameters that are attributes of the block arrive as keyword arguments.
+        Parameters
+        ----------
+        F
+            The module to take operators from: ``mx.nd`` when running eagerly, and ``mx.sym`` when tracing.
+        x, *args
+            The arguments of the call, as NDArrays or Symbols to match ``F``.
+        **kwargs
+            The value of each parameter that is an attribute of the block, under the attribute's name.
         """
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward().")
 
@@ -324,9 +358,29 @@ class HybridBlock(Block):
     # Files
 
     def export(self, path: FileName, epoch: int = 0, remove_amp_cast: bool = True) -> None:
-        """Write ``<path>-symbol.json`` and ``<path>-<epoch, 4 digits>.params``, for ``SymbolBlock.imports``.
+        """Write the graph and the parameters, for ``SymbolBlock.imports``. Hybridize the block and call it once first.
 
         The graph's input is called ``data``; several are ``data0``, ``data1`` and so on.
+
+        Parameters
+        ----------
+        path
+            Starts the names of the two files, ``<path>-symbol.json`` and ``<path>-<epoch>.params``.
+        epoch
+            The number in the second name, where it is padded to four digits.
+        remove_amp_cast
+            Whether to leave the casts of automatic mixed precision out of the graph.
+
+        Examples
+        --------
+        >>> net = mx.gluon.nn.Dense(1)
+        >>> net.initialize(mx.init.One())
+        >>> net.hybridize()
+        >>> _ = net(mx.nd.zeros((1, 2)))
+        >>> net.export("net")
+        >>> loaded = mx.gluon.SymbolBlock.imports("net-symbol.json", "data", "net-0000.params")
+        >>> loaded(mx.nd.array([[2, 3]])).asnumpy().tolist()
+        [[5.0]]
         """
         if not self._cached_graph:
             raise RuntimeError(f"'{self.name}' has no graph to export yet. Call hybridize(), then run it once.")

@@ -22,17 +22,25 @@ from mxnet.symbol import Symbol
 class SymbolBlock(HybridBlock):
     """A graph as a block: an exported model, or the inner layers of another network. It always runs compiled.
 
-    >>> data = mx.sym.var("data")
-    >>> inner = net(data).get_internals()["net_pool0_fwd_output"]
-    >>> features = SymbolBlock(inner, data, params=net.collect_params())
-
     Parameters
     ----------
-    outputs : Symbol or list of Symbol
-    inputs : Symbol or list of Symbol
-        The variables that a call provides. Every other variable becomes a parameter of the same name.
-    params : ParameterDict, optional
-        Parameters to share instead of making new ones.
+    outputs
+        What a call returns: a Symbol or a list of them.
+    inputs
+        The variable, or the list of them, that a call provides. Every other variable becomes a parameter of the same
+        name.
+    params
+        A ``ParameterDict`` to share instead of making new parameters.
+
+    Examples
+    --------
+    >>> net = mx.gluon.nn.Dense(1, in_units=2, activation="relu", prefix="fc_")
+    >>> net.initialize(mx.init.One())
+    >>> data = mx.sym.var("data")
+    >>> before_relu = net(data).get_internals()["fc_fwd_output"]
+    >>> features = mx.gluon.SymbolBlock(before_relu, data, params=net.collect_params())
+    >>> features(mx.nd.array([[1, -3]])).asnumpy().tolist()
+    [[-2.0]]
     """
 
     def __init__(self, outputs: Any, inputs: Any, params: ParameterDict | None = None) -> None:
@@ -72,8 +80,16 @@ class SymbolBlock(HybridBlock):
     ) -> SymbolBlock:
         """Load a model written by ``export`` or ``save_checkpoint``.
 
-        ``input_names`` are the variables that a call provides, usually ``'data'``. The parameters take the dtypes of
-        ``param_file`` and go to ``ctx``; without that file they are left uninitialized.
+        Parameters
+        ----------
+        symbol_file
+            The graph's JSON file.
+        input_names
+            The name, or the list of names, of the variables that a call provides: usually ``'data'``.
+        param_file
+            The file of the parameters, which take its dtypes. None leaves them uninitialized.
+        ctx, allow_missing, ignore_extra
+            How ``param_file`` is read, as for ``load_parameters``.
         """
         graph = symbol.load(os.fspath(symbol_file))
         names = [input_names] if isinstance(input_names, str) else input_names
@@ -91,7 +107,7 @@ class SymbolBlock(HybridBlock):
         return {**super()._state_before_first_call(), "_cached_graph": self._cached_graph}
 
     def forward(self, x: Any, *args: Any) -> Any:
-        """Run the graph on NDArrays, or return a copy of it that reads the given Symbols."""
+        """Run the graph on ``x`` and ``*args``, one per input. For Symbols, return a copy of it that reads them."""
         first = arguments.first_tensor((x, *args), self.name)
         if isinstance(first, NDArray):
             with first.context:

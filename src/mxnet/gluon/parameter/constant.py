@@ -13,7 +13,15 @@ from mxnet.ndarray import NDArray
 class Constant(Parameter):
     """An array that is saved, moved and cast with a block, but never trained.
 
-    ``value`` is an NDArray, whose dtype is kept, or anything that ``mx.nd.array`` takes.
+    ``name`` is unique within a network, as a Parameter's is. ``value`` is an NDArray, whose dtype is kept, or
+    anything that ``mx.nd.array`` takes. Like any parameter, it must be initialized before it is read.
+
+    Examples
+    --------
+    >>> table = mx.gluon.Constant("table", [1, 2])
+    >>> table.initialize()
+    >>> table.data().asnumpy().tolist()
+    [1.0, 2.0]
     """
 
     def __init__(self, name: str, value: Any) -> None:

@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from mxnet import ndarray
+from mxnet._core.docstrings import fill_doc
 from mxnet.context import Context
+from mxnet.gluon._docs import CASTING, INITIALIZING, LOADING
 from mxnet.gluon.parameter import shapes
 from mxnet.gluon.parameter.constant import Constant
 from mxnet.gluon.parameter.loading import FileName, load_arrays, read_named_arrays, without_roles
@@ -31,6 +33,12 @@ class ParameterDict:
         Put before the names given to ``get`` and ``get_constant``.
     shared : ParameterDict, optional
         Where ``get`` looks before it makes a new parameter.
+
+    Examples
+    --------
+    >>> params = mx.gluon.ParameterDict("net_")
+    >>> params.get("weight", shape=(2, 3)) is params["net_weight"]
+    True
     """
 
     def __init__(self, prefix: str = "", shared: ParameterDict | None = None) -> None:
@@ -53,12 +61,15 @@ class ParameterDict:
         return key in self._params
 
     def items(self) -> ItemsView[str, Parameter]:
+        """The pairs of a full name and its parameter, in the order of their adding."""
         return self._params.items()
 
     def keys(self) -> KeysView[str]:
+        """The full names, in the order of their adding."""
         return self._params.keys()
 
     def values(self) -> ValuesView[Parameter]:
+        """The parameters, in the order of their adding."""
         return self._params.values()
 
     @property
@@ -114,10 +125,16 @@ class ParameterDict:
                 )
         own.update(other.items())
 
+    @fill_doc(initializing=INITIALIZING)
     def initialize(
         self, init: Any = DEFAULT_INITIALIZER, ctx: Contexts = None, verbose: bool = False, force_reinit: bool = False
     ) -> None:
-        """Initialize every parameter on ``ctx``, with ``init`` where it has no initializer of its own."""
+        """Give every parameter its first value. Those of unknown shape wait until it is known.
+
+        Parameters
+        ----------
+        {initializing}
+        """
         if verbose:
             init.set_verbosity(verbose=verbose)
         contexts = None if ctx is None else context_list(ctx)
@@ -140,12 +157,12 @@ class ParameterDict:
         return list(dict.fromkeys(ctx for param in self.values() for ctx in param.list_ctx()))
 
     def setattr(self, name: str, value: Any) -> None:
-        """Set an attribute of every parameter: ``setattr('grad_req', 'null')`` freezes them."""
+        """Set the attribute ``name`` of every parameter to ``value``: ``setattr('grad_req', 'null')`` freezes them."""
         for param in self.values():
             setattr(param, name, value)
 
     def save(self, filename: FileName, strip_prefix: str = "") -> None:
-        """Write the values under the parameters' names, less ``strip_prefix``."""
+        """Write the values to ``filename`` under the parameters' names, less ``strip_prefix``, which all must have."""
         for param in self.values():
             if not param.name.startswith(strip_prefix):
                 raise ValueError(
@@ -155,6 +172,7 @@ class ParameterDict:
         arrays = {param.name.removeprefix(strip_prefix): param._reduce() for param in self.values()}
         ndarray.save(os.fspath(filename), arrays)
 
+    @fill_doc(loading=LOADING, casting=CASTING)
     def load(
         self,
         filename: FileName,
@@ -165,10 +183,21 @@ class ParameterDict:
         cast_dtype: bool = False,
         dtype_source: str = "current",
     ) -> None:
-        """Read a file written by ``save`` or ``export``. The arguments are those of ``load_dict``."""
+        """Take the parameters' values from a file, by name.
+
+        Parameters
+        ----------
+        filename
+            A file written by ``save`` or ``export``.
+        restore_prefix
+            The prefix that ``save`` stripped from the names.
+        {loading}
+        {casting}
+        """
         saved = read_named_arrays(filename)
         self.load_dict(saved, ctx, allow_missing, ignore_extra, restore_prefix, filename, cast_dtype, dtype_source)
 
+    @fill_doc(loading=LOADING, casting=CASTING)
     def load_dict(
         self,
         param_dict: Mapping[str, NDArray],
@@ -180,10 +209,18 @@ class ParameterDict:
         cast_dtype: bool = False,
         dtype_source: str = "current",
     ) -> None:
-        """Take values from arrays keyed by name, with or without ``arg:`` and ``aux:``.
+        """Take the parameters' values from arrays, by name.
 
-        ``restore_prefix`` is what ``save`` stripped, and ``filename`` only appears in errors.
-        See ``Block.load_parameters`` for the rest.
+        Parameters
+        ----------
+        param_dict
+            A dict of NDArrays. Its keys may start with ``arg:`` or ``aux:``.
+        restore_prefix
+            The prefix that the keys lack.
+        filename
+            Where the arrays came from, for error messages only.
+        {loading}
+        {casting}
         """
         for name in self:
             if not name.startswith(restore_prefix):

@@ -61,6 +61,7 @@ class Parameter:
     shape : int or tuple of int, optional
         0 marks a length that is inferred from the first input.
     dtype : str or numpy.dtype
+        The type of the values and of their gradients.
     lr_mult, wd_mult : float
         Factors on the optimizer's learning rate and weight decay.
     init : Initializer or str, optional
@@ -71,6 +72,16 @@ class Parameter:
         If false, ``grad_req`` stays ``'null'`` whatever it is set to.
     stype, grad_stype : str
         Only dense weights are built. A sparse gradient is computed as a dense one.
+
+    Examples
+    --------
+    >>> weight = mx.gluon.Parameter("weight", shape=(2,), init="ones")
+    >>> weight.initialize()
+    >>> with mx.autograd.record():
+    ...     loss = (3 * weight.data()).sum()
+    >>> loss.backward()
+    >>> weight.grad().asnumpy().tolist()
+    [3.0, 3.0]
     """
 
     def __init__(
@@ -224,11 +235,11 @@ class Parameter:
         return self._deferred_init[1]
 
     def row_sparse_data(self, row_id: NDArray) -> NoReturn:
-        """Only for row-sparse parameters, which are not built."""
+        """Raises ``RuntimeError`` for any ``row_id``: row-sparse parameters are not built. Use ``data``."""
         raise RuntimeError(f"Parameter '{self.name}' is dense, so it has no row-sparse form. Use data().")
 
     def list_row_sparse_data(self, row_id: NDArray) -> NoReturn:
-        """Only for row-sparse parameters, which are not built."""
+        """Raises ``RuntimeError`` for any ``row_id``: row-sparse parameters are not built. Use ``list_data``."""
         raise RuntimeError(f"Parameter '{self.name}' is dense, so it has no row-sparse form. Use list_data().")
 
     def _gradients(self) -> list[NDArray] | None:
@@ -285,8 +296,16 @@ class Parameter:
     ) -> None:
         """Draw a value and put a copy on each context, now or as soon as the shape is known.
 
-        The value comes from the first that is given of ``init``, ``self.init`` and ``default_init``. A parameter
-        that has a value keeps it, with a warning, unless ``force_reinit`` is set.
+        Parameters
+        ----------
+        init
+            An ``Initializer`` or its name. None takes the parameter's own.
+        ctx
+            A context or a list of them. None is the current context.
+        default_init
+            Used if ``init`` is None and the parameter has no initializer.
+        force_reinit
+            Whether to replace a value that it already has. Otherwise it is kept, with a warning.
         """
         if self._data is not None and not force_reinit:
             warn(f"Parameter '{self.name}' is already initialized, so it is left alone. Pass force_reinit=True.")
@@ -425,7 +444,7 @@ class Parameter:
             gradient[:] = 0
 
     def reset_ctx(self, ctx: Contexts) -> None:
-        """Move to other contexts. Each gets the mean of the present copies."""
+        """Move to ``ctx``, a context or a list of them. Each gets the mean of the present copies."""
         contexts = context_list(current_context() if ctx is None else ctx)
         if self._data is not None:
             self._init_impl(self._reduce(), contexts)
