@@ -14,7 +14,10 @@ from mxnet.ndarray import NDArray
 
 
 def default_batchify_fn(data: Sequence[Any]) -> Any:
-    """Stack samples along a new first axis, keeping their type. Tuples give a list with a batch per part."""
+    """Stack the samples in ``data`` along a new first axis, keeping their type.
+
+    Samples that are tuples give a list with a batch per part.
+    """
     if not len(data):
         raise IndexError("A batch needs one sample at least, got none. Check the batch_sampler.")
     if isinstance(data[0], NDArray):
@@ -35,7 +38,7 @@ def default_batchify_fn(data: Sequence[Any]) -> Any:
 
 
 def default_mp_batchify_fn(data: Sequence[Any]) -> Any:
-    """``default_batchify_fn`` for workers: the batch is on the context ``cpu_shared``."""
+    """``default_batchify_fn`` of the samples ``data``, for workers: the batch is on the context ``cpu_shared``."""
     shared = Context("cpu_shared")
     return _map_arrays(lambda array: transport.relabelled(array, shared), default_batchify_fn(data))
 

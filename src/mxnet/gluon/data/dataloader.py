@@ -279,7 +279,15 @@ class DataLoader:
 
 
 class DataLoaderV1(DataLoader):
-    """``DataLoader`` with the arguments that it had in early versions."""
+    """``DataLoader`` with the arguments that it had in early versions.
+
+    Parameters
+    ----------
+    dataset, batch_size, shuffle, sampler, last_batch, batch_sampler, batchify_fn
+        Which samples make a batch and how, as for ``DataLoader``.
+    num_workers, pin_memory, pin_device_id
+        Where batches are made and put, as for ``DataLoader``.
+    """
 
     def __init__(
         self,

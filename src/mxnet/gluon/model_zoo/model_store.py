@@ -63,7 +63,7 @@ def _folder(root: FilePath | None) -> Path:
 
 
 def short_hash(name: str) -> str:
-    """The first eight digits of the model's checksum, which are part of its file name."""
+    """The first eight digits of the checksum of the model ``name``, which are part of its file name."""
     try:
         return _model_sha1[name][:8]
     except KeyError:

@@ -118,7 +118,7 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
 
 
 def shape_is_known(shape: Sequence[int] | None) -> bool:
-    """Whether the rank and every size are known. An unknown size is written as 0."""
+    """Whether ``shape`` has every size. None and ``()`` are an unknown rank, and 0 is an unknown size."""
     if shape is not None and any(size < 0 for size in shape):
         raise AssertionError(f"The sizes of a shape cannot be negative (0 means unknown), got {tuple(shape)}.")
     return shape is not None and len(shape) > 0 and all(shape)

@@ -101,7 +101,7 @@ _MODULES: dict[str, Callable[[], list[nn.HybridBlock]]] = {
 
 
 def make_aux(classes: int) -> nn.HybridSequential:
-    """The auxiliary classifier, which takes the features of the 17×17 grid."""
+    """The auxiliary classifier, which turns the features of the 17×17 grid into ``classes`` scores."""
     return chain(nn.AvgPool2D(5, 3), _conv(128, 1), _conv(768, 5), nn.Flatten(), nn.Dense(classes))
 
 

@@ -60,14 +60,26 @@ def _conv_norm(channels: int, kernel: int = 1, stride: int = 1, groups: int = 1)
 
 
 class RELU6(nn.HybridBlock):
-    """Limits each value to the range from 0 to 6."""
+    """Limits each value to the range from 0 to 6. ``prefix`` and ``params`` are as for ``Block``."""
 
     def hybrid_forward(self, F: Operators, x: Tensor) -> Tensor:
         return F.clip(x, a_min=0, a_max=6, name="relu6")
 
 
 class LinearBottleneck(nn.HybridBlock):
-    """Widens its input ``t`` times, filters each channel, and narrows it. Adds the input if the shapes agree."""
+    """Widens its input ``t`` times, filters each channel, and narrows it. Adds the input if the shapes agree.
+
+    Parameters
+    ----------
+    in_channels, channels
+        The numbers of channels of the input and of the output.
+    t
+        The factor on ``in_channels`` that gives the width inside.
+    stride
+        The step of the 3×3 filters.
+    **kwargs
+        ``prefix`` and ``params``, as for ``Block``.
+    """
 
     def __init__(self, in_channels: int, channels: int, t: int, stride: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
