@@ -134,7 +134,8 @@ def _damaged_field(optimizer: Optimizer) -> str | None:
         return "_all_index_update_counts"
     if not isinstance(fields.get("lr_scheduler"), LRScheduler | None) and not callable(fields["lr_scheduler"]):
         return "lr_scheduler"
-    if type(schedule := fields.get("lr_scheduler")).__module__ == "mxnet.lr_scheduler":
+    schedule: Any = fields.get("lr_scheduler")
+    if type(schedule).__module__ == "mxnet.lr_scheduler":
         try:
             float(copy.deepcopy(schedule)(fields.get("num_update", 0)))  # on a copy, since a call may advance it
         except (AttributeError, TypeError, ValueError, LookupError):
