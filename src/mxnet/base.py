@@ -9,10 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXIndexError, MXTypeError, MXValueError, NotBuiltError
 from mxnet._core.errors import MXNetError as MXNetError
 from mxnet._frontend import paths as _paths
 from mxnet._unbuilt import declare
+
+_REFUSAL_DOC = """
+function, alias
+    The method, and a name to show in place of its own, or None.
+*args
+    Ignored.
+"""
+
 
 string_types = (str,)
 integer_types = (int, np.int32, np.int64)
@@ -32,7 +41,10 @@ error_types: dict[str, Any] = {
 
 
 def register_error(func_name: Any = None, cls: Any = None) -> Any:
-    """Enter an exception class in ``error_types``. As a decorator, it takes a name or uses the class's own."""
+    """Enter the exception class ``cls`` in ``error_types`` as ``func_name``, by default its own name.
+
+    Without ``cls`` it is a decorator, bare or called with a name.
+    """
     if callable(func_name):
         func_name, cls = None, func_name
     if cls is None:
@@ -52,8 +64,14 @@ _Null: Any = _NullType()
 
 
 @register_error
+@fill_doc(refusal=_REFUSAL_DOC)
 class NotImplementedForSymbol(MXNetError):
-    """An NDArray method that has no meaning for a Symbol."""
+    """An NDArray method that has no meaning for a Symbol.
+
+    Parameters
+    ----------
+    {refusal}
+    """
 
     def __init__(self, function: Callable[..., Any], alias: str | None, *args: Any) -> None:
         super().__init__(
@@ -62,14 +80,21 @@ class NotImplementedForSymbol(MXNetError):
         )
 
 
+@fill_doc(refusal=_REFUSAL_DOC)
 class NotSupportedForSparseNDArray(MXNetError):
-    """An operation that needs a dense array."""
+    """An operation that needs a dense array.
+
+    Parameters
+    ----------
+    {refusal}
+    """
 
     def __init__(self, function: Callable[..., Any], alias: str | None, *args: Any) -> None:
         super().__init__(f"{alias or function.__name__} needs a dense array. Convert it with tostype('default').")
 
 
 def py_str(x: bytes) -> str:
+    """The bytes ``x`` decoded as UTF-8."""
     return x.decode("utf-8")
 
 
@@ -78,6 +103,7 @@ def _as_list(obj: Any) -> Any:
 
 
 def data_dir_default() -> str:
+    """``data_dir`` without ``MXNET_HOME``: ``~/.mxnet``, or on Windows ``mxnet`` in ``APPDATA``."""
     home = os.environ.get("APPDATA", "~") if os.name == "nt" else "~"
     return os.path.join(os.path.expanduser(home), "mxnet" if os.name == "nt" else ".mxnet")
 

@@ -14,7 +14,17 @@ from mxnet.base import _as_list
 
 
 class BatchEndParam(NamedTuple):
-    """What a callback gets after a batch. ``locals`` are the variables of the loop that calls it."""
+    """What a callback gets after a batch.
+
+    Parameters
+    ----------
+    epoch, nbatch
+        The numbers of the epoch, and of the batch within it.
+    eval_metric
+        The running metric, or None.
+    locals
+        The variables of the calling loop, as a dict.
+    """
 
     epoch: int
     nbatch: int
@@ -31,7 +41,19 @@ def notify(callbacks: Any, *args: Any) -> None:
 def module_checkpoint(
     mod: Any, prefix: FilePath, period: int = 1, save_optimizer_states: bool = False
 ) -> Callable[..., None]:
-    """An ``epoch_end_callback`` that has ``mod`` save a checkpoint every ``period`` epochs."""
+    """An ``epoch_end_callback`` that has ``mod`` save a checkpoint every ``period`` epochs.
+
+    Parameters
+    ----------
+    mod
+        The Module.
+    prefix
+        The start of the files' paths. Their number is the count of finished epochs.
+    period
+        The epochs between checkpoints.
+    save_optimizer_states
+        Whether to write a ``.states`` file too.
+    """
 
     def save(iter_no: int, sym: Any = None, arg: Any = None, aux: Any = None) -> None:
         if (iter_no + 1) % max(int(period), 1) == 0:
@@ -41,7 +63,10 @@ def module_checkpoint(
 
 
 def do_checkpoint(prefix: FilePath, period: int = 1) -> Callable[..., None]:
-    """An ``epoch_end_callback`` that saves the graph and the parameters every ``period`` epochs."""
+    """An ``epoch_end_callback`` that saves the graph and the parameters every ``period`` epochs.
+
+    The files' paths start with ``prefix``, and their number is the count of finished epochs.
+    """
     from mxnet.model.checkpoints import save_checkpoint  # here, since mxnet.model imports this module
 
     def save(iter_no: int, sym: Any, arg: Any, aux: Any) -> None:
@@ -70,7 +95,17 @@ def log_train_metric(period: int, auto_reset: bool = False) -> Callable[[BatchEn
 
 
 class Speedometer:
-    """Logs the speed and the metric every ``frequent`` batches. With ``auto_reset``, the metric is of those alone."""
+    """A ``batch_end_callback`` that logs the samples per second and the metric.
+
+    Parameters
+    ----------
+    batch_size
+        The samples in a batch.
+    frequent
+        The batches between reports.
+    auto_reset
+        Whether each report's metric is of those batches alone, or of the epoch so far.
+    """
 
     def __init__(self, batch_size: int, frequent: int = 50, auto_reset: bool = True) -> None:
         self.batch_size, self.frequent, self.auto_reset = batch_size, frequent, auto_reset

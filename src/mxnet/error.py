@@ -11,7 +11,7 @@ register = register_error
 
 @register_error
 class InternalError(MXNetError):
-    """A fault of the library, and not of the program that uses it."""
+    """A fault of the library, and not of the program that uses it. ``msg`` describes it."""
 
     def __init__(self, msg: str) -> None:
         super().__init__(msg)

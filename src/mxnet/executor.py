@@ -54,6 +54,23 @@ class Executor:
 
     Write into ``arg_arrays`` or ``arg_dict`` in place, and read ``outputs`` and ``grad_arrays``, which are the same
     arrays after every pass.
+
+    Parameters
+    ----------
+    symbol, ctx, group2ctx
+        The graph and its places, as in ``Symbol.bind``.
+    args, aux
+        The arrays, in the order of ``list_arguments`` and of ``list_auxiliary_states``.
+    grads, requests
+        For each argument, its gradient's array or None, and its ``grad_req``.
+    like
+        An executor whose compiled code is reused, if it is of the same graph.
+
+    Examples
+    --------
+    >>> executor = mx.sym.sum(mx.sym.var("x")).simple_bind(mx.cpu(), x=(3,))
+    >>> executor.forward(x=mx.nd.array([1, 2, 3]))[0].asnumpy().tolist()
+    [6.0]
     """
 
     def __init__(
@@ -143,7 +160,10 @@ class Executor:
         return self._dict("output", self._symbol.list_outputs, self.outputs)
 
     def forward(self, is_train: bool = False, **kwargs: Any) -> list[NDArray]:
-        """Copy the keywords into the arguments of their names, run the graph, and return ``outputs``."""
+        """Copy the keywords into the arguments of their names, run the graph, and return ``outputs``.
+
+        ``is_train`` turns on dropout and the updating of running statistics. The next pass overwrites the outputs.
+        """
         with Scope(False, None):
             for name, value in kwargs.items():
                 self._load_argument(name, value)
@@ -190,6 +210,8 @@ class Executor:
 
         ``out_grads`` is an array, a list, or a dict by output name. An output without one counts as its sum, and a
         loss layer needs none.
+
+        ``is_train`` is the mode that operators see during the backward pass.
         """
         if isinstance(out_grads, dict):
             out_grads = [out_grads[name] for name in self._symbol.list_outputs()]
@@ -246,7 +268,15 @@ class Executor:
         aux_params: Mapping[str, NDArray] | None = None,
         allow_extra_params: bool = False,
     ) -> None:
-        """Copy values into the arguments and auxiliary states of the same names, converting their types."""
+        """Copy values into the arguments and auxiliary states of the same names, converting their types.
+
+        Parameters
+        ----------
+        arg_params, aux_params
+            Dicts of NDArrays in the bound shapes. What they leave out stays as it is.
+        allow_extra_params
+            Whether to skip names that the graph lacks, which are otherwise a ValueError.
+        """
         copies = []
         for kind, given, bound in ("argument", arg_params, self.arg_dict), ("state", aux_params or {}, self.aux_dict):
             for name, value in given.items():

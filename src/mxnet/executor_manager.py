@@ -6,10 +6,21 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mxnet._core.docstrings import fill_doc
 from mxnet.context import Context
 from mxnet.module import executor_group
 from mxnet.module.slicing import split_batch
 from mxnet.symbol import Symbol
+
+_GROUP_DOC = """
+arg_names, param_names
+    The names of all the graph's arguments, and of those that are trained.
+ctx
+    A list of contexts.
+train_data
+    An iterator, whose ``provide_data`` and ``provide_label`` give the shapes.
+"""
+
 
 _split_input_slice = split_batch
 
@@ -21,8 +32,20 @@ def _check_arguments(symbol: Symbol) -> None:
         raise ValueError(f"Several inputs are named {', '.join(repeated)}. Give each layer a name of its own.")
 
 
+@fill_doc(group=_GROUP_DOC)
 class DataParallelExecutorGroup(executor_group.DataParallelExecutorGroup):
-    """One training executor per context, each for its slice of a batch."""
+    """One training executor per context, each for its slice of a batch.
+
+    Parameters
+    ----------
+    sym
+        The graph.
+    {group}
+    slices
+        Each context's ``slice`` of the batch.
+    shared_group
+        A group whose parameter arrays this one uses.
+    """
 
     def __init__(
         self,
@@ -41,10 +64,11 @@ class DataParallelExecutorGroup(executor_group.DataParallelExecutorGroup):
 
     @property
     def train_execs(self) -> list[Any]:
+        """The Executor of each context."""
         return self.execs
 
     def forward(self, is_train: bool = False) -> None:  # type: ignore[override]
-        """Run on the batch that ``load_data_batch`` was last given."""
+        """Run on the batch of the last ``load_data_batch``, in training mode if ``is_train``."""
         for executor in self.execs:
             executor.forward(is_train)
 
@@ -52,8 +76,24 @@ class DataParallelExecutorGroup(executor_group.DataParallelExecutorGroup):
         super().update_metric(metric, labels, pre_sliced)
 
 
+@fill_doc(group=_GROUP_DOC)
 class DataParallelExecutorManager:
-    """Executor groups that share their parameters: one, or with ``sym_gen`` one per bucket."""
+    """Executor groups that share their parameters: one, or with ``sym_gen`` one per bucket.
+
+    Parameters
+    ----------
+    symbol
+        The graph; with buckets, that of the default one.
+    {group}
+    aux_names
+        The names of the auxiliary states.
+    work_load_list
+        Each context's relative share of a batch. None means equal shares.
+    logger
+        Where the start of training is logged; None means ``logging``.
+    sym_gen
+        A function from a bucket key to its Symbol.
+    """
 
     param_arrays: Any
     grad_arrays: Any
@@ -82,18 +122,21 @@ class DataParallelExecutorManager:
         self.aux_arrays = self.execgrp.aux_arrays
 
     def install_monitor(self, monitor: Any) -> None:
+        """Have the Monitor ``monitor`` watch every executor. It cannot be used with buckets."""
         if self.sym_gen is not None:
             raise NotImplementedError("A monitor cannot follow buckets here. Use mx.mod.BucketingModule.")
         self.execgrp.install_monitor(monitor)
 
     def set_params(self, arg_params: Any, aux_params: Any) -> None:
+        """Copy the dicts ``arg_params`` and ``aux_params`` to every context."""
         self.execgrp.set_params(arg_params, aux_params)
 
     def copy_to(self, arg_params: Any, aux_params: Any) -> None:
-        """Write each parameter's mean over the contexts into the given dicts."""
+        """Write each parameter's mean over the contexts into the dicts ``arg_params`` and ``aux_params``."""
         self.execgrp.get_params(arg_params, aux_params)
 
     def load_data_batch(self, data_batch: Any) -> None:
+        """Divide ``data_batch`` among the contexts, binding its bucket if that is new."""
         if self.sym_gen is not None:
             key = data_batch.bucket_key
             if key not in self.execgrp_bucket:
@@ -104,10 +147,19 @@ class DataParallelExecutorManager:
         self.curr_execgrp.load_data_batch(data_batch)
 
     def forward(self, is_train: bool = False) -> None:
+        """Run on the loaded batch, in training mode if ``is_train``."""
         self.curr_execgrp.forward(is_train)
 
     def backward(self) -> None:
+        """Fill ``grad_arrays`` for the last forward pass."""
         self.curr_execgrp.backward()
 
     def update_metric(self, metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+        """Add the last outputs to a metric.
+
+        Parameters
+        ----------
+        metric, labels, pre_sliced
+            The three arguments of ``Module.update_metric``.
+        """
         self.curr_execgrp.update_metric(metric, labels, pre_sliced)

@@ -26,9 +26,20 @@ def _text(statistic: Any) -> str:
 
 
 class Monitor:
-    """Every ``interval`` batches, applies ``stat_func`` to outputs, parameters and gradients that match ``pattern``.
+    """Collects a statistic of a model's outputs, parameters and gradients.
 
-    The default statistic is the root mean square. ``monitor_all`` adds each node's inputs; ``sort`` orders by name.
+    Parameters
+    ----------
+    interval
+        The batches between collections.
+    stat_func
+        A function from an NDArray to an NDArray or a list of them. None means the root mean square.
+    pattern
+        A regular expression that the start of an array's name must match.
+    sort
+        Whether to order the results by name.
+    monitor_all
+        Whether to include each node's inputs.
     """
 
     def __init__(
@@ -50,7 +61,7 @@ class Monitor:
             self.queue.append((self.step, name, self.stat_func(array)))
 
     def install(self, exe: Executor) -> None:
-        """Watch one more executor."""
+        """Watch the Executor ``exe`` too. Its graph then runs without fusions."""
         reference = weakref.ref(self)  # this holds the executor, and the executor holds the callback
 
         def observe(name: bytes, array: NDArray) -> None:

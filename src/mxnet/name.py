@@ -33,7 +33,7 @@ class NameManager(metaclass=Scoped):
 
 
 class Prefix(NameManager):
-    """Puts a prefix before every name, given or automatic."""
+    """A ``with`` block that puts ``prefix`` before every symbol's name, given or automatic, but not a variable's."""
 
     def __init__(self, prefix: str) -> None:
         super().__init__()

@@ -13,7 +13,9 @@ declare(
 
 
 class SymbolDoc:
+    """Holds a helper that examples written for MXNet call."""
+
     @staticmethod
     def get_output_shape(sym: Symbol, **input_shapes: Any) -> dict[str, tuple[int, ...]]:
-        """Each output's shape, by its name."""
+        """The shape of each output of ``sym`` by its name, from the inputs' shapes given as keywords."""
         return dict(zip(sym.list_outputs(), sym.infer_shape(**input_shapes)[1], strict=True))

@@ -30,7 +30,7 @@ def is_np_shape() -> bool:
 
 
 def set_np_shape(active: bool) -> bool:
-    """Switch NumPy's shapes on or off for this thread, and return the earlier state."""
+    """Switch NumPy's shapes on for this thread if ``active``, or else off, and return the earlier state."""
     return modes.change(numpy_shapes=bool(active)).numpy_shapes
 
 
@@ -47,7 +47,7 @@ class _NumpyShapeScope:
 
 
 def np_shape(active: bool = True) -> AbstractContextManager[None]:
-    """A ``with`` block in which NumPy's shapes are on, or off."""
+    """A ``with`` block in which NumPy's shapes are on if ``active``, or else off."""
     return _NumpyShapeScope(active)
 
 
@@ -67,7 +67,7 @@ def _refusing(asked_by: str) -> Iterator[None]:
 
 
 def np_array(active: bool = True) -> AbstractContextManager[None]:
-    """A ``with`` block for NumPy's arrays. Entering an active one raises NotBuiltError."""
+    """A ``with`` block for NumPy's arrays. If ``active``, entering it raises NotBuiltError."""
     return _refusing("np_array()") if active else nullcontext()
 
 
@@ -75,7 +75,7 @@ _NumpyArrayScope = np_array
 
 
 def set_np(shape: bool = True, array: bool = True) -> None:
-    """Switch NumPy's shapes and arrays on or off. Only the shapes can be on."""
+    """Switch NumPy's shapes on or off by ``shape``. A true ``array``, the default, raises NotBuiltError."""
     if array and not shape:
         raise ValueError("NumPy's arrays need NumPy's shapes: set_np() got array=True with shape=False.")
     if array:
@@ -113,17 +113,17 @@ def _scoped(target: Any, decorator: str, scope: Callable[[], AbstractContextMana
 
 
 def use_np_shape(func: _Target) -> _Target:
-    """Run a function, or each method and property of a class, with NumPy's shapes."""
+    """Decorate ``func``, a function or each method and property of a class, to run with NumPy's shapes."""
     return _scoped(func, "use_np_shape", np_shape)
 
 
 def use_np_array(func: _Target) -> _Target:
-    """Mark a function or a class as written for ``mx.np``. Calling it raises NotBuiltError."""
+    """Mark ``func``, a function or a class, as written for ``mx.np``. Calling it raises NotBuiltError."""
     return _scoped(func, "use_np_array", lambda: _refusing(f"@use_np_array on {_name_of(func)}"))
 
 
 def use_np(func: _Target) -> _Target:
-    """Mark a function or a class as written for NumPy's shapes and ``mx.np``. Calling it raises NotBuiltError."""
+    """Mark the function or class ``func`` as written for NumPy's shapes and arrays. Calls raise NotBuiltError."""
     return _scoped(func, "use_np", lambda: _refusing(f"@use_np on {_name_of(func)}"))
 
 
@@ -132,7 +132,7 @@ def _name_of(target: object) -> str:
 
 
 def set_module(module: str | None) -> Callable[[_Target], _Target]:
-    """A decorator that sets ``__module__``."""
+    """A decorator that sets ``__module__`` to the name ``module``, unless that is None."""
 
     def relabel(target: _Target) -> _Target:
         if module is not None:
@@ -143,28 +143,29 @@ def set_module(module: str | None) -> Callable[[_Target], _Target]:
 
 
 def get_gpu_count() -> int:
+    """How many GPUs ``mx.gpu`` can address, as ``mx.context.num_gpus`` gives it."""
     return devices.num_gpus()
 
 
 def get_gpu_memory(gpu_dev_id: int) -> tuple[int, int]:
-    """The free and the total memory of a GPU, in bytes."""
+    """The free and the total memory of ``mx.gpu(gpu_dev_id)``, in bytes."""
     return devices.gpu_memory_info(gpu_dev_id)
 
 
 def get_cuda_compute_capability(ctx: Context) -> int:
-    """A CUDA device's architecture as one number, such as 70 for ``sm_70``."""
+    """The architecture of the GPU context ``ctx`` as one number, such as 70 for ``sm_70``."""
     if ctx.device_type != "gpu":
         raise ValueError(f"get_cuda_compute_capability() needs a GPU context, got {ctx}.")
     return devices.cuda_capability(ctx)
 
 
 def getenv(name: str) -> str | None:
-    """An environment variable, or None if it is not set."""
+    """The environment variable ``name``, or None if it is not set."""
     return os.environ.get(name)
 
 
 def setenv(name: str, value: str | None) -> None:
-    """Set an environment variable or, with None, remove it."""
+    """Set the environment variable ``name`` to ``value`` or, with None, remove it."""
     if value is None:
         os.environ.pop(name, None)
     else:

@@ -20,25 +20,47 @@ class KVStoreBase:
         return NotImplementedError(f"{self.__class__.__name__} does not define {name}.")
 
     def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
-        """Copy the first worker's ``value`` into ``out`` on every worker."""
+        """Copy the first worker's ``value`` into ``out`` on every worker.
+
+        Parameters
+        ----------
+        key
+            An int or a string that names the value.
+        value, out
+            An NDArray, and an NDArray or a list of them to overwrite.
+        priority
+            A hint of urgency, which the built-in stores ignore.
+        """
         raise self._undefined("broadcast")
 
     def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
-        """Sum ``value`` over devices and workers, into ``out`` or else in place."""
+        """Sum ``value`` over devices and workers, into ``out`` or else in place.
+
+        Parameters
+        ----------
+        key
+            An int or a string that names the value.
+        value, out
+            Each an NDArray, or a list with one per device.
+        priority
+            A hint of urgency, which the built-in stores ignore.
+        """
         raise self._undefined("pushpull")
 
     def set_optimizer(self, optimizer: Any) -> None:
-        """Treat what is pushed as gradients, and update the stored values with them."""
+        """Treat what is pushed as gradients, with which ``optimizer`` updates the stored values."""
         raise self._undefined("set_optimizer")
 
     def is_capable(self, capability: str) -> bool:
-        """Whether the store has a capability. The only one is ``OPTIMIZER``."""
+        """Whether the store has ``capability``. The only one is 'optimizer': that ``set_optimizer`` works."""
         raise self._undefined("is_capable")
 
     def save_optimizer_states(self, fname: Any, dump_optimizer: bool = False) -> None:
+        """Write the optimizer's states to the file ``fname`` and, with ``dump_optimizer``, the optimizer too."""
         raise self._undefined("save_optimizer_states")
 
     def load_optimizer_states(self, fname: Any) -> None:
+        """Go on from ``fname``, a file of ``save_optimizer_states``."""
         raise self._undefined("load_optimizer_states")
 
     @property
@@ -53,11 +75,12 @@ class KVStoreBase:
 
     @property
     def num_workers(self) -> int:
+        """How many processes train together."""
         raise self._undefined("num_workers")
 
     @staticmethod
     def register(klass: _Store) -> _Store:
-        """Make a subclass available to ``create`` under its name, in any case. Use it as a decorator."""
+        """A decorator that makes the subclass ``klass`` available to ``create`` under its name, in any case."""
         name = klass.__name__.lower()
         if earlier := KVStoreBase.kv_registry.get(name):
             warn(f"The kvstore name '{name}' now means {klass!r}, overriding {earlier!r}.")
@@ -102,6 +125,17 @@ def create(name: str = "local") -> Any:
 
     'local' sums on the CPU, and 'device' and 'nccl' on the first device. 'dist_sync' and 'dist_device_sync' sum over
     all workers too, and the first of them waits until the workers have met.
+
+    ``name`` is one of these kinds, in upper or lower case.
+
+    Examples
+    --------
+    >>> store, out = mx.kv.create("local"), mx.nd.zeros(2)
+    >>> store.init("w", mx.nd.zeros(2))
+    >>> store.push("w", [mx.nd.array([1, 2]), mx.nd.array([10, 20])])
+    >>> store.pull("w", out)
+    >>> out.asnumpy().tolist()
+    [11.0, 22.0]
     """
     from mxnet.kvstore.kvstore import KVStore
 

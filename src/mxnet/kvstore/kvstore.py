@@ -39,6 +39,8 @@ class KVStore(KVStoreBase):
     """Holds one array per key. Keys are all ints or all strings. ``mx.kv.create`` makes one.
 
     Every call finishes before it returns, so ``priority`` has nothing to order.
+
+    A ``kind`` with 'device' or 'nccl' in it sums on the first pushed array's device, and others on the CPU.
     """
 
     def __init__(self, kind: str = "local") -> None:
@@ -104,7 +106,17 @@ class KVStore(KVStoreBase):
         self._values.update(values)
 
     def push(self, key: Any, value: Any, priority: int = 0) -> None:
-        """Sum each key's arrays. The sum goes to the updater or optimizer, or without one replaces the value."""
+        """Sum each key's arrays. The sum goes to the updater or optimizer, or without one replaces the value.
+
+        Parameters
+        ----------
+        key
+            An initialized key, or a list of them.
+        value
+            For each key, an NDArray in the stored shape, or a list with one per device.
+        priority
+            Ignored.
+        """
         grouped = self._matching(key, value)
         if not grouped:
             return
@@ -125,7 +137,17 @@ class KVStore(KVStoreBase):
                 self._updater(name, total, stored[name])
 
     def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
-        """Copy each key's value into its array or arrays in ``out``."""
+        """Copy each key's value into its array or arrays in ``out``.
+
+        Parameters
+        ----------
+        key
+            An initialized key, or a list of them.
+        out
+            For each key, an NDArray in the stored shape, or a list of them. It is required.
+        priority, ignore_sparse
+            Ignored.
+        """
         with autograd.pause():
             for name, targets in self._matching(key, out).items():
                 for target in targets:
@@ -142,10 +164,20 @@ class KVStore(KVStoreBase):
         self.pull(key, out)
 
     def row_sparse_pull(self, key: Any, out: Any = None, priority: int = 0, row_ids: Any = None) -> None:
+        """Raises NotBuiltError, since arrays are dense. Use ``pull``.
+
+        Parameters
+        ----------
+        key, out, priority, row_ids
+            Unused.
+        """
         raise NotBuiltError("KVStore.row_sparse_pull", "Use dense arrays and pull().")
 
     def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
-        """Round what is pushed as ``{'type': '2bit', 'threshold': 0.5}`` says, carrying the error to the next push."""
+        """Round what is pushed as ``{'type': '2bit', 'threshold': 0.5}`` says, carrying the error to the next push.
+
+        ``compression_params`` is that dict. The store must be of a 'device', 'nccl' or 'dist' kind.
+        """
         if "dist" not in self._kind and not self._sums_on_device:
             raise MXNetError(f"Gradient compression needs the kvstore 'device', got '{self._kind}'.")
         self._compression = TwoBit(compression_params)

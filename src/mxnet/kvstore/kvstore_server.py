@@ -6,7 +6,7 @@ from mxnet.kvstore.base import KVStoreBase
 
 
 class KVStoreServer:
-    """For programs that start their own server role."""
+    """For programs that start their own server role. It keeps ``kvstore``, and has no work to do."""
 
     def __init__(self, kvstore: KVStoreBase) -> None:
         self.kvstore = kvstore

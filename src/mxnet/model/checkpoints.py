@@ -52,7 +52,26 @@ def save_checkpoint(
     aux_params: Mapping[str, NDArray],
     remove_amp_cast: bool = True,
 ) -> None:
-    """Write the parameters of one epoch and, unless it is None, the graph."""
+    """Write the parameters of one epoch and, unless it is None, the graph.
+
+    Parameters
+    ----------
+    prefix, epoch
+        They name the files, such as ``prefix-symbol.json`` and ``prefix-0003.params``.
+    symbol
+        The graph, or None.
+    arg_params, aux_params
+        Dicts of NDArrays by name, for the weights and the auxiliary states.
+    remove_amp_cast
+        Whether to leave the casts of mixed precision out of the graph.
+
+    Examples
+    --------
+    >>> mx.model.save_checkpoint("net", 3, mx.sym.var("x") * mx.sym.var("w"), {"w": mx.nd.array([2])}, {})
+    >>> symbol, args, aux = mx.model.load_checkpoint("net", 3)
+    >>> symbol.eval(x=mx.nd.array([5]), **args)[0].asnumpy().tolist()
+    [10.0]
+    """
     write_params(epoch_file(prefix, epoch), arg_params, aux_params)
     if symbol is not None:
         symbol.save(f"{os.fspath(prefix)}-symbol.json", remove_amp_cast=remove_amp_cast)
@@ -60,10 +79,10 @@ def save_checkpoint(
 
 
 def load_params(prefix: FilePath, epoch: int) -> tuple[Params, Params]:
-    """The arguments and the auxiliary states of one epoch, by name."""
+    """Two dicts by name, the arguments and the auxiliary states, saved under ``prefix`` and ``epoch``."""
     return read_params(epoch_file(prefix, epoch))
 
 
 def load_checkpoint(prefix: FilePath, epoch: int) -> tuple[Symbol, Params, Params]:
-    """The graph, and the arguments and auxiliary states of one epoch."""
+    """The graph, the arguments and the auxiliary states that were saved under ``prefix`` and ``epoch``."""
     return load_symbol(f"{os.fspath(prefix)}-symbol.json"), *load_params(prefix, epoch)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import io, metric
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet.base import _as_list
@@ -20,6 +21,18 @@ from mxnet.initializer import Uniform
 from mxnet.model.checkpoints import load_checkpoint, save_checkpoint
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
+
+_FIT_DOC = """
+X, y
+    A DataIter; or an array of examples and one with a label for each.
+eval_data
+    A DataIter, or a pair of such arrays, to score after each epoch.
+eval_metric, kvstore, epoch_end_callback, batch_end_callback, eval_end_callback, eval_batch_end_callback
+    As in ``Module.fit``.
+logger, work_load_list
+    As in ``Module``.
+"""
+
 
 _UNIFORM = Uniform(0.01)
 _LOG_VALIDATION = LogValidationMetricsCallback()
@@ -32,7 +45,26 @@ def _names(descriptions: Any) -> list[str]:
 class FeedForward:
     """A network with ``fit``, ``predict`` and ``score`` on arrays or iterators. New code should use Gluon or Module.
 
-    ``symbol`` may be a function from a bucket key to a Symbol. Further keywords go to the optimizer.
+    Parameters
+    ----------
+    symbol
+        The graph, or a function from a bucket key to one.
+    ctx
+        A Context or a list of them; None means the CPU.
+    begin_epoch, num_epoch
+        ``fit`` runs the epochs ``range(begin_epoch, num_epoch)``.
+    epoch_size
+        The batches per epoch; None means one pass over the data.
+    optimizer, **kwargs
+        An Optimizer; or its name, and its keywords.
+    initializer
+        Fills the parameters that are not given.
+    numpy_batch_size
+        The batch size for data that comes as an array.
+    arg_params, aux_params
+        The first values, as dicts of NDArrays by name.
+    allow_extra_params
+        Ignored: names that the graph lacks are always skipped.
     """
 
     def __init__(
@@ -92,7 +124,17 @@ class FeedForward:
         return self._predictor
 
     def predict(self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
-        """The outputs as NumPy arrays; with ``return_data``, a tuple of them, the data and the labels."""
+        """The outputs as NumPy arrays: one array, or a list if there are several.
+
+        Parameters
+        ----------
+        X
+            A DataIter, or an array of examples.
+        num_batch, reset
+            As in ``Module.predict``.
+        return_data
+            Whether to return a tuple of the outputs, the data and the labels.
+        """
         data = self._iterator(X, None, is_train=False)
         columns: tuple[list[Any], ...] = [], [], []
         for outputs, _, batch in self._ready_to_predict(data).iter_predict(data, num_batch, reset):
@@ -111,7 +153,15 @@ class FeedForward:
         batch_end_callback: Any = None,
         reset: bool = True,
     ) -> Any:
-        """The metric's value on an iterator."""
+        """The metric's value on an iterator.
+
+        Parameters
+        ----------
+        X
+            A DataIter with labels.
+        eval_metric, num_batch, batch_end_callback, reset
+            As in ``Module.score``.
+        """
         data, eval_metric = self._iterator(X, None, is_train=False), metric.create(eval_metric)
         self._ready_to_predict(data).score(data, eval_metric, num_batch, batch_end_callback, reset=reset)
         return eval_metric.get()[1]
@@ -155,6 +205,7 @@ class FeedForward:
         for epoch in range(self.begin_epoch, self.num_epoch):
             yield epoch, one_pass() if self.epoch_size is None else itertools.islice(stream, self.epoch_size)
 
+    @fill_doc(fit=_FIT_DOC)
     def fit(
         self,
         X: Any,
@@ -170,7 +221,14 @@ class FeedForward:
         eval_end_callback: Any = _LOG_VALIDATION,
         eval_batch_end_callback: Any = None,
     ) -> None:
-        """Train on an iterator, or on arrays ``X`` and ``y``. ``eval_data`` is an iterator or a pair of arrays."""
+        """Train, and leave the result in ``arg_params`` and ``aux_params``.
+
+        Parameters
+        ----------
+        {fit}
+        monitor
+            A ``Monitor`` to install, and to log after each batch.
+        """
         data, eval_metric, logger = self._iterator(X, y, is_train=True), metric.create(eval_metric), logger or logging
         if isinstance(eval_data, tuple | list):
             inputs, labels = (np.array(each) if isinstance(each, list) else each for each in eval_data)
@@ -193,7 +251,13 @@ class FeedForward:
         self.arg_params, self.aux_params = module.get_params()
 
     def save(self, prefix: FilePath, epoch: int | None = None, remove_amp_cast: bool = True) -> None:
-        """Write a checkpoint, by default as epoch ``num_epoch``."""
+        """Write a checkpoint, by default as epoch ``num_epoch``.
+
+        Parameters
+        ----------
+        prefix, epoch, remove_amp_cast
+            As in ``mx.model.save_checkpoint``.
+        """
         epoch = self.num_epoch if epoch is None else epoch
         if epoch is None:
             raise AssertionError("Give the epoch to save as, since the model has no num_epoch.")
@@ -201,11 +265,20 @@ class FeedForward:
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, ctx: Any = None, **kwargs: Any) -> FeedForward:
-        """A model from a checkpoint, which trains on from that epoch."""
+        """A model from a checkpoint, which trains on from that epoch.
+
+        Parameters
+        ----------
+        prefix, epoch
+            As given to ``save``.
+        ctx, **kwargs
+            As in the constructor.
+        """
         symbol, args, aux = load_checkpoint(prefix, epoch)
         return FeedForward(symbol, ctx, arg_params=args, aux_params=aux, begin_epoch=epoch, **kwargs)
 
     @staticmethod
+    @fill_doc(fit=_FIT_DOC)
     def create(
         symbol: Any,
         X: Any,
@@ -226,7 +299,14 @@ class FeedForward:
         eval_batch_end_callback: Any = None,
         **kwargs: Any,
     ) -> FeedForward:
-        """Make a model and ``fit`` it."""
+        """Make a model and ``fit`` it.
+
+        Parameters
+        ----------
+        symbol, ctx, num_epoch, epoch_size, optimizer, initializer, **kwargs
+            As in the constructor.
+        {fit}
+        """
         model = FeedForward(symbol, ctx, num_epoch, epoch_size, optimizer, initializer, **kwargs)
         callbacks = {
             "epoch_end_callback": epoch_end_callback,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxnet import metric, ndarray
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import NotBuiltError, warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet.base import _as_list as _as_list
@@ -21,6 +22,16 @@ from mxnet.model.checkpoints import Params, read_params, write_params
 from mxnet.module.slicing import described
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
+
+_READING_DOC = """
+num_batch
+    The most batches to read; None for all.
+reset
+    Whether to rewind the iterator first.
+sparse_row_id_fn
+    Must be None, since parameters are dense.
+"""
+
 
 DEFAULT_INITIALIZER = Uniform(0.01)
 DEFAULT_OPTIMIZER_PARAMS = (("learning_rate", 0.01),)
@@ -50,7 +61,10 @@ def _parse_data_desc(
 
 
 class BaseModule:
-    """A computation with parameters. Call ``bind``, ``init_params`` and ``init_optimizer`` in turn, or just ``fit``."""
+    """A computation with parameters. Call ``bind``, ``init_params`` and ``init_optimizer`` in turn, or just ``fit``.
+
+    ``logger`` receives the progress reports: a ``logging.Logger``, or the ``logging`` module.
+    """
 
     def __init__(self, logger: Any = logging) -> None:
         self.logger = logger
@@ -86,6 +100,7 @@ class BaseModule:
     # The loops
 
     def forward_backward(self, data_batch: Any) -> None:
+        """Run ``data_batch`` in training mode and compute the gradients, ready for ``update``."""
         self.forward(data_batch, is_train=True)
         self.backward()
 
@@ -114,6 +129,7 @@ class BaseModule:
             self.forward(batch, is_train=False)
             yield nbatch, batch
 
+    @fill_doc(reading=_READING_DOC)
     def score(
         self,
         eval_data: Any,
@@ -125,7 +141,20 @@ class BaseModule:
         epoch: int = 0,
         sparse_row_id_fn: Any = None,
     ) -> list[tuple[str, Any]]:
-        """The metric's names and values over an iterator. The padding of a last batch counts too."""
+        """The metric's names and values over an iterator. The padding of a last batch counts too.
+
+        Parameters
+        ----------
+        eval_data
+            A DataIter with labels.
+        eval_metric
+            An EvalMetric, which is reset first, or what ``mx.metric.create`` takes.
+        batch_end_callback, score_end_callback
+            Functions, or lists of them, that get a ``BatchEndParam`` after each batch and at the end.
+        epoch
+            The number that the callbacks see.
+        {reading}
+        """
         eval_metric, nbatch = metric.create(eval_metric), -1
         eval_metric.reset()
         for nbatch, eval_batch in self._predictions(eval_data, num_batch, reset, sparse_row_id_fn):
@@ -134,13 +163,22 @@ class BaseModule:
         notify(score_end_callback, BatchEndParam(epoch, nbatch + 1, eval_metric, locals()))
         return eval_metric.get_name_value()
 
+    @fill_doc(reading=_READING_DOC)
     def iter_predict(
         self, eval_data: Any, num_batch: int | None = None, reset: bool = True, sparse_row_id_fn: Any = None
     ) -> Iterator[tuple[list[NDArray], int, Any]]:
-        """For each batch: its outputs without padding, its number, and the batch. The next batch overwrites them."""
+        """For each batch: its outputs without padding, its number, and the batch. The next batch overwrites them.
+
+        Parameters
+        ----------
+        eval_data
+            A DataIter.
+        {reading}
+        """
         for nbatch, batch in self._predictions(eval_data, num_batch, reset, sparse_row_id_fn):
             yield [output[: len(output) - (batch.pad or 0)] for output in self.get_outputs()], nbatch, batch
 
+    @fill_doc(reading=_READING_DOC)
     def predict(
         self,
         eval_data: Any,
@@ -150,7 +188,26 @@ class BaseModule:
         always_output_list: bool = False,
         sparse_row_id_fn: Any = None,
     ) -> Any:
-        """The outputs for an iterator, joined or as a list per batch; or the first output for one array."""
+        """Copies of the outputs in prediction mode, without the rows that pad a last batch.
+
+        Parameters
+        ----------
+        eval_data
+            A DataIter; or one NDArray or NumPy array, which runs as one batch and gives the first output.
+        merge_batches
+            Whether to join the batches along axis 0. Otherwise there is a list of outputs per batch.
+        always_output_list
+            Whether to return the list of all outputs even where one array would be returned.
+        {reading}
+
+        Examples
+        --------
+        >>> module = mx.mod.Module(2 * mx.sym.var("data"), label_names=None)
+        >>> module.bind([("data", (2, 1))], for_training=False)
+        >>> module.init_params()
+        >>> module.predict(mx.io.NDArrayIter(mx.nd.array([[1], [2], [3]]), batch_size=2)).asnumpy().tolist()
+        [[2.0], [4.0], [6.0]]
+        """
         if isinstance(eval_data, NDArray | np.ndarray):
             self.forward(DataBatch([ndarray.array(eval_data, dtype=eval_data.dtype)]), is_train=False)
             outputs = [output.copy() for output in self.get_outputs()]
@@ -188,10 +245,41 @@ class BaseModule:
         monitor: Any = None,
         sparse_row_id_fn: Any = None,
     ) -> None:
-        """Set the module up for ``train_data``, and train it from ``begin_epoch`` until before ``num_epoch``.
+        """Bind the module, initialize what is not yet initialized, and train it.
 
-        ``epoch_end_callback`` gets the epoch, the symbol and the two dicts of parameters. The other callbacks get a
-        ``BatchEndParam``. Each may be a list.
+        Parameters
+        ----------
+        train_data
+            A DataIter, which is reset after each epoch.
+        eval_data
+            A DataIter to score after each epoch, or None.
+        eval_metric, validation_metric
+            Metrics, or their names, for the two iterators. The second defaults to the first.
+        epoch_end_callback
+            Called with the epoch, the symbol and the two dicts of parameters. Any callback may be a list.
+        batch_end_callback, eval_batch_end_callback, eval_end_callback
+            Called with a ``BatchEndParam`` after a training batch, a validation batch and the whole validation.
+        kvstore, optimizer, optimizer_params
+            As in ``init_optimizer``.
+        initializer, arg_params, aux_params, allow_missing, force_init
+            As in ``init_params``.
+        force_rebind
+            Whether to bind anew a module that is bound.
+        begin_epoch, num_epoch
+            The epochs are ``range(begin_epoch, num_epoch)``. ``num_epoch`` is required.
+        monitor
+            A ``Monitor`` to install, and to log after each batch.
+        sparse_row_id_fn
+            Must be None, since parameters are dense.
+
+        Examples
+        --------
+        >>> line = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, no_bias=True, name="fc")
+        >>> module = mx.mod.Module(mx.sym.LinearRegressionOutput(line, name="y"), label_names=["y_label"])
+        >>> data = mx.io.NDArrayIter(mx.nd.array([[1], [-1]]), mx.nd.array([[3], [-3]]), 2, label_name="y_label")
+        >>> module.fit(data, eval_metric="mse", optimizer_params={"learning_rate": 0.5}, num_epoch=20)
+        >>> round(float(module.get_params()[0]["fc_weight"].asscalar()), 3)
+        3.0
         """
         if num_epoch is None:
             raise AssertionError("fit needs num_epoch.")
@@ -247,28 +335,46 @@ class BaseModule:
         force_init: bool = True,
         allow_extra: bool = False,
     ) -> None:
-        """Copy in values by name. With ``allow_missing``, the other parameters stay as they are."""
+        """Copy values into the parameters of a bound module.
+
+        Parameters
+        ----------
+        arg_params, aux_params
+            Dicts of NDArrays by name, for the weights and the auxiliary states.
+        allow_missing
+            Whether parameters may be left out, to stay as they are.
+        force_init
+            If False, a module that has its parameters keeps them.
+        allow_extra
+            As in ``init_params``.
+        """
         options = {"allow_missing": allow_missing, "force_init": force_init, "allow_extra": allow_extra}
         self.init_params(initializer=None, arg_params=arg_params, aux_params=aux_params, **options)
 
     def save_params(self, fname: FilePath) -> None:
+        """Write the parameters to the file ``fname``, under the names ``arg:NAME`` and ``aux:NAME``."""
         write_params(fname, *self.get_params())
 
     def load_params(self, fname: FilePath) -> None:
+        """Set all parameters of a bound module from ``fname``, a file of ``save_params``."""
         self.set_params(*read_params(fname))
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
-        """The inputs that are named as states, such as those a recurrent network carries between batches."""
+        """The inputs that are named as states, such as those a recurrent network carries between batches.
+
+        Each is joined over the contexts if ``merge_multi_context``, and is otherwise a list of its parts.
+        """
         self._require()
         return []
 
     def set_states(self, states: Any = None, value: float | None = None) -> None:
+        """Fill the states from ``states``, in either form of ``get_states``, or with the number ``value``."""
         self._require()
         if states or value:
             raise AssertionError(f"A {type(self).__name__} has no states.")
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: Any = None) -> None:
-        """Get ready for a batch."""
+        """Get ready for ``data_batch``. ``sparse_row_id_fn`` must be None, since parameters are dense."""
         if sparse_row_id_fn is not None:
             raise NotBuiltError("sparse_row_id_fn", "Leave it out: parameters are dense.")
 
@@ -279,22 +385,27 @@ class BaseModule:
 
     @property
     def data_names(self) -> Any:
+        """The names of the inputs that a batch's ``data`` fills."""
         raise self._undefined("data_names")
 
     @property
     def output_names(self) -> Any:
+        """The outputs' names, in the order of ``get_outputs``."""
         raise self._undefined("output_names")
 
     @property
     def data_shapes(self) -> Any:
+        """The name and bound shape of each data input."""
         raise self._undefined("data_shapes")
 
     @property
     def label_shapes(self) -> Any:
+        """The name and bound shape of each label, or None if it is bound without labels."""
         raise self._undefined("label_shapes")
 
     @property
     def output_shapes(self) -> Any:
+        """The name and shape of each output, for a whole batch."""
         raise self._undefined("output_shapes")
 
     def bind(
@@ -307,7 +418,24 @@ class BaseModule:
         shared_module: Any = None,
         grad_req: Any = "write",
     ) -> None:
-        """Allocate arrays for inputs described by ``DataDesc``s or by pairs of name and shape."""
+        """Allocate the arrays for inputs of the given shapes.
+
+        Parameters
+        ----------
+        data_shapes, label_shapes
+            Lists of ``DataDesc`` objects or of ``(name, shape)`` pairs, such as an iterator's ``provide_data`` and
+            ``provide_label``. Prediction needs no labels.
+        for_training
+            Whether to allocate gradients.
+        inputs_need_grad
+            Whether the data gets gradients too, for ``get_input_grads``.
+        force_rebind
+            Whether to bind anew a module that is bound. Otherwise that only logs a warning.
+        shared_module
+            A bound and initialized Module, whose parameter arrays this one will use.
+        grad_req
+            'write', 'add' or 'null': one for all parameters, a list per argument, or a dict of exceptions to 'write'.
+        """
         raise self._undefined("bind")
 
     def init_params(
@@ -319,7 +447,21 @@ class BaseModule:
         force_init: bool = False,
         allow_extra: bool = False,
     ) -> None:
-        """Fill the parameters from the dicts, and by ``initializer`` where a dict is None or may lack them."""
+        """Give the parameters of a bound module their first values.
+
+        Parameters
+        ----------
+        initializer
+            Fills those for which no value is given.
+        arg_params, aux_params
+            Dicts of NDArrays by name, for the weights and the auxiliary states, or None.
+        allow_missing
+            Whether a given dict may lack parameters.
+        force_init
+            Whether to overwrite parameters that are already initialized.
+        allow_extra
+            Whether to skip unknown names. They are an error only with ``allow_missing`` and no initializer.
+        """
         raise self._undefined("init_params")
 
     def get_params(self) -> tuple[Params, Params]:
@@ -333,11 +475,23 @@ class BaseModule:
         optimizer_params: Any = DEFAULT_OPTIMIZER_PARAMS,
         force_init: bool = False,
     ) -> None:
-        """Choose the optimizer. One given by name divides gradients by the batch size, unless told otherwise."""
+        """Choose the optimizer. One given by name divides gradients by the batch size, unless told otherwise.
+
+        Parameters
+        ----------
+        kvstore
+            A store, or its name, that sums the gradients over contexts and workers; or None.
+        optimizer
+            An Optimizer, or its name.
+        optimizer_params
+            The keywords for an optimizer given by name, as a dict or pairs.
+        force_init
+            Whether to replace an optimizer that is already set.
+        """
         raise self._undefined("init_optimizer")
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
-        """Compute the outputs, by default in training mode if the module is bound for training."""
+        """Compute the outputs for the DataBatch ``data_batch``. ``is_train=None`` means as it was bound."""
         raise self._undefined("forward")
 
     def backward(self, out_grads: Any = None) -> None:
@@ -349,16 +503,28 @@ class BaseModule:
         raise self._undefined("update")
 
     def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
-        """The last outputs, each joined over the contexts or as a list of their parts."""
+        """The last outputs, each joined over the contexts if ``merge_multi_context``, or a list of parts."""
         raise self._undefined("get_outputs")
 
     def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
-        """The gradients of the data, in the forms of ``get_outputs``."""
+        """The gradients of the data, in the forms of ``get_outputs``.
+
+        ``merge_multi_context`` chooses the form. The module must be bound with ``inputs_need_grad``.
+        """
         raise self._undefined("get_input_grads")
 
     def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
-        """Update a metric with the last outputs. With ``pre_sliced``, ``labels`` has a list per context."""
+        """Add the last outputs to a metric.
+
+        Parameters
+        ----------
+        eval_metric
+            The EvalMetric.
+        labels, pre_sliced
+            A list of label arrays or, if ``pre_sliced``, such a list per context.
+        """
         raise self._undefined("update_metric")
 
     def install_monitor(self, mon: Any) -> None:
+        """Have the Monitor ``mon`` watch the executors of a bound module."""
         raise self._undefined("install_monitor")

@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mxnet import ndarray
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet.model.checkpoints import Params, epoch_file, load_params
 from mxnet.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
-from mxnet.module.module import CPU, Module
+from mxnet.module.module import CPU, MODULE_OPTIONS_DOC, Module
 from mxnet.name import NameManager
 from mxnet.symbol import Symbol
 from mxnet.symbol import load as load_symbol
@@ -19,11 +20,17 @@ from mxnet.symbol import load as load_symbol
 SymbolMaker = Callable[[Any], tuple[Symbol, Any, Any]]
 
 
+@fill_doc(module_options=MODULE_OPTIONS_DOC)
 class BucketingModule(BaseModule):
-    """Runs each batch on the graph for its ``bucket_key``.
+    """Runs each batch on the graph for its ``bucket_key``. All graphs share their parameters.
 
-    ``sym_gen(key)`` returns that graph, its data names and its label names. The graph of ``default_bucket_key`` must
-    have every parameter. The other arguments are ``Module``'s.
+    Parameters
+    ----------
+    sym_gen
+        ``sym_gen(key)`` returns a graph, its data names and its label names.
+    default_bucket_key
+        The key of a graph that has every parameter, usually the greatest length. It is required.
+    {module_options}
     """
 
     def __init__(
@@ -123,7 +130,15 @@ class BucketingModule(BaseModule):
         return self._buckets[key]
 
     def switch_bucket(self, bucket_key: Any, data_shapes: Any, label_shapes: Any = None) -> None:
-        """Make a bucket the current one, binding it if it is new."""
+        """Make a bucket the current one, binding it if it is new.
+
+        Parameters
+        ----------
+        bucket_key
+            What ``sym_gen`` is called with.
+        data_shapes, label_shapes
+            As in ``bind``. Only a new bucket uses them.
+        """
         module = self._bucket(bucket_key, data_shapes, label_shapes)
         if module is not self._curr_module:  # or every bucket would hold its last activations
             for executor in self._curr_module._exec_group.execs:
@@ -195,7 +210,15 @@ class BucketingModule(BaseModule):
             module.install_monitor(mon)
 
     def save_checkpoint(self, prefix: FilePath, epoch: int, remove_amp_cast: bool = False) -> None:
-        """Write the epoch's ``.params``, each bucket's ``prefix-KEY-symbol.json``, and ``prefix.buckets``."""
+        """Write the epoch's ``.params``, each bucket's ``prefix-KEY-symbol.json``, and ``prefix.buckets``.
+
+        Parameters
+        ----------
+        prefix, epoch
+            The start of the paths, and the number in the name of the ``.params`` file.
+        remove_amp_cast
+            Whether to leave the casts of mixed precision out of the graphs.
+        """
         if not all(hasattr(key, "__index__") for key in self._buckets):
             raise ValueError(f"A checkpoint needs integer bucket keys, got {list(self._buckets)}. Use save_params().")
         self.save_params(epoch_file(prefix, epoch))
@@ -207,7 +230,15 @@ class BucketingModule(BaseModule):
     def load(
         prefix: FilePath, epoch: int, sym_gen: Any = None, default_bucket_key: Any = None, **kwargs: Any
     ) -> BucketingModule:
-        """A module from ``save_checkpoint``'s files, still to be bound. Keywords go to the constructor."""
+        """A module from ``save_checkpoint``'s files, still to be bound. Keywords go to the constructor.
+
+        Parameters
+        ----------
+        prefix, epoch
+            As given to ``save_checkpoint``.
+        sym_gen, default_bucket_key
+            As in the constructor. Both are required.
+        """
         keys = ndarray.load(f"{os.fspath(prefix)}.buckets")[0].asnumpy().tolist()
         graphs = {key: load_symbol(f"{os.fspath(prefix)}-{key}-symbol.json") for key in keys}
         return BucketingModule.load_dict(graphs, sym_gen, default_bucket_key, *load_params(prefix, epoch), **kwargs)
@@ -221,7 +252,17 @@ class BucketingModule(BaseModule):
         aux_params: Params | None = None,
         **kwargs: Any,
     ) -> BucketingModule:
-        """A module from graphs by bucket key and parameters. ``sym_gen`` gives the input names, and other buckets."""
+        """A module from graphs by bucket key and parameters. ``sym_gen`` gives the input names, and other buckets.
+
+        Parameters
+        ----------
+        sym_dict
+            Symbols by bucket key, which take the place of those from ``sym_gen``.
+        sym_gen, default_bucket_key, **kwargs
+            As in the constructor.
+        arg_params, aux_params
+            Dicts of NDArrays by name, which are copied.
+        """
         if sym_dict is None or sym_gen is None or arg_params is None:
             raise AssertionError("Loading a BucketingModule needs the graphs, sym_gen and the parameters.")
         module = BucketingModule(sym_gen, default_bucket_key, **kwargs)

@@ -33,6 +33,21 @@ class DataParallelExecutorGroup:
 
     ``param_arrays``, ``grad_arrays``, ``aux_arrays`` and ``state_arrays`` hold a list per name, with an array per
     context. With ``shared_group``, the parameters and their gradients are that group's own arrays.
+
+    Parameters
+    ----------
+    symbol
+        The graph.
+    contexts, workload
+        The contexts, and each one's relative share of a batch.
+    data_shapes, label_shapes, for_training, inputs_need_grad, grad_req
+        As in ``Module.bind``.
+    param_names
+        The arguments that are parameters.
+    shared_group
+        The group that lends its parameters, or None.
+    logger, fixed_param_names, state_names, group2ctxs
+        As in ``Module``.
     """
 
     def __init__(
@@ -103,7 +118,7 @@ class DataParallelExecutorGroup:
         return batch_size, split_batch(batch_size, self.workload)
 
     def decide_slices(self, data_shapes: Any) -> list[int]:
-        """Set ``batch_size`` and ``slices`` for these inputs, and return each one's batch axis."""
+        """Set ``batch_size`` and ``slices`` for the inputs in ``data_shapes``, and return each one's batch axis."""
         inputs = described(data_shapes)
         self.batch_size, self.slices = self._split(inputs)
         return list(map(batch_axis, inputs))
@@ -115,7 +130,17 @@ class DataParallelExecutorGroup:
         shared_group: DataParallelExecutorGroup | None = None,
         reshape: bool = False,
     ) -> None:
-        """Make the executors. With ``reshape`` they keep this group's parameters."""
+        """Make the executors.
+
+        Parameters
+        ----------
+        data_shapes, label_shapes
+            As in ``Module.bind``.
+        shared_group
+            The group that lends its parameters, or None.
+        reshape
+            Whether to keep this group's own parameters instead.
+        """
         data, labels = described(data_shapes), described(label_shapes)
         if strangers := [each.name for each in data + labels if each.name not in self.arg_names]:
             inputs = [name for name in self.arg_names if name not in self.param_names]
@@ -170,16 +195,25 @@ class DataParallelExecutorGroup:
         )
 
     def reshape(self, data_shapes: Any, label_shapes: Any) -> None:
-        """Bind for other input shapes, keeping the parameters."""
+        """Bind for other ``data_shapes`` and ``label_shapes``, keeping the parameters."""
         if (described(data_shapes), described(label_shapes) or None) != (self.data_shapes, self.label_shapes):
             self.bind_exec(data_shapes, label_shapes, reshape=True)
 
     def set_params(self, arg_params: Any, aux_params: Any, allow_extra: bool = False) -> None:
+        """Copy values to every context.
+
+        Parameters
+        ----------
+        arg_params, aux_params
+            Dicts of NDArrays by name.
+        allow_extra
+            Whether to skip names that the graph lacks.
+        """
         for executor in self.execs:
             executor.copy_params_from(arg_params, aux_params, allow_extra)
 
     def get_params(self, arg_params: MutableMapping[str, NDArray], aux_params: MutableMapping[str, NDArray]) -> None:
-        """Write each parameter's mean over the contexts into the given dicts."""
+        """Write each parameter's mean over the contexts into the dicts ``arg_params`` and ``aux_params``."""
         groups = (arg_params, self.param_names, self.param_arrays), (aux_params, self.aux_names, self.aux_arrays)
         with autograd.pause():
             for targets, names, arrays in groups:
@@ -218,7 +252,7 @@ class DataParallelExecutorGroup:
             executor.copy_params_from(dict(zip(names, values, strict=True)))
 
     def load_data_batch(self, data_batch: Any) -> None:
-        """Copy a batch, or a list with a batch per context, into the executors."""
+        """Copy ``data_batch``, a DataBatch or a list with one per context, into the executors."""
         first = data_batch[0] if isinstance(data_batch, list) else data_batch
         with autograd.pause():
             self._load(data_batch, "data", self.data_shapes)
@@ -226,11 +260,13 @@ class DataParallelExecutorGroup:
                 self._load(data_batch, "label", self.label_shapes)
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        """Load ``data_batch`` and run every executor. ``is_train=None`` means as it was bound."""
         self.load_data_batch(data_batch)
         for executor in self.execs:
             executor.forward(self.for_training if is_train is None else is_train)
 
     def backward(self, out_grads: Any = None) -> None:
+        """Compute each context's gradients from its part of ``out_grads``, which losses do not need."""
         if not self.for_training:
             raise AssertionError("backward needs gradients. Bind with for_training=True.")
         given = [] if out_grads is None else _as_list(out_grads)
@@ -247,21 +283,31 @@ class DataParallelExecutorGroup:
         return shapes
 
     def get_outputs(self, merge_multi_context: bool = True, begin: int = 0, end: int | None = None) -> list[Any]:
-        """The outputs, each joined over the contexts or as a list of their parts."""
+        """The outputs of the last forward pass.
+
+        Parameters
+        ----------
+        merge_multi_context
+            Whether each is joined over the contexts, or is a list of its parts.
+        begin, end
+            The slice of the outputs to return.
+        """
         outputs = [[executor.outputs[index] for executor in self.execs] for index in range(self.num_outputs)[begin:end]]
         return list(map(merged, outputs, self.output_layouts[begin:end])) if merge_multi_context else outputs
 
     def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
+        """The data's gradients, each joined if ``merge_multi_context``, or a list with a part per context."""
         if not self.inputs_need_grad:
             raise AssertionError("The inputs have no gradients. Bind with inputs_need_grad=True.")
         grads = self.input_grad_arrays
         return list(map(merged, grads, self.data_layouts)) if merge_multi_context else grads
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
+        """The states, each joined if ``merge_multi_context``, or a list with a part per context."""
         return [merged(parts, 0) for parts in self.state_arrays] if merge_multi_context else self.state_arrays
 
     def set_states(self, states: Any = None, value: float | None = None) -> None:
-        """Fill the states from arrays, in either form of ``get_states``, or with one ``value``."""
+        """Fill the states from ``states``, in either form of ``get_states``, or with the number ``value``."""
         if (states is None) == (value is None):
             raise AssertionError("Give either states or value.")
         if states is not None and len(states) != len(self.state_names):
@@ -273,7 +319,13 @@ class DataParallelExecutorGroup:
                     copy[:] = value if parts is None else parts[place][index]
 
     def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
-        """Update the metric once per context. With ``pre_sliced``, ``labels`` has a list for each."""
+        """Add the last outputs to a metric, once per context.
+
+        Parameters
+        ----------
+        eval_metric, labels, pre_sliced
+            As in ``Module.update_metric``.
+        """
         if not pre_sliced:
             labels = list(labels or ())[: len(self.label_names) or None]
             labels = self._parts(labels, self.label_layouts[: len(labels)] or [0] * len(labels))
@@ -285,6 +337,7 @@ class DataParallelExecutorGroup:
                 eval_metric.update(own, executor.outputs)
 
     def install_monitor(self, mon: Any) -> None:
+        """Have the Monitor ``mon`` watch every executor, also after a reshape."""
         self._monitors.append(mon)
         for executor in self.execs:
             mon.install(executor)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxnet import autograd
+from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet._frontend import paths as _paths
@@ -27,6 +28,24 @@ from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.module.optimization import Optimization
 from mxnet.module.slicing import batch_axis
 from mxnet.symbol import Symbol
+
+MODULE_OPTIONS_DOC = """
+logger
+    Receives the progress reports.
+context
+    A Context, or a list of them that divide each batch.
+work_load_list
+    Each context's relative share of a batch. None means equal shares.
+fixed_param_names
+    The parameters that are not trained.
+state_names
+    Arguments that ``set_states`` fills, and that are neither data nor parameters.
+group2ctxs
+    A dict from ``ctx_group`` attributes to contexts, or a list with such a dict per context.
+compression_params
+    What the kvstore's ``set_gradient_compression`` gets, or None.
+"""
+
 
 CPU = cpu()
 
@@ -75,11 +94,30 @@ def _as_given(descriptions: Sequence[DataDesc], batches: Sequence[Any], field: s
     return given
 
 
+@fill_doc(module_options=MODULE_OPTIONS_DOC)
 class Module(BaseModule):
     """Trains and runs a Symbol on one context or several, which divide each batch by ``work_load_list``.
 
     The graph's arguments are its data, its labels, its states, and the parameters, of which ``fixed_param_names`` are
     not trained. A batch of another shape rebinds the module, and keeps the parameters.
+
+    Parameters
+    ----------
+    symbol
+        The graph.
+    data_names, label_names
+        The arguments that a batch's ``data`` and ``label`` fill. None means there are none.
+    {module_options}
+
+    Examples
+    --------
+    >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, no_bias=True)
+    >>> module = mx.mod.Module(net, label_names=None)
+    >>> module.bind([("data", (1, 3))])
+    >>> module.init_params(mx.init.One())
+    >>> module.forward(mx.io.DataBatch([mx.nd.array([[1, 2, 3]])]))
+    >>> module.get_outputs()[0].asnumpy().tolist()
+    [[6.0]]
     """
 
     _arg_params, _aux_params = _host_dict("args"), _host_dict("aux")
@@ -123,7 +161,17 @@ class Module(BaseModule):
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> Module:
-        """A module from a checkpoint, still to be bound. Keywords go to the constructor."""
+        """A module from a checkpoint, still to be bound.
+
+        Parameters
+        ----------
+        prefix, epoch
+            As given to ``save_checkpoint``.
+        load_optimizer_states
+            Whether ``init_optimizer`` will read the epoch's ``.states`` file.
+        **kwargs
+            The constructor's, such as ``context`` and ``label_names``.
+        """
         symbol, args, aux = load_checkpoint(prefix, epoch)
         module = Module(symbol, **kwargs)
         module._host, module.params_initialized = _HostCopy(args, aux, is_behind=False), True
@@ -134,7 +182,17 @@ class Module(BaseModule):
     def save_checkpoint(
         self, prefix: FilePath, epoch: int, save_optimizer_states: bool = False, remove_amp_cast: bool = True
     ) -> None:
-        """Write ``prefix-symbol.json``, the epoch's ``.params`` and, if asked, its ``.states``."""
+        """Write ``prefix-symbol.json``, the epoch's ``.params`` and, if asked, its ``.states``.
+
+        Parameters
+        ----------
+        prefix, epoch
+            The start of the paths, and the number in them, as in ``prefix-0003.params``.
+        save_optimizer_states
+            Whether to write the ``.states`` file, for training to resume.
+        remove_amp_cast
+            Whether to leave the casts of mixed precision out of the graph.
+        """
         self._require("optimizer_initialized" if save_optimizer_states else "params_initialized")
         save_checkpoint(prefix, epoch, self._symbol, *self.get_params(), remove_amp_cast)
         if save_optimizer_states:
@@ -151,6 +209,7 @@ class Module(BaseModule):
 
     @property
     def label_names(self) -> list[str]:
+        """The names of the inputs that a batch's ``label`` fills."""
         return self._label_names
 
     @property
@@ -239,7 +298,7 @@ class Module(BaseModule):
             )
 
     def reshape(self, data_shapes: Any, label_shapes: Any = None) -> None:
-        """Bind for other input shapes, keeping the parameters."""
+        """Bind for other ``data_shapes`` and ``label_shapes``, given as to ``bind``, keeping the parameters."""
         data, labels = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
         self._group("binded").reshape(data, labels)
         self._bound_labels = labels or self._bound_labels
@@ -313,17 +372,17 @@ class Module(BaseModule):
         self.optimizer_initialized, self._preload_opt_states = True, None
 
     def borrow_optimizer(self, shared_module: Module) -> None:
-        """Update with the optimizer, and the states, of a module whose parameters this one shares."""
+        """Update with the optimizer and states of ``shared_module``, whose parameters this one shares."""
         shared_module._require("optimizer_initialized")
         self._optimization, self.optimizer_initialized = shared_module._optimization, True
 
     def save_optimizer_states(self, fname: FilePath) -> None:
-        """Save the optimizer's states and update counts, in a file that MXNet 1.9.1 reads too."""
+        """Save the optimizer's states and update counts in the file ``fname``, which MXNet 1.9.1 reads too."""
         self._require("optimizer_initialized")
         self._optimization.save(fname)
 
     def load_optimizer_states(self, fname: FilePath) -> None:
-        """Go on from a file of ``save_optimizer_states``, written here or by MXNet 1.9.1, on any contexts."""
+        """Go on from ``fname``, a file of ``save_optimizer_states`` written here or by MXNet 1.9.1."""
         self._require("optimizer_initialized")
         self._optimization.load(fname)
 
@@ -358,7 +417,7 @@ class Module(BaseModule):
         return self._group().get_states(merge_multi_context)
 
     def set_states(self, states: Any = None, value: float | None = None) -> None:
-        """Fill the states from arrays, in either form of ``get_states``, or with one ``value``."""
+        """Fill the states from ``states``, in either form of ``get_states``, or with the number ``value``."""
         self._group().set_states(states, value)
 
     def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:

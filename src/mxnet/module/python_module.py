@@ -13,7 +13,15 @@ from mxnet.ndarray import NDArray
 
 
 class PythonModule(BaseModule):
-    """A base for modules without parameters. Define ``_compute_output_shapes``, the two passes and their getters."""
+    """A base for modules without parameters. Define ``_compute_output_shapes``, the two passes and their getters.
+
+    Parameters
+    ----------
+    data_names, label_names, output_names
+        Lists of the names of its inputs and outputs. ``label_names`` may be None.
+    logger
+        Receives the progress reports.
+    """
 
     def __init__(self, data_names: Any, label_names: Any, output_names: Any, logger: Any = logging) -> None:
         super().__init__(logger)
@@ -100,7 +108,19 @@ class PythonModule(BaseModule):
 
 
 class PythonLossModule(PythonModule):
-    """A loss layer that passes its scores on, and takes their gradient from ``grad_func(scores, labels)``."""
+    """A loss layer that passes its scores on, and takes their gradient from ``grad_func(scores, labels)``.
+
+    Parameters
+    ----------
+    name
+        The output is named ``NAME_output``.
+    data_names, label_names
+        One name each, for the scores and the labels.
+    logger
+        Receives the progress reports.
+    grad_func
+        Returns an NDArray or a NumPy array in the shape of the scores.
+    """
 
     def __init__(
         self,

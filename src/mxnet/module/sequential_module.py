@@ -11,7 +11,10 @@ from mxnet.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARA
 
 
 class SequentialModule(BaseModule):
-    """Modules in a row, each taking the outputs of the one before as its data."""
+    """Modules in a row, each taking the outputs of the one before as its data.
+
+    ``add`` appends them, and ``logger`` receives the progress reports.
+    """
 
     META_TAKE_LABELS = "take_labels"
     META_AUTO_WIRING = "auto_wiring"
@@ -22,7 +25,11 @@ class SequentialModule(BaseModule):
         self._metas: list[dict[str, bool]] = []
 
     def add(self, module: BaseModule, **kwargs: bool) -> Self:
-        """Append a module. With ``take_labels`` it gets the labels; ``auto_wiring`` connects its data by position."""
+        """Append ``module``, and return this chain, which must then be bound anew.
+
+        With ``take_labels=True`` it gets the labels. ``auto_wiring=True`` connects its data by position, not by
+        name.
+        """
         if unknown := kwargs.keys() - {self.META_TAKE_LABELS, self.META_AUTO_WIRING}:
             raise AssertionError(f"add takes take_labels and auto_wiring, got {', '.join(sorted(unknown))}.")
         self._modules.append(module)

@@ -22,7 +22,7 @@ def taken(args: Weights, name: str) -> NDArray:
 
 
 class RNNParams:
-    """Variables by name. Cells that are given the same one share their weights."""
+    """Variables whose names start with ``prefix``. Cells that are given the same one share their weights."""
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
@@ -35,7 +35,11 @@ class RNNParams:
 
 
 class BaseRNNCell:
-    """One step of a recurrent network. A subclass defines ``state_info`` and ``__call__``."""
+    """One step of a recurrent network. A subclass defines ``state_info`` and ``__call__``.
+
+    ``prefix`` starts the names of its nodes and variables. ``params`` is another cell's RNNParams, to share its
+    weights; None makes new ones.
+    """
 
     def __init__(self, prefix: str = "", params: RNNParams | None = None) -> None:
         self._prefix, self._params = prefix, params or RNNParams(prefix)
@@ -53,6 +57,7 @@ class BaseRNNCell:
 
     @property
     def params(self) -> RNNParams:
+        """The RNNParams with this cell's variables. Give it to another cell to share them."""
         self._own_params = False
         return self._params
 
@@ -63,6 +68,7 @@ class BaseRNNCell:
 
     @property
     def state_shape(self) -> list[tuple[int, ...]]:
+        """Each state's shape, with 0 for the batch."""
         return [info["shape"] for info in self.state_info]
 
     @property
@@ -99,7 +105,7 @@ class BaseRNNCell:
         return weights
 
     def pack_weights(self, args: Mapping[str, NDArray]) -> Weights:
-        """The inverse of ``unpack_weights``."""
+        """A copy of the dict ``args`` with the gates' arrays joined: the inverse of ``unpack_weights``."""
         weights = dict(args)
         for whole, names in self._gate_groups():
             weights[whole] = ndarray.concat(*[taken(weights, name) for name in names], dim=0)
@@ -108,10 +114,26 @@ class BaseRNNCell:
     def unroll(
         self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
     ) -> Unrolled:
-        """The outputs of ``length`` steps, and the last states.
+        """The outputs of a whole sequence, and the last states.
 
-        ``inputs`` is a Symbol in ``layout``, or a list of steps. ``merge_outputs`` chooses between these two forms for
-        the outputs; None takes the one that needs no conversion.
+        Parameters
+        ----------
+        length
+            The number of steps.
+        inputs
+            One Symbol in ``layout``, or a list with a Symbol per step.
+        begin_state
+            A list of the first states; None means zeros.
+        layout
+            'NTC' or 'TNC', where N is the batch, T the time and C the features.
+        merge_outputs
+            True gives one Symbol in ``layout``, False a list of steps, and None the form that needs no conversion.
+
+        Examples
+        --------
+        >>> outputs, states = mx.rnn.LSTMCell(4).unroll(3, mx.sym.var("data"), merge_outputs=True)
+        >>> outputs.infer_shape(data=(2, 3, 5))[1]
+        [(2, 3, 4)]
         """
         self.reset()
         steps, outputs = in_form(inputs, length, layout, merged=False), []

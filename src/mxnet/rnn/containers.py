@@ -62,10 +62,13 @@ class _Container(BaseRNNCell):
 
 
 class SequentialRNNCell(_Container):
-    """A stack, in which each cell reads the outputs of the one below."""
+    """A stack, in which each cell reads the outputs of the one below.
+
+    ``params`` is an RNNParams whose variables are offered to the cells, or None.
+    """
 
     def add(self, cell: BaseRNNCell) -> None:
-        """Put a cell on top."""
+        """Put ``cell`` on top. Its states follow those of the cells below, in one flat list."""
         self._adopt(cell)
 
     def __call__(self, inputs: Symbol, states: Any) -> Step:
@@ -94,6 +97,15 @@ class BidirectionalCell(_Container):
     """``l_cell`` reads forwards and ``r_cell`` backwards, and their outputs are joined.
 
     ``unroll`` returns the last states as a list per direction.
+
+    Parameters
+    ----------
+    l_cell, r_cell
+        Two cells with different prefixes. The features of ``l_cell`` come first.
+    params
+        An RNNParams whose variables are offered to both, or None.
+    output_prefix
+        The start of the outputs' names.
     """
 
     _only_unrolls = True

@@ -6,19 +6,43 @@ import functools
 from typing import Any
 
 from mxnet import symbol
+from mxnet._core.docstrings import fill_doc
 from mxnet.rnn.base import RNNParams
 from mxnet.rnn.gates import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.symbol import Symbol
+
+_CONV_DOC = """
+input_shape
+    The shape of one step's input, with the batch.
+num_hidden
+    The channels of the output and of each state.
+h2h_kernel, h2h_dilate
+    The window on the state. It is padded to keep the size, so its sides must be odd.
+i2h_kernel, i2h_stride, i2h_pad, i2h_dilate
+    The window on the input, which decides the states' height and width.
+i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+    Initializers or their names. None leaves it to the module's.
+activation
+    An ``act_type`` of ``Activation``, or a function of a Symbol. The default is a leaky ReLU of slope 0.2.
+prefix, params
+    As in ``BaseRNNCell``. A prefix of None is the kind's own, such as ``ConvLSTM_``.
+conv_layout
+    The order of the axes, as in ``Convolution``.
+"""
+
 
 Sizes = tuple[int, ...]
 
 _LEAKY = functools.partial(symbol.LeakyReLU, act_type="leaky", slope=0.2)
 
 
+@fill_doc(conv=_CONV_DOC)
 class BaseConvRNNCell(GatedCell):
-    """A cell whose layers are convolutions. ``input_shape`` is that of one step, with the batch.
+    """A cell whose layers are convolutions.
 
-    The ``i2h`` window decides the states' size. The ``h2h`` window keeps it, so its sides must be odd.
+    Parameters
+    ----------
+    {conv}
     """
 
     _default_prefix = ""
@@ -80,19 +104,37 @@ class BaseConvRNNCell(GatedCell):
     _conv_forward = _sums  # the name by which subclasses call it
 
 
+@fill_doc(conv=_CONV_DOC)
 class ConvRNNCell(BaseConvRNNCell, Elman):
-    """The plain recurrence, on images."""
+    """The plain recurrence, on images.
+
+    Parameters
+    ----------
+    {conv}
+    """
 
     _default_prefix = "ConvRNN_"
 
 
+@fill_doc(conv=_CONV_DOC)
 class ConvLSTMCell(BaseConvRNNCell, LongShortTerm):
-    """An LSTM on images."""
+    """An LSTM on images.
+
+    Parameters
+    ----------
+    {conv}
+    """
 
     _default_prefix = "ConvLSTM_"
 
 
+@fill_doc(conv=_CONV_DOC)
 class ConvGRUCell(BaseConvRNNCell, GatedRecurrent):
-    """A GRU on images."""
+    """A GRU on images.
+
+    Parameters
+    ----------
+    {conv}
+    """
 
     _default_prefix = "ConvGRU_"

@@ -5,10 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from mxnet import symbol
+from mxnet._core.docstrings import fill_doc
 from mxnet.initializer import LSTMBias
 from mxnet.rnn.base import RNNParams
 from mxnet.rnn.gates import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.symbol import Symbol
+
+_DENSE_DOC = """
+num_hidden
+    The width of the output and of each state, which are ``(batch, num_hidden)``.
+prefix, params
+    As in ``BaseRNNCell``.
+"""
 
 
 class _Dense(GatedCell):
@@ -30,8 +38,16 @@ class _Dense(GatedCell):
         )
 
 
+@fill_doc(dense=_DENSE_DOC)
 class RNNCell(_Dense, Elman):
-    """The plain recurrence. ``activation`` is a name or a function on Symbols."""
+    """The plain recurrence: ``h = activation(i2h(x) + h2h(h))``, with two dense layers.
+
+    Parameters
+    ----------
+    {dense}
+    activation
+        An ``act_type`` of ``Activation``, or a function of a Symbol that takes ``name``.
+    """
 
     def __init__(
         self, num_hidden: int, activation: Any = "tanh", prefix: str = "rnn_", params: RNNParams | None = None
@@ -40,8 +56,16 @@ class RNNCell(_Dense, Elman):
         self._activation = activation
 
 
+@fill_doc(dense=_DENSE_DOC)
 class LSTMCell(_Dense, LongShortTerm):
-    """An LSTM, whose states are the output and the memory. The forget gate's bias starts at ``forget_bias``."""
+    """An LSTM, whose states are the output and the memory. Its gates are input, forget, candidate and output.
+
+    Parameters
+    ----------
+    {dense}
+    forget_bias
+        The first value of the forget gate's bias.
+    """
 
     def __init__(
         self, num_hidden: int, prefix: str = "lstm_", params: RNNParams | None = None, forget_bias: float = 1.0
@@ -49,8 +73,14 @@ class LSTMCell(_Dense, LongShortTerm):
         super().__init__(num_hidden, prefix, params, i2h_bias=LSTMBias(forget_bias))
 
 
+@fill_doc(dense=_DENSE_DOC)
 class GRUCell(_Dense, GatedRecurrent):
-    """A GRU that applies the reset gate after the state's layer, as cuDNN does."""
+    """A GRU that applies the reset gate after the state's layer, as cuDNN does.
+
+    Parameters
+    ----------
+    {dense}
+    """
 
     def __init__(self, num_hidden: int, prefix: str = "gru_", params: RNNParams | None = None) -> None:
         super().__init__(num_hidden, prefix, params)

@@ -16,10 +16,24 @@ from mxnet.rnn.sequences import in_form, time_axis
 
 
 class FusedRNNCell(BaseRNNCell):
-    """Layers of ``mode`` ('rnn_relu', 'rnn_tanh', 'lstm' or 'gru') with one flat parameter, on any device.
+    """A stack of layers with one flat parameter. It is faster than the cells of ``unfuse``, but only unrolls.
 
-    It is faster than the cells that ``unfuse`` gives, but only unrolls. ``dropout`` acts between layers. The last
-    states are returned only with ``get_next_state``.
+    Parameters
+    ----------
+    num_hidden, num_layers
+        Each layer's width per direction, and the number of layers.
+    mode
+        'rnn_relu', 'rnn_tanh', 'lstm' or 'gru'.
+    bidirectional
+        Whether each layer reads backwards too, which doubles the output's width.
+    dropout
+        The chance of dropping an element between layers, in training.
+    get_next_state
+        Whether ``unroll`` returns the last states, each ``(layers * directions, batch, num_hidden)``, or ``[]``.
+    forget_bias
+        The first value of an LSTM's forget gate's bias.
+    prefix, params
+        As in ``BaseRNNCell``. A prefix of None is the mode with an underscore.
     """
 
     _only_unrolls = True

@@ -24,10 +24,20 @@ def encode_sentences(
     start_label: int = 0,
     unknown_token: str | None = None,
 ) -> tuple[list[list[int]], dict[Any, int]]:
-    """Each token's number, and the vocabulary.
+    """A list of numbers for each sentence, and the vocabulary.
 
-    Without ``vocab``, tokens are numbered from ``start_label`` as they appear, and ``invalid_key`` gets
-    ``invalid_label``. A token that a given ``vocab`` lacks counts as ``unknown_token``, which is added if need be.
+    Parameters
+    ----------
+    sentences
+        Lists of tokens.
+    vocab
+        A dict from tokens to numbers. None builds one, numbering the tokens as they appear.
+    invalid_label, invalid_key
+        The number and the token of padding, which a new vocabulary starts with.
+    start_label
+        The lowest number for a new token.
+    unknown_token
+        Stands for the tokens that a given ``vocab`` lacks, and is added to it if need be. With None they are an error.
     """
     numbers = {invalid_key: invalid_label} if vocab is None else vocab
     used = {invalid_label, *numbers.values()}
@@ -50,6 +60,23 @@ class BucketSentenceIter(DataIter):
 
     A sentence is padded with ``invalid_label`` to the shortest of ``buckets`` that holds it. By default there is a
     bucket for each length that fills a batch. Each pass leaves out what does not fill a bucket's last batch.
+
+    Parameters
+    ----------
+    sentences
+        Lists of token numbers. Those that are longer than every bucket are left out, with a warning.
+    batch_size
+        The sentences in a batch.
+    buckets
+        The lengths to pad to, or None.
+    invalid_label
+        The number for padding, and the last token's label.
+    data_name, label_name
+        The names of the graph's two inputs.
+    dtype
+        The type of the batches' arrays.
+    layout
+        'NT' for ``(batch, length)``, or 'TN' for ``(length, batch)``.
     """
 
     def __init__(

@@ -14,7 +14,15 @@ from mxnet.symbol import Symbol
 
 
 class DropoutCell(BaseRNNCell):
-    """Dropout between the cells of a stack. It has no states."""
+    """Dropout between the cells of a stack. It has no states.
+
+    Parameters
+    ----------
+    dropout
+        The chance of dropping an element in training, from 0 to 1.
+    prefix, params
+        As in ``BaseRNNCell``.
+    """
 
     def __init__(self, dropout: float, prefix: str = "dropout_", params: RNNParams | None = None) -> None:
         super().__init__(prefix, params)
@@ -81,7 +89,15 @@ def _sometimes(old: Symbol, new: Symbol, chance: float) -> Symbol:
 
 
 class ZoneoutCell(ModifierCell):
-    """In training, each element of the output and of the states keeps its last value with the given chance."""
+    """In training, each element of the output and of the states keeps its last value with the given chance.
+
+    Parameters
+    ----------
+    base_cell
+        The cell to wrap, which must be able to take single steps.
+    zoneout_outputs, zoneout_states
+        The chance for the output, and for the states.
+    """
 
     def __init__(self, base_cell: BaseRNNCell, zoneout_outputs: float = 0.0, zoneout_states: float = 0.0) -> None:
         cells = [base_cell, *getattr(base_cell, "_cells", ())]
@@ -106,7 +122,7 @@ def _plus_residual(output: Symbol, inputs: Symbol) -> Symbol:
 
 
 class ResidualCell(ModifierCell):
-    """Adds each step's input to its output."""
+    """Adds each step's input to the output of ``base_cell``. The two must have one shape."""
 
     def __call__(self, inputs: Symbol, states: Any) -> Step:
         output, states = self.base_cell(inputs, states)

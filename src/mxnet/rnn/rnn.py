@@ -22,7 +22,17 @@ def rnn_unroll(
     input_prefix: str = "",
     layout: str = "NTC",
 ) -> Unrolled:
-    """An older form of ``cell.unroll``. Without ``inputs``, step 0 is the variable ``input_prefix + 't0_data'``."""
+    """An older form of ``cell.unroll``. Without ``inputs``, step 0 is the variable ``input_prefix + 't0_data'``.
+
+    Parameters
+    ----------
+    cell
+        The cell to unroll.
+    length, inputs, begin_state, layout
+        As in ``BaseRNNCell.unroll``.
+    input_prefix
+        The start of the names of the variables that stand in for missing ``inputs``.
+    """
     warn("rnn_unroll is deprecated. Call cell.unroll.")
     if inputs is None:
         inputs = [var(f"{input_prefix}t{step}_data") for step in range(length)]
@@ -36,12 +46,28 @@ def _unpacked(cells: Any, args: Weights) -> Weights:
 def save_rnn_checkpoint(
     cells: Any, prefix: FilePath, epoch: int, symbol: Symbol, arg_params: Weights, aux_params: Weights
 ) -> None:
-    """``mx.model.save_checkpoint``, with the weights of a cell or a list of cells unpacked."""
+    """``mx.model.save_checkpoint``, with the weights of a cell or a list of cells unpacked.
+
+    Parameters
+    ----------
+    cells
+        The cells whose weights are stored as an array per gate.
+    prefix, epoch, symbol, arg_params, aux_params
+        As in ``mx.model.save_checkpoint``.
+    """
     model.save_checkpoint(prefix, epoch, symbol, _unpacked(cells, arg_params), aux_params)
 
 
 def load_rnn_checkpoint(cells: Any, prefix: FilePath, epoch: int) -> tuple[Symbol, Weights, Weights]:
-    """``mx.model.load_checkpoint``, with the weights packed for these cells."""
+    """``mx.model.load_checkpoint``, with the weights packed for these cells.
+
+    Parameters
+    ----------
+    cells
+        A cell or a list of them, fused or not.
+    prefix, epoch
+        As given to ``save_rnn_checkpoint``.
+    """
     symbol, args, aux = model.load_checkpoint(prefix, epoch)
     for cell in _as_list(cells):
         args = cell.pack_weights(args)
@@ -49,7 +75,15 @@ def load_rnn_checkpoint(cells: Any, prefix: FilePath, epoch: int) -> tuple[Symbo
 
 
 def do_rnn_checkpoint(cells: Any, prefix: FilePath, period: int = 1) -> Callable[..., None]:
-    """An ``epoch_end_callback`` that saves such a checkpoint every ``period`` epochs."""
+    """An ``epoch_end_callback`` that saves checkpoints as ``save_rnn_checkpoint`` does.
+
+    Parameters
+    ----------
+    cells
+        A cell or a list of them.
+    prefix, period
+        The start of the files' paths, and the epochs between checkpoints.
+    """
     save = callback.do_checkpoint(prefix, period)
 
     def save_unpacked(iter_no: int, sym: Any = None, arg: Any = None, aux: Any = None) -> None:

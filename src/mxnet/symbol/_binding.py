@@ -69,9 +69,34 @@ class Binding:
         group2ctx: Mapping[str, Context] | None = None,
         shared_exec: Executor | None = None,
     ) -> Executor:
-        """An Executor on the given arrays, as lists in the order of ``list_arguments`` or as dicts by name.
+        """An Executor that runs the graph on the given arrays, without copying them.
 
-        Only the arguments in ``args_grad`` get gradients. With ``group2ctx``, arrays may be on other contexts.
+        Parameters
+        ----------
+        ctx
+            The Context to compute on.
+        args
+            An NDArray per argument: a list in the order of ``list_arguments``, or a dict by name.
+        args_grad
+            The arrays that receive gradients, in the same forms. Arguments that are left out get none.
+        grad_req
+            'write', 'add' or 'null': one for all, a list, or a dict in which a missing name means 'null'.
+        aux_states
+            An NDArray per name in ``list_auxiliary_states``, as a list or a dict.
+        group2ctx
+            A Context per ``ctx_group`` attribute. With it, arrays may be on other contexts than ``ctx``.
+        shared_exec
+            An executor whose compiled code is reused, if it is of the same graph.
+
+        Examples
+        --------
+        >>> x, grad = mx.sym.var("x"), mx.nd.zeros(2)
+        >>> executor = (x * x).bind(mx.cpu(), {"x": mx.nd.array([1, 3])}, {"x": grad})
+        >>> executor.forward(is_train=True)[0].asnumpy().tolist()
+        [1.0, 9.0]
+        >>> executor.backward(mx.nd.ones(2))
+        >>> grad.asnumpy().tolist()
+        [2.0, 6.0]
         """
         from mxnet.executor import Executor
 
@@ -99,8 +124,22 @@ class Binding:
     ) -> Executor:
         """An Executor on new arrays of zeros, whose shapes follow from those given as keywords.
 
-        The arguments in ``shared_arg_names``, their gradients and the auxiliary states are ``shared_exec``'s own.
-        The others reuse the memory in ``shared_buffer``, and are added to it.
+        Parameters
+        ----------
+        ctx, grad_req, group2ctx
+            As in ``bind``.
+        type_dict
+            Types by argument name. The others are inferred.
+        stype_dict
+            Storage types by name. Any but 'default' raises NotBuiltError.
+        shared_arg_names
+            The arguments whose arrays and gradients are taken from ``shared_exec``.
+        shared_exec
+            The executor that lends those, and its auxiliary states.
+        shared_buffer
+            A dict of arrays whose memory the other arguments reuse. New arrays are added to it.
+        **kwargs
+            Shapes by argument name, such as ``data=(32, 10)``.
         """
         from mxnet.executor import Executor
 
@@ -151,11 +190,17 @@ class Binding:
         return Executor(self, ctx, args, grads, requests, states, group2ctx, shared_exec)
 
     def eval(self: Any, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
-        """The outputs for the arguments given by name. It compiles on each call, so ``bind`` is better in a loop."""
+        """The outputs for the arguments given by name. It compiles on each call, so ``bind`` is better in a loop.
+
+        ``ctx`` is where the arrays are, by default the current context. The result is a list of NDArrays.
+        """
         return self.bind(current_context() if ctx is None else ctx, kwargs).forward()
 
     def get_backend_symbol(self: Any, backend: str) -> Any:
-        """A copy of the graph. The compiler fuses every graph when it runs, so 'MKLDNN' has nothing to add."""
+        """A copy of the graph. The compiler fuses every graph when it runs, so 'MKLDNN' has nothing to add.
+
+        A ``backend`` other than 'MKLDNN' or 'default' raises NotBuiltError.
+        """
         if backend not in _BACKENDS:
             raise NotBuiltError(f"The graph backend {backend!r}", "Use 'MKLDNN', or the symbol as it is.")
         return self.__copy__()
@@ -172,9 +217,16 @@ class Binding:
         skip_infer: bool = False,
         **kwargs: Any,
     ) -> Any:
-        """A copy of the graph, with a warning if ``backend`` is not 'MKLDNN'.
+        """A copy of the graph. The compiler optimizes every graph when it runs.
 
-        The other arguments are hints, which the compiler gets from the bound arrays.
+        Parameters
+        ----------
+        backend
+            'MKLDNN' or 'default'. Another name gives a warning.
+        args, aux
+            Dicts of NDArrays by name, or None. They are not changed.
+        ctx, shape_dict, type_dict, stype_dict, skip_infer, **kwargs
+            Ignored hints: the compiler learns these from the bound arrays.
         """
         if not (isinstance(args, dict | None) and isinstance(aux, dict | None)):
             raise AssertionError("args and aux must be dicts of NDArrays by name, or None.")

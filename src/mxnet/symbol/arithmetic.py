@@ -37,15 +37,15 @@ pow = power
 
 
 def maximum(left: Operand, right: Operand) -> Any:
-    """The larger operand, element by element."""
+    """The larger of ``left`` and ``right``, element by element. Each is a Symbol or a number."""
     return _combine("Maximum", left, right, max)
 
 
 def minimum(left: Operand, right: Operand) -> Any:
-    """The smaller operand, element by element."""
+    """The smaller of ``left`` and ``right``, element by element. Each is a Symbol or a number."""
     return _combine("Minimum", left, right, min)
 
 
 def hypot(left: Operand, right: Operand) -> Any:
-    """The hypotenuse of two legs, element by element."""
+    """``sqrt(left**2 + right**2)``, element by element. Each is a Symbol or a number."""
     return _combine("Hypot", left, right, math.hypot)

@@ -44,7 +44,19 @@ def _node(operator: str, inputs: Sequence[Value], subgraphs: Sequence[Subgraph],
 
 
 def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any, name: str = "foreach") -> tuple[Any, Any]:
-    """Call ``outputs, states = body(item, states)`` along the first axis. Gives stacked outputs and last states."""
+    """Loop along the first axis. Returns the steps' outputs, stacked, and the last states.
+
+    Parameters
+    ----------
+    body
+        ``body(item, states)`` returns ``(outputs, states)``. It is called once, on symbols.
+    data
+        A Symbol or a list of them, with first axes of one length.
+    init_states
+        The states of the first step: a Symbol or a list, which may be empty.
+    name
+        The start of the names of the body's inputs.
+    """
     sliced, carried = _values(data, "data"), _values(init_states, "init_states")
     inner, start = _placeholders([*sliced, *carried], name), next_serial()
     items, states = inner[: len(sliced)], inner[len(sliced) :]
@@ -80,6 +92,19 @@ def while_loop(
     """Call ``outputs, loop_vars = func(*loop_vars)`` while ``cond(*loop_vars)`` holds.
 
     Gives the outputs, stacked and padded with zeros to ``max_iterations``, and the last loop variables.
+
+    Parameters
+    ----------
+    cond
+        Gives a Symbol of one element, which is zero to stop.
+    func
+        One step. It must read every loop variable. Like ``cond``, it is called once, on symbols.
+    loop_vars
+        The first values: a Symbol or a list of them.
+    max_iterations
+        The greatest number of steps. It is required.
+    name
+        The start of the names of the body's inputs.
     """
     limit, carried = iteration_limit(max_iterations), _values(loop_vars, "loop_vars")
     if not carried:
@@ -110,7 +135,18 @@ def while_loop(
 
 
 def cond(pred: Symbol, then_func: Callable[[], Any], else_func: Callable[[], Any], name: str = "cond") -> Any:
-    """``then_func()`` if the single value ``pred`` is not zero, and else ``else_func()``, with like results."""
+    """Choose between two branches when the graph runs.
+
+    Parameters
+    ----------
+    pred
+        A Symbol of one element.
+    then_func, else_func
+        Functions without arguments that build the results for a nonzero and a zero ``pred``. They must give as many
+        outputs, of like shapes and types.
+    name
+        What error messages call this branch.
+    """
     start = next_serial()
     first, second = then_func(), else_func()
     parts = {"cond": pred, "then": first, "else": second}

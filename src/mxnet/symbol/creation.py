@@ -19,24 +19,48 @@ def _or_float32(dtype: Any) -> Any:
 
 
 def zeros(shape: ShapeLike, dtype: Any = None, **kwargs: Any) -> Symbol:
-    """Zeros. A 0 in ``shape`` is left to inference."""
+    """Zeros of ``dtype``, float32 by default. A 0 in ``shape`` is left to inference. It also takes ``name``."""
     return _internal._zeros(shape=shape, dtype=_or_float32(dtype), **kwargs)
 
 
 def ones(shape: ShapeLike, dtype: Any = None, **kwargs: Any) -> Symbol:
-    """Ones. A 0 in ``shape`` is left to inference."""
+    """Ones of ``dtype``, float32 by default. A 0 in ``shape`` is left to inference. It also takes ``name``."""
     return _internal._ones(shape=shape, dtype=_or_float32(dtype), **kwargs)
 
 
 def full(shape: ShapeLike, val: float, dtype: Any = None, **kwargs: Any) -> Symbol:
-    """An array filled with ``val``. A 0 in ``shape`` is left to inference."""
+    """An array with one value throughout.
+
+    Parameters
+    ----------
+    shape
+        Its sizes. A 0 is left to inference.
+    val
+        The value.
+    dtype
+        Its type; None means float32.
+    **kwargs
+        What every operator takes, such as ``name``.
+    """
     # MXNet's files hold a float here, so an integer stays one only where a float would round it.
     value = int(val) if isinstance(val, Integral) and abs(int(val)) > 2**53 else float(val)
     return _internal._full(shape=shape, dtype=_or_float32(dtype), value=value, **kwargs)
 
 
 def eye(N: int, M: int = 0, k: int = 0, dtype: Any = None, **kwargs: Any) -> Symbol:
-    """An N by M matrix (square if M is 0) with ones on the diagonal ``k`` places above the main one."""
+    """A matrix of zeros with ones on one diagonal.
+
+    Parameters
+    ----------
+    N, M
+        The numbers of rows and columns. ``M=0`` makes it square.
+    k
+        How far the diagonal lies above the main one; negative for below.
+    dtype
+        Its type; None means float32.
+    **kwargs
+        What every operator takes, such as ``name``.
+    """
     return _internal._eye(N=N, M=M, k=k, dtype=_or_float32(dtype), **kwargs)
 
 
@@ -49,7 +73,23 @@ def arange(
     name: str | None = None,
     dtype: Any = None,
 ) -> Symbol:
-    """Evenly spaced values, each ``repeat`` times. ``infer_range`` leaves a missing ``stop`` to inference."""
+    """A vector of values that are a fixed step apart.
+
+    Parameters
+    ----------
+    start, stop
+        The first value, and the bound, which is left out. Without ``stop``, it runs from 0 to ``start``.
+    step
+        The difference between neighbours.
+    repeat
+        How often each value appears in a row.
+    infer_range
+        Whether a missing ``stop`` follows from the inferred shape instead.
+    name
+        The node's name; None numbers it.
+    dtype
+        Its type; None means float32.
+    """
     return _internal._arange(
         start=start, stop=stop, step=step, repeat=repeat, infer_range=infer_range, name=name, dtype=_or_float32(dtype)
     )
@@ -58,12 +98,38 @@ def arange(
 def linspace(
     start: float, stop: float, num: int, endpoint: bool = True, name: str | None = None, dtype: Any = None
 ) -> Symbol:
-    """``num`` evenly spaced values from ``start`` to ``stop``, which is included if ``endpoint``."""
+    """A vector of a given number of evenly spaced values.
+
+    Parameters
+    ----------
+    start, stop
+        The ends of the interval.
+    num
+        The vector's length.
+    endpoint
+        Whether ``stop`` is the last value, or one step beyond it.
+    name
+        The node's name; None numbers it.
+    dtype
+        Its type; None means float32.
+    """
     return _internal._linspace(start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=_or_float32(dtype))
 
 
 def histogram(a: Symbol, bins: int | Symbol = 10, range: tuple[float, float] | None = None, **kwargs: Any) -> Symbol:
-    """The counts and the edges of a histogram: of ``bins`` equal bins over ``range``, or with the edges ``bins``."""
+    """A symbol of two outputs: the count in each bin, and the bins' edges.
+
+    Parameters
+    ----------
+    a
+        The values, of any shape.
+    bins
+        A number of equal bins, or a Symbol of edges.
+    range
+        The lowest and highest edge. A number of bins needs it.
+    **kwargs
+        What every operator takes, such as ``name``.
+    """
     if isinstance(bins, Symbol):
         return _internal._histogram(data=a, bins=bins, **kwargs)
     if range is None:

@@ -40,6 +40,7 @@ def _needs_values(spelling: str) -> Callable[..., NoReturn]:
     def method(self: Symbol, *args: Any, **kwargs: Any) -> NoReturn:
         raise NotImplementedForSymbol(method, spelling)
 
+    method.__doc__ = f"Raises NotImplementedForSymbol for any ``args``: ``{spelling}`` needs an NDArray."
     return method
 
 
@@ -47,7 +48,7 @@ def _forwarded(operator: str) -> Callable[..., Symbol]:
     def method(self: Symbol, *args: Any, **kwargs: Any) -> Symbol:
         return _call(operator)(self, *args, **kwargs)
 
-    method.__doc__ = f"``mx.sym.{operator}`` of this symbol."
+    method.__doc__ = f"``mx.sym.{operator}`` of this symbol, with ``args`` and keywords as its further arguments."
     return method
 
 
@@ -56,7 +57,17 @@ def _listed(text: Mapping[str, str]) -> dict[str, str]:
 
 
 class Symbol(Binding, OperatorMethods):
-    """One output of a graph of operators, or a group of them. Start from ``mx.sym.var``."""
+    """One output of a graph of operators, or a group of them. Start from ``mx.sym.var``.
+
+    A Symbol holds no values: ``bind`` or ``eval`` supplies them. Arithmetic between symbols does not broadcast; use
+    ``broadcast_add`` and its kin. ``handle`` is the graph's internal list of outputs, which programs do not pass.
+
+    Examples
+    --------
+    >>> y = 2 * mx.sym.var("x") + 1
+    >>> y.eval(x=mx.nd.array([1, 2]))[0].asnumpy().tolist()
+    [3.0, 5.0]
+    """
 
     __slots__ = ("_outputs",)
     __array_priority__ = 1000.0
@@ -137,22 +148,27 @@ class Symbol(Binding, OperatorMethods):
 
     # `inplace` exists so that one hybrid_forward serves arrays too. A graph shares memory wherever it can.
     def flatten(self, inplace: bool = False, **kwargs: Any) -> Symbol:
+        """Join all axes after the first into one. ``inplace`` is ignored; keywords go to the operator."""
         return _call("flatten")(self, **kwargs)
 
     def expand_dims(self, axis: int, inplace: bool = False, **kwargs: Any) -> Symbol:
+        """Insert an axis of size 1 at ``axis``. ``inplace`` is ignored; keywords go to the operator."""
         return _call("expand_dims")(self, axis=axis, **kwargs)
 
     def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False, **kwargs: Any) -> Symbol:
+        """Drop the axes of size 1 in ``axis``, or all with None. ``inplace`` is ignored."""
         return _call("squeeze")(self, axis=axis, **kwargs)
 
     def split_v2(self, *args: Any, **kwargs: Any) -> Symbol:
-        """``mx.sym.split_v2`` of this symbol."""
+        """``mx.sym.split_v2`` of this symbol, with ``args`` and keywords as its further arguments."""
         return split_v2(self, *args, **kwargs)
 
     def as_nd_ndarray(self) -> Symbol:
+        """This symbol itself, which already has the classic semantics."""
         return self
 
     def as_np_ndarray(self) -> Any:
+        """Raises NotBuiltError, since ``mx.np`` is not built."""
         raise NotBuiltError("mx.np")
 
     def __copy__(self) -> Symbol:
@@ -198,6 +214,7 @@ class Symbol(Binding, OperatorMethods):
         return type(self)(Node(head.op, head.name, head.text, inputs, attrs=head.attrs).outputs)
 
     def gradient(self, wrt: Sequence[str]) -> NoReturn:
+        """Raises MXNetError for any names ``wrt``. Gradients come from ``bind`` and ``Executor.backward``."""
         raise MXNetError("Symbol.gradient does not exist in MXNet 1.9.1 either. Call bind() and backward().")
 
     # Structure
@@ -210,6 +227,7 @@ class Symbol(Binding, OperatorMethods):
         return [node.name for node in self._variables()]
 
     def list_arguments(self) -> list[str]:
+        """The names of the data, labels and weights, in the order that ``bind`` and ``infer_shape`` use."""
         states = auxiliary_states(nodes_of(self._outputs))
         return [node.name for node in self._variables() if node not in states]
 
@@ -219,6 +237,7 @@ class Symbol(Binding, OperatorMethods):
         return [node.name for node in self._variables() if node in states]
 
     def list_outputs(self) -> list[str]:
+        """The outputs' names in order, such as ``fc_output`` for a layer named ``fc``."""
         return [value.name for value in self._outputs]
 
     def get_internals(self) -> Symbol:
@@ -250,12 +269,14 @@ class Symbol(Binding, OperatorMethods):
     # Attributes
 
     def attr(self, key: str) -> str | None:
+        """The text of the node's attribute ``key``. None if it has none, or for a group of several nodes."""
         head = self._head()
         if head is None:
             return None
         return {"name": head.name, "op_name": head.op_name, **head.text}.get(stored_key(key))
 
     def list_attr(self, recursive: bool = False) -> dict[str, str]:
+        """The attributes of the first output's node. A true ``recursive`` raises: use ``attr_dict``."""
         if recursive:
             raise DeprecationWarning("list_attr(recursive=True) is gone. Use attr_dict().")
         return _listed(self._outputs[0].node.text)
@@ -282,30 +303,51 @@ class Symbol(Binding, OperatorMethods):
     # Inference. Each gives lists for the arguments, the outputs and the auxiliary states.
 
     def infer_shape(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
-        """All shapes, from some of the arguments'. Three Nones, with a warning, if they do not all follow."""
+        """All shapes, from some of the arguments'. Three Nones, with a warning, if they do not all follow.
+
+        Give shapes by name, or as ``args`` in the order of ``list_arguments``. The result is three lists: for the
+        arguments, the outputs and the auxiliary states.
+
+        Examples
+        --------
+        >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=4)
+        >>> net.infer_shape(data=(2, 3))
+        ([(2, 3), (4, 3), (4,)], [(2, 4)], [])
+        """
         return _inference.shapes(self._outputs, args, kwargs, partial=False)
 
     def infer_shape_partial(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
-        """The shapes that follow. An unknown size is 0, and an unknown rank ``()``."""
+        """The shapes that follow. An unknown size is 0, and an unknown rank ``()``.
+
+        ``args``, the keywords and the three lists returned are as in ``infer_shape``.
+        """
         return _inference.shapes(self._outputs, args, kwargs, partial=True)
 
     def infer_type(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
-        """All types, from some of the arguments'. Three Nones, with a warning, if they do not all follow."""
+        """All types, from some of the arguments'. Three Nones, with a warning, if they do not all follow.
+
+        Give types by name, or as ``args`` in the order of ``list_arguments``. The result is three lists: for the
+        arguments, the outputs and the auxiliary states.
+        """
         return _inference.types(self._outputs, args, kwargs, partial=False)
 
     def infer_type_partial(self, *args: Any, **kwargs: Any) -> _inference.Inferred:
-        """The types that follow. An unknown one is None."""
+        """The types that follow. An unknown one is None.
+
+        ``args``, the keywords and the three lists returned are as in ``infer_type``.
+        """
         return _inference.types(self._outputs, args, kwargs, partial=True)
 
     # Files
 
     def tojson(self, remove_amp_cast: bool = True) -> str:
-        """The graph as the text of a ``-symbol.json`` file, by default without the casts of mixed precision."""
+        """The text of a ``-symbol.json`` file. ``remove_amp_cast`` leaves out the casts of mixed precision."""
         return serialization.to_json(
             serialization.without_amp_casts(self._outputs) if remove_amp_cast else self._outputs
         )
 
     def save(self, fname: str | os.PathLike[str], remove_amp_cast: bool = True) -> None:
+        """Write ``tojson(remove_amp_cast)`` to the file ``fname``. It holds no parameter values."""
         text = self.tojson(remove_amp_cast)
         with atomic_write(fname) as file:
             file.write(text.encode())
@@ -334,7 +376,31 @@ def var(
     stype: str | None = None,
     **kwargs: Any,
 ) -> Symbol:
-    """A named input of a graph. Further keywords are attributes, and need two underscores on each side."""
+    """A named input of a graph.
+
+    Parameters
+    ----------
+    name
+        The key under which its array is bound and saved.
+    attr
+        A dict of strings to attach.
+    shape, dtype
+        What inference starts from. None leaves it to be inferred.
+    lr_mult, wd_mult
+        Factors on the optimizer's learning rate and weight decay for this variable.
+    init
+        An Initializer, or its name, to use in place of the module's.
+    stype
+        A storage type to note in the graph. Arrays are always dense.
+    **kwargs
+        Further attributes, whose names need two underscores on each side.
+
+    Examples
+    --------
+    >>> x = mx.sym.var("x", shape=(2, 3))
+    >>> mx.sym.transpose(x).infer_shape()[1]
+    [(3, 2)]
+    """
     if not isinstance(name, str):
         raise TypeError(f"A variable's name must be a string, got {type(name).__name__}.")
     if plain := [key for key in kwargs if not (key.startswith("__") and key.endswith("__"))]:
@@ -357,7 +423,7 @@ Variable = var
 
 
 def Group(symbols: Iterable[Symbol], create_fn: Callable[..., Symbol] = Symbol) -> Symbol:
-    """One Symbol with the outputs of all the given ones."""
+    """One Symbol with the outputs of all ``symbols``, in order. ``create_fn`` is the class of the result."""
     members = list(symbols)
     if not members or not all(isinstance(symbol, Symbol) for symbol in members):
         raise TypeError(f"Group needs one Symbol or more, got {[type(each).__name__ for each in members]}.")
@@ -365,21 +431,33 @@ def Group(symbols: Iterable[Symbol], create_fn: Callable[..., Symbol] = Symbol) 
 
 
 def load_json(json_str: str) -> Symbol:
-    """A graph from the text of a ``-symbol.json`` file."""
+    """A graph from ``json_str``, the text that ``Symbol.tojson`` gives."""
     if not isinstance(json_str, str):
         raise TypeError(f"load_json needs a string, got {type(json_str).__name__}.")
     return Symbol(serialization.from_json(json_str, "The text"))
 
 
 def load(fname: str | os.PathLike[str]) -> Symbol:
-    """A graph from a ``-symbol.json`` file."""
+    """A graph from the ``-symbol.json`` file at the path ``fname``."""
     return Symbol(serialization.from_file(os.fspath(fname)))
 
 
 def split_v2(
     ary: Symbol, indices_or_sections: int | tuple[int, ...], axis: int = 0, squeeze_axis: bool = False
 ) -> Symbol:
-    """Parts along ``axis``: a number of equal ones, or those between the given positions."""
+    """Cut an array into parts, which are the outputs of the result.
+
+    Parameters
+    ----------
+    ary
+        What to cut.
+    indices_or_sections
+        A number of equal parts, or a tuple of the positions to cut at.
+    axis
+        The axis to cut along.
+    squeeze_axis
+        Whether to drop that axis, in which each part must then have size 1.
+    """
     return _call("_split_v2")(ary, axis=axis, squeeze_axis=squeeze_axis, **split_attributes(indices_or_sections))
 
 
