@@ -38,7 +38,6 @@ def unexplained(value):
 
 
 @pytest.mark.parametrize("path", public_callables())
-@pytest.mark.xfail(reason="the manual is being written")
 def test_it_explains_itself_and_each_parameter(path):
     value = public_callables()[path]
     assert own_doc(value), "It has no docstring."

@@ -85,30 +85,32 @@ def set_recording(recording: bool) -> bool:
     return change(recording=bool(recording)).recording
 
 
+@functools.cache
+def _with_flags(modes: Modes, recording: bool | None, training: bool | None) -> Modes:
+    flags = {"recording": recording, "training": training}
+    return _changed(modes, **{name: bool(value) for name, value in flags.items() if value is not None})
+
+
 class Scope:
     """Sets the two autograd flags for a ``with`` block. None leaves a flag as it is."""
 
     def __init__(self, recording: bool | None, training: bool | None) -> None:
-        self._changes = {} if recording is None else {"recording": bool(recording)}
-        if training is not None:
-            self._changes["training"] = bool(training)
+        self._recording, self._training = recording, training
         self._earlier: list[tuple[Modes, bool]] = []
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_changes" in state:
-            vars(self).update(state)
-        else:  # older pickles have a field for each flag
-            Scope.__init__(self, state["_recording"], state["_training"])
-
     def __enter__(self) -> None:
-        enables_grad = self._changes.get("recording", False) and not torch.is_grad_enabled()
-        self._earlier.append((change(**self._changes), enables_grad))
-        if enables_grad:
+        with _lock:
+            earlier = thread.modes
+            thread.modes = _with_flags(earlier, self._recording, self._training)
+        if enables_grad := bool(self._recording) and not torch.is_grad_enabled():
             torch.set_grad_enabled(True)
+        self._earlier.append((earlier, enables_grad))
 
     def __exit__(self, *exception: object) -> None:
         earlier, enabled_grad = self._earlier.pop()
-        change(**{name: getattr(earlier, name) for name in self._changes})
+        recording = None if self._recording is None else earlier.recording
+        with _lock:
+            thread.modes = _with_flags(thread.modes, recording, None if self._training is None else earlier.training)
         if enabled_grad:
             torch.set_grad_enabled(False)
 

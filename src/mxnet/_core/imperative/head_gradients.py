@@ -45,7 +45,7 @@ def head_gradients(
     outputs, grads = [], []
     for head, given in zip(heads, head_grads, strict=True):
         output = proxy_of(head._g)
-        if given is not None and not _fits(given._t, output):
+        if given is not None and given._t.shape != output.shape and not _fits(given._t, output):
             expected, got = tuple(output.shape), tuple(given._t.shape)
             if output.requires_grad and not _is_ignored_by(head):
                 raise MXNetError(f"A head gradient must have its head's shape {expected}, got {got}.")
@@ -57,5 +57,7 @@ def head_gradients(
                 grads.append(torch.ones_like(output))
             else:
                 grad = given._g if create_graph and in_graph(given) else given._t.data
-                grads.append(grad.to(output.device, output.dtype).reshape(output.shape))
+                if grad.dtype is not output.dtype or grad.device != output.device or grad.shape != output.shape:
+                    grad = grad.to(output.device, output.dtype).reshape(output.shape)
+                grads.append(grad)
     return outputs, grads
