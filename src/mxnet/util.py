@@ -10,12 +10,11 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 from mxnet._core import devices, modes
 from mxnet._core.devices import Context
-from mxnet._core.errors import NotBuiltError
 from mxnet._core.modes import thread
 from mxnet._unbuilt import declare
 
@@ -52,35 +51,33 @@ def np_shape(active: bool = True) -> AbstractContextManager[None]:
 
 
 def is_np_array() -> bool:
-    """Whether Gluon makes ``mx.np`` arrays, which it never does here."""
-    return False
+    """Whether Gluon makes ``mx.np`` arrays in this thread."""
+    return thread.modes.numpy_arrays
 
 
-def _no_numpy_arrays(asked_by: str) -> NotBuiltError:
-    return NotBuiltError(f"mx.np, which {asked_by} switches on,", "Use mx.nd and the classic Gluon interface.")
+class _NumpyArrayScope:
+    def __init__(self, is_np_array: bool) -> None:
+        self._is_np_array = is_np_array
+        self._earlier: list[bool] = []
+
+    def __enter__(self) -> _NumpyArrayScope:
+        self._earlier.append(modes.change(numpy_arrays=bool(self._is_np_array)).numpy_arrays)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        modes.change(numpy_arrays=self._earlier.pop())
 
 
-@contextmanager
-def _refusing(asked_by: str) -> Iterator[None]:
-    raise _no_numpy_arrays(asked_by)
-    yield
-
-
-def np_array(active: bool = True) -> AbstractContextManager[None]:
-    """A ``with`` block for NumPy's arrays. If ``active``, entering it raises NotBuiltError."""
-    return _refusing("np_array()") if active else nullcontext()
-
-
-_NumpyArrayScope = np_array
+def np_array(active: bool = True) -> AbstractContextManager[Any]:
+    """A ``with`` block in which Gluon makes ``mx.np`` arrays or, if ``active`` is false, classic ones."""
+    return _NumpyArrayScope(active)
 
 
 def set_np(shape: bool = True, array: bool = True) -> None:
-    """Switch NumPy's shapes on or off by ``shape``. A true ``array``, the default, raises NotBuiltError."""
+    """Switch this thread to NumPy's shapes, by ``shape``, and Gluon to ``mx.np`` arrays, by ``array``."""
     if array and not shape:
         raise ValueError("NumPy's arrays need NumPy's shapes: set_np() got array=True with shape=False.")
-    if array:
-        raise _no_numpy_arrays("set_np()")
-    set_np_shape(shape)
+    modes.change(numpy_shapes=bool(shape), numpy_arrays=bool(array))
 
 
 def reset_np() -> None:
@@ -118,17 +115,19 @@ def use_np_shape(func: _Target) -> _Target:
 
 
 def use_np_array(func: _Target) -> _Target:
-    """Mark ``func``, a function or a class, as written for ``mx.np``. Calling it raises NotBuiltError."""
-    return _scoped(func, "use_np_array", lambda: _refusing(f"@use_np_array on {_name_of(func)}"))
+    """Run ``func``, a function or each method and property of a class, with Gluon making ``mx.np`` arrays."""
+    return _scoped(func, "use_np_array", np_array)
+
+
+@contextmanager
+def _numpy_semantics() -> Iterator[None]:
+    with np_shape(), np_array():
+        yield
 
 
 def use_np(func: _Target) -> _Target:
-    """Mark the function or class ``func`` as written for NumPy's shapes and arrays. Calls raise NotBuiltError."""
-    return _scoped(func, "use_np", lambda: _refusing(f"@use_np on {_name_of(func)}"))
-
-
-def _name_of(target: object) -> str:
-    return getattr(target, "__name__", type(target).__name__)
+    """Run ``func``, a function or each method and property of a class, with NumPy's shapes and arrays."""
+    return _scoped(func, "use_np", _numpy_semantics)
 
 
 def set_module(module: str | None) -> Callable[[_Target], _Target]:

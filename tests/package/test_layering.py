@@ -80,6 +80,8 @@ FORCED = {
     ("mxnet.kvstore.base", "mxnet.kvstore.kvstore"): "kvstore.base has both KVStore's base class and create().",
     ("mxnet.kvstore.base", "mxnet.kvstore.distributed"): "create('dist_sync') returns a subclass of KVStore.",
     ("mxnet.gluon.block.summary", "mxnet.gluon.nn"): "Block.summary leaves out nn.Sequential, which is a Block.",
+    ("mxnet.ndarray.ndarray", "mxnet.numpy._array"): "NDArray.as_np_ndarray returns a subclass of NDArray.",
+    ("mxnet.symbol.symbol", "mxnet.symbol.numpy._symbol"): "Symbol.as_np_ndarray returns a subclass of Symbol.",
     ("mxnet.test_utils", "mxnet"): "mx.test_utils exports mx.",
 }
 

@@ -17,9 +17,11 @@ import torch
 
 from mxnet._core import settings
 
-_PER_THREAD = frozenset({"recording", "training", "numpy_shapes"})  # the others hold for the whole process
+_PER_THREAD = frozenset(
+    {"recording", "training", "numpy_shapes", "numpy_arrays"}
+)  # the others hold for the whole process
 # Shortcuts only do arithmetic and take views, which these modes leave alone.
-_SAFE_FOR_SHORTCUTS = frozenset({"training", "numpy_shapes", "settings"})
+_SAFE_FOR_SHORTCUTS = frozenset({"training", "numpy_shapes", "numpy_arrays", "settings"})
 
 
 @dataclasses.dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +31,7 @@ class Modes:
     recording: bool = False
     training: bool = False
     numpy_shapes: bool = False  # () is a scalar's shape, 0 an empty axis and -1 an unknown one
+    numpy_arrays: bool = False  # Gluon makes mx.np arrays
     precision: Any = None  # the Policy of mixed precision
     profile_operators: bool = False
     profile_graphs: bool = False

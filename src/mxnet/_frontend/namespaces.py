@@ -119,3 +119,12 @@ def name_positionals(operator: Operator, extra: tuple[Any, ...], kwargs: dict[st
         if name in kwargs:
             raise TypeError(f"{operator.name} got two values for {name!r}.")
         kwargs[name] = value
+
+
+def mixed_classes(operator: Operator, which: str, wants_numpy: bool) -> TypeError:
+    """The error for an array or a symbol of the classic interface in NumPy's, or the other way round."""
+    if wants_numpy:
+        return TypeError(
+            f"{operator.name}: {which} must be of mx.np, got a classic one. Convert it with as_np_ndarray()."
+        )
+    return TypeError(f"{operator.name}: {which} must be classic, got one of mx.np. Convert it with as_nd_ndarray().")

@@ -56,11 +56,17 @@ class NDArray(_array.Array, OperatorMethods):
 
     __slots__ = ()
     __array_priority__ = 1000.0  # makes `numpy_scalar * array` come to us
-    _maker = "mx.nd.array"
 
     @staticmethod
     def _element_shape() -> tuple[int, ...]:
         return () if thread.modes.numpy_shapes else (1,)
+
+    def _operand(self, value: Any) -> Any:
+        if not isinstance(value, NDArray):
+            raise TypeError(f"Cannot combine an NDArray with {type(value)}. Convert it with mx.nd.array().")
+        if value._is_numpy:
+            raise TypeError("Cannot combine an NDArray with an mx.np array. Convert one with as_nd_ndarray().")
+        return value
 
     def __init__(self, handle: NDArray | None, writable: bool = True) -> None:
         """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
@@ -282,8 +288,8 @@ class NDArray(_array.Array, OperatorMethods):
         return self
 
     def as_np_ndarray(self) -> Any:
-        """Raises ``NotImplementedError``, because ``mx.np`` is not built."""
-        raise NotBuiltError("mx.np")
+        """This array as an ``mx.np.ndarray``, which shares its memory and its gradient."""
+        return _array.relabel(self, _numpy_class())
 
     def tostype(self, stype: str) -> NDArray:
         """A copy, if ``stype`` is ``'default'``. Sparse storage is not built."""
@@ -414,6 +420,13 @@ class NDArray(_array.Array, OperatorMethods):
         if out_grad is not None and not isinstance(out_grad, NDArray):
             raise TypeError(f"out_grad must be an NDArray, got {type(out_grad).__name__}.")
         _backward.backward([self], [out_grad], bool(retain_graph), train_mode)
+
+
+@functools.cache
+def _numpy_class() -> type[NDArray]:
+    from mxnet.numpy._array import ndarray
+
+    return ndarray
 
 
 make_function = functools.partial(array_function, NDArray)

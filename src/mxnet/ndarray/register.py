@@ -27,8 +27,8 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
         elif kwargs:
             inputs += [kwargs.pop(key, None) for key in declared.inputs[len(args) :]]
         for value in inputs:
-            if not isinstance(value, Array):
-                inputs = _only_arrays(operator, inputs)
+            if type(value) is not cls:
+                inputs = _only_arrays(cls, operator, inputs)
                 break
         out = None
         if kwargs:
@@ -52,11 +52,13 @@ def _named_inputs(operator: Operator, kwargs: dict[str, Any], positional: int) -
     return [named[key] for key in names]
 
 
-def _only_arrays(operator: Operator, inputs: list[Any]) -> list[Array]:
+def _only_arrays(cls: type[Array], operator: Operator, inputs: list[Any]) -> list[Array]:
     names = operator.declaration.inputs
     for position, value in enumerate(inputs):
+        which = names[position] if position < len(names) else f"input {position}"
+        if isinstance(value, Array) and value._is_numpy != cls._is_numpy:
+            raise namespaces.mixed_classes(operator, which, cls._is_numpy)
         if value is not None and not isinstance(value, Array):
-            which = names[position] if position < len(names) else f"input {position}"
             raise AssertionError(
                 f"{operator.name}: {which} must be an NDArray, got {type(value).__name__}. Use mx.nd.array()."
             )

@@ -59,10 +59,12 @@ def symbol_function(cls: type[SymbolLike], function_name: str, operator: Operato
         named = {
             key: kwargs.pop(key)
             for key, value in list(kwargs.items())
-            if key in declared.inputs or isinstance(value, cls | Array)
+            if key in declared.inputs or isinstance(value, Array) or hasattr(value, "_outputs")
         }
         positional = list(args[:count])
         for value in (*positional, *named.values()):
+            if hasattr(value, "_outputs") and value._is_numpy != cls._is_numpy:
+                raise namespaces.mixed_classes(operator, "each input", cls._is_numpy)
             if value is not None and not isinstance(value, cls):
                 raise AssertionError(
                     f"{operator.name}: inputs must be Symbols, got {type(value).__name__}. In hybrid_forward, bring "

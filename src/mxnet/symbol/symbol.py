@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from mxnet._core import dtypes
-from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import atomic_write
 from mxnet._core.graph import serialization
 from mxnet._core.graph.ir import Node, Value, auxiliary_states, copy_nodes, nodes_of
@@ -70,6 +70,7 @@ class Symbol(Binding, OperatorMethods):
     """
 
     __slots__ = ("_outputs",)
+    _is_numpy = False
     __array_priority__ = 1000.0
 
     def __init__(self, handle: Iterable[Value] | None) -> None:
@@ -168,8 +169,10 @@ class Symbol(Binding, OperatorMethods):
         return self
 
     def as_np_ndarray(self) -> Any:
-        """Raises NotBuiltError, since ``mx.np`` is not built."""
-        raise NotBuiltError("mx.np")
+        """The same values of the graph, as a symbol for ``mx.sym.np``."""
+        from mxnet.symbol.numpy._symbol import _Symbol
+
+        return _Symbol(self._outputs)
 
     def __copy__(self) -> Symbol:
         copies = copy_nodes(self._outputs)

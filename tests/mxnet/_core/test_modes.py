@@ -29,6 +29,7 @@ MODES = {
     "recording": lambda: mx.autograd.record(train_mode=False),
     "training": mx.autograd.train_mode,
     "numpy_shapes": mx.np_shape,
+    "numpy_arrays": mx.np_array,
     "precision": lambda: changed(precision=make_policy("float16", None, None, None, strict=True)),
     "profile_operators": lambda: changed(profile_operators=True),
     "profile_graphs": lambda: changed(profile_graphs=True),

@@ -107,7 +107,7 @@ class WorkerPool:
         self._seed = self._submitted = 0
         self._sending, self._receiving = threading.Lock(), threading.Lock()  # several threads may share a loader
         self.terminate = weakref.finalize(self, _stop, self._workers, self._owner)
-        inherited = {name: getattr(modes.thread.modes, name) for name in ("numpy_shapes", "precision")}
+        inherited = {name: getattr(modes.thread.modes, name) for name in ("numpy_shapes", "numpy_arrays", "precision")}
         setup = _Setup(dict(vars(settings.current)), inherited, initializer, initargs)
         sent = _sent_after_start(setup)
         for _ in range(size):

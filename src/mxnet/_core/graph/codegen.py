@@ -155,7 +155,7 @@ class _Writer:
             )
 
     def may_have_proxies(self, node: Node) -> bool:
-        if not self.graph.recording or node.mutated or (node.op and node.op.random):
+        if not self.graph.recording or node.mutated or (node.op and not node.op.has_integer_gradients):
             return False
         kinds = [self.graph.types.get(value) for value in node.inputs if value in self.graph.originals]
         return any(kind is None or not kind.is_floating_point for kind in kinds)

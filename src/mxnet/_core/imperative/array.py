@@ -41,13 +41,17 @@ class Array:
     _entry: Entry | None
     _g: Tensor  # set only while `_entry` is
 
-    _maker: ClassVar[str]  # the function that makes such an array from other data, for errors
+    _is_numpy: ClassVar[bool] = False  # which family of operators takes it
     _stype: ClassVar[str] = DENSE
 
     @staticmethod
     def _element_shape() -> tuple[int, ...]:
         """The shape of what an index gives for a single element."""
         return ()
+
+    def _operand(self, value: Any) -> Array:
+        """``value``, which is of another class, as the other operand of arithmetic. It may raise TypeError."""
+        raise NotImplementedError
 
     def _dense(self) -> Array:
         """The same values in dense storage."""
@@ -58,6 +62,17 @@ class Array:
         array = object.__new__(cls)
         array._t, array._ctx, array._entry = tensor, ctx, None
         return array
+
+
+def relabel(array: Array, cls: type[A]) -> A:
+    """The same array in another class: on the same memory, and in the same place in the autograd graph."""
+    result = cls._wrap(array._t, array._ctx)
+    if (entry := array._entry) is not None and entry[0].alive:
+        if type(entry[0]) is Variable:  # which outlives any number of such handles
+            result._g, result._entry = array._g, entry
+        else:
+            set_result(result, array._g, *entry)
+    return result
 
 
 def in_graph(array: Array) -> bool:

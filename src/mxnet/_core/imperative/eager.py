@@ -133,7 +133,7 @@ def invoke(
         compute = operator.compute
         if modes.profile_operators:
             compute = profiling.timed(operator.name, compute)
-        if node is None or operator.random:
+        if node is None or not operator.has_integer_gradients:
             result = compute(*tensors, **keywords)
         elif call.mutated:
             outer, barrier.running.call = barrier.running.call, node

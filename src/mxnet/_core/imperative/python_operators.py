@@ -10,12 +10,13 @@ import torch
 from torch import Tensor
 
 from mxnet._core.devices import LAST_PLAIN_TYPE
-from mxnet._core.imperative.array import DENSE, Array
-from mxnet._core.imperative.eager import invoke, prepare
+from mxnet._core.imperative.array import DENSE, Array, check_writable
+from mxnet._core.imperative.eager import deliver, invoke, prepare
 from mxnet._core.modes import thread
 from mxnet._core.registry.operators import Operator
 
 NUMBERS = (int, float, np.generic)
+_PLAIN_NUMBERS = (float, int)
 _PLAIN_FLOATS = (torch.float32, torch.float64)  # a Python number needs no rounding to these first
 
 Method = Callable[[Any, Any], Any]
@@ -30,11 +31,17 @@ class Operation(NamedTuple):
 
 
 def _call(operation: Operation, left: Array, right: Any, out: Array | None = None) -> Any:
-    if isinstance(right, Array):
-        return invoke(type(left), prepare(operation.with_array, {}), (left, right), out)
     if isinstance(right, NUMBERS):
         return invoke(type(left), prepare(operation.with_number, {"scalar": right}), (left,), out)
-    raise TypeError(f"Cannot combine an {type(left).__name__} with {type(right)}. Convert it with {left._maker}().")
+    if type(right) is not type(left):
+        right = left._operand(right)
+    return invoke(type(left), prepare(operation.with_array, {}), (left, right), out)
+
+
+def write_result(target: Array, result: Array, operand: Any) -> Any:
+    """Finish an in-place operator whose result has been computed apart."""
+    check_writable(target, [operand] if isinstance(operand, Array) else [])
+    return deliver([result], target)
 
 
 def array_on_left(operation: Operation) -> Method:
@@ -47,8 +54,8 @@ def array_on_left(operation: Operation) -> Method:
                 operand = other._t
                 direct = operand.dtype is tensor.dtype and other._ctx is self._ctx
             else:
-                operand = other
-                direct = type(other) is float and tensor.dtype in _PLAIN_FLOATS
+                direct = type(other) in _PLAIN_NUMBERS and tensor.dtype in _PLAIN_FLOATS
+                operand = float(other) if direct else other
             if direct and self._ctx.device_typeid <= LAST_PLAIN_TYPE:
                 result = new(cls)
                 try:
@@ -77,8 +84,8 @@ def in_place(operation: Operation, update: Callable[[Tensor, Any], Any] | None) 
     def method(self: Any, other: Any) -> Any:
         if update is not None and thread.modes.allows_shortcuts and self._stype is DENSE:
             tensor = self._t
-            if type(other) is float and tensor.dtype in _PLAIN_FLOATS:
-                update(tensor, other)
+            if type(other) in _PLAIN_NUMBERS and tensor.dtype in _PLAIN_FLOATS:
+                update(tensor, float(other))
                 return self
             if (
                 type(other) is type(self)

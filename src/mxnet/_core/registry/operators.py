@@ -99,6 +99,11 @@ class Operator:
             takes_device="device" in parameters,
         )
 
+    @property
+    def has_integer_gradients(self) -> bool:
+        """Whether a gradient goes on through its integer inputs. It does only in the classic family."""
+        return not self.random and self.family == "classic"
+
     @functools.cached_property
     def compute(self) -> Callable[..., Any]:
         """The function to call on tensors, with its backward override in place."""

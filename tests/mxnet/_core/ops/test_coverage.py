@@ -8,5 +8,7 @@ def test_every_operator_has_a_row():
     cases = [case for topic in table.topics() for case in table.cases(topic)]
     covered = {OPERATORS[case.row.op].name for case in cases if not case.row.error}
     covered |= {"_foreach", "_while_loop", "_cond"}  # a row has no subgraphs: see the programs in control_flow.py
-    missing = {operator.name for operator in OPERATORS.values() if not operator.internal} - covered
+    missing = {
+        operator.name for operator in OPERATORS.values() if not operator.internal and operator.family == "classic"
+    } - covered
     assert not missing, f"Add rows in tests/mxnet/_core/ops/rows/ for: {', '.join(sorted(missing))}"

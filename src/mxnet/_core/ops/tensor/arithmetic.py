@@ -22,7 +22,7 @@ Formula = Callable[[Tensor, Any], Tensor]
 _LARGEST_HALF = torch.finfo(torch.float16).max
 
 
-def _tensor(operand: Tensor | float, like: Tensor) -> Tensor:
+def as_tensor(operand: Tensor | float, like: Tensor) -> Tensor:
     if isinstance(operand, Tensor):
         return operand
     wide = torch.full((), operand, dtype=widest_float(like.device), device=like.device)  # lets 1e40 become inf
@@ -35,13 +35,13 @@ def _divide(left: Tensor, right: Any) -> Tensor:
     if not left.is_signed():
         return torch.div(left, right, rounding_mode="trunc")
     # The processor traps on the lowest integer divided by -1, so that divisor negates instead.
-    right = _tensor(right, left)
+    right = as_tensor(right, left)
     negates = right == -1
     return torch.where(negates, -left, torch.div(left, right.masked_fill(negates, 1), rounding_mode="trunc"))
 
 
 def _modulo(left: Tensor, right: Any) -> Tensor:
-    right = _tensor(right, left)
+    right = as_tensor(right, left)
     gives_zero = right == 0
     if left.is_signed() and not left.is_floating_point():
         gives_zero |= right == -1  # the same trap
@@ -52,11 +52,11 @@ def _power(left: Tensor, right: Any) -> Tensor:
     if left.is_floating_point():
         return torch.pow(left, right)
     # PyTorch truncates a negative power of an integer only if the exponent is a tensor.
-    return torch.pow(left.long(), _tensor(right, left).long()).to(left.dtype)
+    return torch.pow(left.long(), as_tensor(right, left).long()).to(left.dtype)
 
 
 def _hypot(left: Tensor, right: Any) -> Tensor:
-    right = _tensor(right, left)
+    right = as_tensor(right, left)
     if not left.is_floating_point():
         wide = widest_float(left.device)
         return torch.hypot(left.to(wide), right.to(wide)).to(left.dtype)
@@ -70,7 +70,7 @@ def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
     def compute(left: Tensor, right: Any) -> Tensor:
         if not isinstance(right, Tensor) and abs(right) <= _LARGEST_HALF:  # clamp refuses a bound beyond the type
             return clamp(left, right)
-        right = _tensor(right, left)
+        right = as_tensor(right, left)
         # At a tie the left operand gets the whole gradient, where torch.maximum would halve it.
         return torch.where(left_wins(left, right) | left.isnan(), left, right)
 
@@ -78,7 +78,7 @@ def _extreme(left_wins: Formula, clamp: Formula) -> Formula:
 
 
 def _test(formula: Formula) -> Formula:
-    return lambda left, right: mark_comparison(formula(left, _tensor(right, left)).to(dtype=left.dtype))
+    return lambda left, right: mark_comparison(formula(left, as_tensor(right, left)).to(dtype=left.dtype))
 
 
 class Binary(NamedTuple):
@@ -211,7 +211,7 @@ def _declare(binary: Binary) -> None:
 
     def scalar_on_left(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
         data = data.long() if data.dtype is torch.bool else data
-        return formula(_tensor(scalar_as(scalar, data.dtype), data), data)
+        return formula(as_tensor(scalar_as(scalar, data.dtype), data), data)
 
     forms: list[tuple[str, Callable[..., Tensor], Any, str, str]] = [
         (binary.same_shape, alike, same_shape, "two arrays of one shape", _ALIKE),

@@ -1,0 +1,3 @@
+"""``mx.nd.np``: ``mx.np`` as a block that is not hybridized has it, as ``F.np``."""
+
+from mxnet.numpy import *

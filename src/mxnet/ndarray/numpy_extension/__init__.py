@@ -1,0 +1,3 @@
+"""``mx.nd.npx``: ``mx.npx`` as a block that is not hybridized has it, as ``F.npx``."""
+
+from mxnet.numpy_extension import *

@@ -1,0 +1,187 @@
+"""The array class of ``mx.np``."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as onp
+
+from mxnet._core import dtypes
+from mxnet._core.devices import Context
+from mxnet._core.errors import warn
+from mxnet._core.imperative import python_operators
+from mxnet._core.imperative.array import Array, from_values, relabel
+from mxnet._core.imperative.python_operators import Method, Operation
+from mxnet._core.ops.numpy.binary import FORMULAS
+from mxnet._core.ops.tensor.arithmetic import IN_PLACE
+from mxnet._core.registry.operators import OPERATORS
+from mxnet.ndarray._methods import OperatorMethods
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.numpy import _dispatch, _functions
+from mxnet.numpy._methods import NumpyMethods, hide
+
+
+def _operation(name: str) -> Operation:
+    return Operation(OPERATORS[f"_npi_{name}"], OPERATORS[f"_npi_{name}_scalar"], FORMULAS[name])
+
+
+def _on_left(name: str) -> Method:
+    return python_operators.array_on_left(_operation(name))
+
+
+def _in_place(name: str, classic_name: str = "") -> Method:
+    """As in NumPy, the result is converted to the array's own type, unless it is of another kind."""
+    same_type = python_operators.in_place(_operation(name), IN_PLACE.get(classic_name or name))
+
+    def method(self: ndarray, other: Any) -> Any:
+        if self._t.is_floating_point() and getattr(other, "_t", self._t).dtype is self._t.dtype:
+            return same_type(
+                self, other if isinstance(other, Array) or _dispatch.is_number(other) else self._like(other)
+            )
+        result = getattr(_functions, name)(self, other)
+        if not onp.can_cast(result.dtype, self.dtype, "same_kind"):
+            raise TypeError(f"The result of {name} is {result.dtype}, which {self.dtype} cannot hold. Write x = x + y.")
+        return python_operators.write_result(self, result.astype(self.dtype, copy=False), other)
+
+    return method
+
+
+class ndarray(NumpyMethods, NDArray):
+    """An array that follows NumPy. Make one with ``mx.np.array``, ``zeros`` and the like.
+
+    It may have no axes or no elements, comparisons give booleans, and mixed types are promoted. Unlike NumPy's, its
+    default type is float32, and an index gives a view only if it selects one run of memory.
+
+    Parameters
+    ----------
+    handle
+        Another array, whose memory this one shares.
+    writable
+        Must be true.
+
+    Examples
+    --------
+    >>> x = mx.np.array([[1, 2], [3, 4]])
+    >>> x[x > 2]
+    array([3., 4.])
+    >>> float(x.sum())
+    10.0
+    """
+
+    __slots__ = ("__dict__",)
+    _is_numpy = True
+
+    @staticmethod
+    def _element_shape() -> tuple[int, ...]:
+        return ()
+
+    def _operand(self, value: Any) -> Any:
+        return _dispatch.as_array(value, self._ctx, "Arithmetic on an mx.np array")
+
+    def _like(self, values: Any) -> ndarray:
+        return from_values(ndarray, values, self._ctx, self._t.dtype)
+
+    __add__ = __radd__ = _on_left("add")
+    __mul__ = __rmul__ = _on_left("multiply")
+    __sub__, __truediv__, __mod__, __pow__ = map(_on_left, ("subtract", "true_divide", "mod", "power"))
+    __gt__, __ge__, __lt__, __le__ = map(_on_left, ("greater", "greater_equal", "less", "less_equal"))
+    __iadd__, __isub__, __imul__, __imod__ = map(_in_place, ("add", "subtract", "multiply", "mod"))
+    __itruediv__ = __idiv__ = _in_place("true_divide", "divide")
+    __iand__, __ior__, __ixor__ = map(_in_place, ("bitwise_and", "bitwise_or", "bitwise_xor"))
+    __hash__ = None  # type: ignore[assignment]
+
+    def __eq__(self, other: object) -> Any:
+        return NotImplemented if other is None or isinstance(other, str) else _functions.equal(self, other)
+
+    def __ne__(self, other: object) -> Any:
+        return NotImplemented if other is None or isinstance(other, str) else _functions.not_equal(self, other)
+
+    @property
+    def dtype(self) -> Any:
+        """The type of the elements, as a ``numpy.dtype``."""
+        return onp.dtype(dtypes.NUMPY_TYPES[self._t.dtype])
+
+    def __len__(self) -> int:
+        if not self._t.dim():
+            raise TypeError("An array without axes has no length.")
+        return len(self._t)
+
+    def _only_element(self) -> Any:
+        if self._t.numel() != 1:
+            raise TypeError(f"Only an array of one element can become a number, got shape {self.shape}.")
+        return self._t.item()
+
+    def __float__(self) -> float:
+        return float(self._only_element())
+
+    def __int__(self) -> int:
+        return int(self._only_element())
+
+    def __repr__(self) -> str:
+        return repr(self.asnumpy()).replace(", dtype=float32", "")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ndarray, (None,), self.__getstate__()
+
+    def item(self, *args: Any) -> Any:
+        """One element as a Python number: the only one, or the one at the flat position or the indices ``args``."""
+        return self._t.item() if not args and self._t.numel() == 1 else self.asnumpy().item(*args)
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        return self._t.tolist()
+
+    def astype(self, dtype: Any, copy: bool = True) -> Any:
+        """The values in the type ``dtype``. Without ``copy``, the array itself if it has that type."""
+        wanted = dtypes.to_torch("float32" if dtype is None else dtype)
+        return self if not copy and wanted is self._t.dtype else _dispatch.call("Cast", self, dtype=wanted)
+
+    def as_in_ctx(self, ctx: Context) -> Any:
+        """The array itself if it is on ``ctx``, and else a copy there."""
+        return self.as_in_context(ctx)
+
+    def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
+        if not self._t.is_floating_point() and grad_req != "null":
+            warn(f"mx.np passes no gradient through {self.dtype}, so this array's stays 0. Make the array float32.")
+        super().attach_grad(grad_req, stype)
+
+    def as_np_ndarray(self) -> Any:
+        return self
+
+    def as_nd_ndarray(self) -> NDArray:
+        return relabel(self, NDArray)
+
+
+hide(ndarray, {name for name in vars(OperatorMethods) if not name.startswith("_")})
+hide(ndarray, {"asscalar", "broadcast_like", "expand_dims", "split_v2", "tostype"})
+_dispatch.serve_arrays(ndarray)
+
+
+def array(object: Any, dtype: Any = None, ctx: Context | None = None) -> ndarray:
+    """A new array with a copy of the values.
+
+    Parameters
+    ----------
+    object
+        An array of ``mx.np`` or of NumPy, nested lists, or a number.
+    dtype
+        The type of the elements. None keeps that of an array, and is float32 for anything else.
+    ctx
+        The context of the result. None is the current one.
+
+    Examples
+    --------
+    >>> mx.np.array([1, 2])
+    array([1., 2.])
+    """
+    if isinstance(object, ndarray):
+        copy = object.copyto(ctx or Context.default_ctx)
+        return copy if dtype is None else copy.astype(dtype, copy=False)
+    if isinstance(object, NDArray):
+        raise ValueError("mx.np.array() got a classic NDArray. Convert it with as_np_ndarray(), which copies nothing.")
+    if dtype is None:
+        dtype = _dispatch.nearest_type(object.dtype) if isinstance(object, onp.ndarray) else "float32"
+    try:
+        return from_values(ndarray, object, ctx, dtype)
+    except ValueError as error:
+        raise TypeError(f"Cannot make an array of numbers from this {type(object).__name__}: {error}") from None

@@ -1,0 +1,114 @@
+"""The methods that ``mx.np.ndarray`` and its symbol have in common. Each hands its work to a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from mxnet.numpy import _functions
+from mxnet.numpy._dispatch import Tensor
+
+_SAME_NAME = [
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "argsort",
+    "broadcast_to",
+    "clip",
+    "cumsum",
+    "diagonal",
+    "dot",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "ravel",
+    "repeat",
+    "round",
+    "squeeze",
+    "std",
+    "sum",
+    "swapaxes",
+    "take",
+    "trace",
+    "var",
+]
+_OPERATORS = {
+    "add": "add", "sub": "subtract", "mul": "multiply", "truediv": "true_divide", "div": "true_divide", "mod": "mod",
+    "pow": "power", "and": "bitwise_and", "or": "bitwise_or", "xor": "bitwise_xor", "matmul": "matmul",
+}  # fmt: skip
+_WITHOUT_MIRROR = {
+    "eq": "equal", "ne": "not_equal", "gt": "greater", "ge": "greater_equal", "lt": "less", "le": "less_equal",
+    "neg": "negative", "abs": "absolute", "invert": "invert",
+}  # fmt: skip
+
+
+class NumpyMethods:
+    __slots__ = ()
+
+    @property
+    def T(self) -> Tensor:
+        """A copy with the axes reversed."""
+        return _functions.transpose(self)
+
+    def reshape(self, *shape: Any, order: str = "C") -> Tensor:
+        """A copy with the sizes ``shape``, given one by one or as a tuple. ``order`` is as in ``mx.np.reshape``."""
+        if not shape:
+            raise TypeError("reshape() needs a shape.")
+        return _functions.reshape(self, shape[0] if len(shape) == 1 else shape, order)
+
+    def transpose(self, *axes: Any) -> Tensor:
+        """A copy with its axes in the order ``axes``, given one by one or as a tuple. None reverses them."""
+        return _functions.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def flatten(self, order: str = "C") -> Tensor:
+        """A copy with one axis. ``order`` is as in ``mx.np.reshape``."""
+        return _functions.reshape(self, -1, order)
+
+    def __floordiv__(self, other: Any) -> Tensor:
+        return _functions.floor_divide(self, other)
+
+    def __rfloordiv__(self, other: Any) -> Tensor:
+        return _functions.floor_divide(other, self)
+
+    def __pos__(self) -> Tensor:
+        return self
+
+
+def _method(name: str) -> Callable[..., Any]:
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        return getattr(_functions, name)(self, *args, **kwargs)
+
+    method.__name__ = name
+    method.__doc__ = f"``mx.np.{name}`` of this array, with ``args`` and keywords as its further arguments."
+    return method
+
+
+def _mirrored(name: str) -> Callable[..., Any]:
+    return lambda self, other: getattr(_functions, name)(other, self)
+
+
+for _name in _SAME_NAME:
+    setattr(NumpyMethods, _name, _method(_name))
+for _stem, _name in (_OPERATORS | _WITHOUT_MIRROR).items():
+    setattr(NumpyMethods, f"__{_stem}__", _method(_name))
+for _stem, _name in _OPERATORS.items():
+    setattr(NumpyMethods, f"__r{_stem}__", _mirrored(_name))
+
+
+class _Absent:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> NoReturn:
+        raise AttributeError(
+            f"mx.np arrays have no attribute {self._name!r}. Use the function in mx.np or mx.npx, or convert the array "
+            "with as_nd_ndarray()."
+        )
+
+
+def hide(cls: type, names: set[str]) -> None:
+    """Take away those of the classic class's methods that ``cls`` does not replace."""
+    for name in names - vars(NumpyMethods).keys() - vars(cls).keys():
+        setattr(cls, name, _Absent(name))

@@ -1,0 +1,3 @@
+"""Rounding, clipping, differences and polynomials."""
+
+__all__: list[str] = []

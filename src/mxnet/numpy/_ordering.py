@@ -1,0 +1,3 @@
+"""Sorting, searching and counting."""
+
+__all__: list[str] = []

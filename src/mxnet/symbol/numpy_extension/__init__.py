@@ -1,0 +1,1 @@
+"""``mx.sym.npx``: the operators of ``mx.npx``, for symbols. A traced block has it as ``F.npx``."""
