@@ -1,1 +1,3 @@
 """``mx.sym.npx``: the operators of ``mx.npx``, for symbols. A traced block has it as ``F.npx``."""
+
+from mxnet.symbol.numpy_extension import random

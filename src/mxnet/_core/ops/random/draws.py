@@ -12,12 +12,10 @@ from torch import Tensor
 
 from mxnet._core import dtypes, rng
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.ops.random import samplers
 from mxnet._core.registry.attributes import Attrs, DType, Ints
 from mxnet._core.registry.operators import numbered, op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, Types, float_type, require, same_shape, show
-
-# A sampler fills its first argument. Its parameters are numbers, or tensors that broadcast to that argument.
-Sampler = Callable[..., Tensor]
 
 _RESULT = """
 shape : tuple of int
@@ -39,63 +37,14 @@ data : NDArray or Symbol
 """
 
 
-def _uniform(out: Tensor, source: torch.Generator, low: Any, high: Any) -> Tensor:
-    return out.uniform_(generator=source).mul_(high - low).add_(low)
+def _draw_like(sampler: samplers.Sampler, data: Tensor, *parameters: float) -> Tensor:
+    return samplers.draw(sampler, tuple(data.shape), data.dtype, data.device, *parameters)
 
 
-def _normal(out: Tensor, source: torch.Generator, mean: Any, deviation: Any) -> Tensor:
-    return out.normal_(generator=source).mul_(deviation).add_(mean)
-
-
-def _exponential(out: Tensor, source: torch.Generator, rate: Any) -> Tensor:
-    return out.exponential_(generator=source).div_(rate)
-
-
-def _numpy_generator(source: torch.Generator) -> np.random.Generator:
-    return np.random.default_rng(int(torch.randint(2**62, (), generator=source, device=source.device)))
-
-
-def _gamma(out: Tensor, source: torch.Generator, alpha: Any, scale: Any) -> Tensor:
-    # PyTorch has no public gamma sampler that takes a generator.
-    alphas = torch.as_tensor(alpha).cpu().numpy()
-    require(not (alphas < 0).any(), "the shape parameter of a gamma distribution must not be negative.")
-    draws = _numpy_generator(source).standard_gamma(alphas, size=out.shape)
-    return out.copy_(torch.as_tensor(draws)).clamp_(min=torch.finfo(out.dtype).tiny).mul_(scale)
-
-
-def _poisson(out: Tensor, source: torch.Generator, rate: Any) -> Tensor:
-    rates = out.copy_(torch.as_tensor(rate, dtype=out.dtype))
-    require(((rates >= 0) & (rates < 2.0**62)).all(), "the parameters must give a mean count between 0 and 2**62.")
-    return torch.poisson(rates, generator=source)
-
-
-def _negative_binomial(out: Tensor, source: torch.Generator, k: Any, p: Any) -> Tensor:
-    return _poisson(out, source, _gamma(out, source, k, (1 - p) / p))
-
-
-def _generalized_negative_binomial(out: Tensor, source: torch.Generator, mu: Any, alpha: Any) -> Tensor:
-    # Without dispersion it is Poisson's distribution.
-    alpha = torch.as_tensor(alpha, dtype=out.dtype, device=out.device)
-    plain = alpha == 0
-    factor = _gamma(out, source, 1 / (alpha + plain), alpha).masked_fill_(plain, 1)
-    return _poisson(out, source, factor * mu)
-
-
-def _draw(sampler: Sampler, shape: Ints | None, dtype: DType | None, device: torch.device, *parameters: Any) -> Tensor:
-    source, dtype = rng.generator(device), dtype or torch.float32
-    out = torch.empty((1,) if shape is None else shape, dtype=dtypes.accumulator(dtype), device=source.device)
-    parameters = tuple(each.detach().to(out) if isinstance(each, Tensor) else each for each in parameters)
-    return sampler(out, source, *parameters).to(device, dtype)
-
-
-def _draw_like(sampler: Sampler, data: Tensor, *parameters: float) -> Tensor:
-    return _draw(sampler, tuple(data.shape), data.dtype, data.device, *parameters)
-
-
-def _draw_for_each(sampler: Sampler, shape: Ints, dtype: DType | None, *parameters: Tensor) -> Tensor:
+def _draw_for_each(sampler: samplers.Sampler, shape: Ints, dtype: DType | None, *parameters: Tensor) -> Tensor:
     first = parameters[0]
     columns = [each.reshape(*first.shape, *[1] * len(shape)) if shape else each for each in parameters]
-    return _draw(sampler, (*first.shape, *shape), dtype, first.device, *columns)
+    return samplers.draw(sampler, (*first.shape, *shape), dtype, first.device, *columns)
 
 
 # What the parameters of each distribution must satisfy, when they are numbers.
@@ -172,7 +121,7 @@ def random_uniform(
         The upper end of the interval.
     {result}
     """
-    return _draw(_uniform, shape, dtype, device, low, high)
+    return samplers.draw(samplers.uniform, shape, dtype, device, low, high)
 
 
 @_like("uniform")
@@ -193,7 +142,7 @@ def uniform_like(data: Tensor, *, low: float = 0, high: float = 1) -> Tensor:
     >>> mx.nd.random.uniform_like(mx.nd.zeros((2, 3)), low=-1, high=1).shape
     (2, 3)
     """
-    return _draw_like(_uniform, data, low, high)
+    return _draw_like(samplers.uniform, data, low, high)
 
 
 @_from_arrays("uniform")
@@ -209,7 +158,7 @@ def sample_uniform(low: Tensor, high: Tensor, *, shape: Ints = (), dtype: DType 
         The upper end of the interval.
     {blocks}
     """
-    return _draw_for_each(_uniform, shape, dtype, low, high)
+    return _draw_for_each(samplers.uniform, shape, dtype, low, high)
 
 
 @_from_numbers("normal", "normal")
@@ -227,7 +176,7 @@ def random_normal(
         The standard deviation, above 0.
     {result}
     """
-    return _draw(_normal, shape, dtype, device, loc, scale)
+    return samplers.draw(samplers.normal, shape, dtype, device, loc, scale)
 
 
 @_like("normal")
@@ -243,7 +192,7 @@ def normal_like(data: Tensor, *, loc: float = 0, scale: float = 1) -> Tensor:
     scale : float
         The standard deviation, above 0.
     """
-    return _draw_like(_normal, data, loc, scale)
+    return _draw_like(samplers.normal, data, loc, scale)
 
 
 @_from_arrays("normal")
@@ -259,7 +208,7 @@ def sample_normal(mu: Tensor, sigma: Tensor, *, shape: Ints = (), dtype: DType |
         The standard deviations, in the shape of ``mu``.
     {blocks}
     """
-    return _draw_for_each(_normal, shape, dtype, mu, sigma)
+    return _draw_for_each(samplers.normal, shape, dtype, mu, sigma)
 
 
 @_from_numbers("gamma")
@@ -275,7 +224,7 @@ def random_gamma(
         The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
     {result}
     """
-    return _draw(_gamma, shape, dtype, device, alpha, beta)
+    return samplers.draw(samplers.gamma, shape, dtype, device, alpha, beta)
 
 
 @_like("gamma")
@@ -289,7 +238,7 @@ def gamma_like(data: Tensor, *, alpha: float = 1, beta: float = 1) -> Tensor:
     alpha, beta : float
         The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
     """
-    return _draw_like(_gamma, data, alpha, beta)
+    return _draw_like(samplers.gamma, data, alpha, beta)
 
 
 @_from_arrays("gamma")
@@ -303,7 +252,7 @@ def sample_gamma(alpha: Tensor, beta: Tensor, *, shape: Ints = (), dtype: DType 
         The shape parameter and the scale, both above 0. The mean is ``alpha * beta``.
     {blocks}
     """
-    return _draw_for_each(_gamma, shape, dtype, alpha, beta)
+    return _draw_for_each(samplers.gamma, shape, dtype, alpha, beta)
 
 
 @_from_numbers("exponential")
@@ -319,7 +268,7 @@ def random_exponential(
         The rate, above 0. The mean is ``1 / lam``.
     {result}
     """
-    return _draw(_exponential, shape, dtype, device, lam)
+    return samplers.draw(samplers.exponential, shape, dtype, device, lam)
 
 
 @_like("exponential")
@@ -333,7 +282,7 @@ def exponential_like(data: Tensor, *, lam: float = 1) -> Tensor:
     lam : float
         The rate, above 0. The mean is ``1 / lam``.
     """
-    return _draw_like(_exponential, data, lam)
+    return _draw_like(samplers.exponential, data, lam)
 
 
 @_from_arrays("exponential")
@@ -347,7 +296,7 @@ def sample_exponential(lam: Tensor, *, shape: Ints = (), dtype: DType | None = N
         The rate, above 0. The mean is ``1 / lam``.
     {blocks}
     """
-    return _draw_for_each(_exponential, shape, dtype, lam)
+    return _draw_for_each(samplers.exponential, shape, dtype, lam)
 
 
 @_from_numbers("poisson")
@@ -363,7 +312,7 @@ def random_poisson(
         The mean count, at least 0.
     {result}
     """
-    return _draw(_poisson, shape, dtype, device, lam)
+    return samplers.draw(samplers.poisson, shape, dtype, device, lam)
 
 
 @_like("poisson")
@@ -377,7 +326,7 @@ def poisson_like(data: Tensor, *, lam: float = 1) -> Tensor:
     lam : float
         The mean count, at least 0.
     """
-    return _draw_like(_poisson, data, lam)
+    return _draw_like(samplers.poisson, data, lam)
 
 
 @_from_arrays("poisson")
@@ -391,7 +340,7 @@ def sample_poisson(lam: Tensor, *, shape: Ints = (), dtype: DType | None = None)
         The mean count, at least 0.
     {blocks}
     """
-    return _draw_for_each(_poisson, shape, dtype, lam)
+    return _draw_for_each(samplers.poisson, shape, dtype, lam)
 
 
 @_from_numbers("negative_binomial")
@@ -409,7 +358,7 @@ def random_negative_binomial(
         The probability of a success, above 0 and at most 1.
     {result}
     """
-    return _draw(_negative_binomial, shape, dtype, device, k, p)
+    return samplers.draw(samplers.negative_binomial, shape, dtype, device, k, p)
 
 
 @_like("negative_binomial")
@@ -425,7 +374,7 @@ def negative_binomial_like(data: Tensor, *, k: int = 1, p: float = 1) -> Tensor:
     p : float
         The probability of a success, above 0 and at most 1.
     """
-    return _draw_like(_negative_binomial, data, k, p)
+    return _draw_like(samplers.negative_binomial, data, k, p)
 
 
 @_from_arrays("negative_binomial")
@@ -441,7 +390,7 @@ def sample_negative_binomial(k: Tensor, p: Tensor, *, shape: Ints = (), dtype: D
         The probability of a success, above 0 and at most 1.
     {blocks}
     """
-    return _draw_for_each(_negative_binomial, shape, dtype, k, p)
+    return _draw_for_each(samplers.negative_binomial, shape, dtype, k, p)
 
 
 @_from_numbers("generalized_negative_binomial")
@@ -459,7 +408,7 @@ def random_generalized_negative_binomial(
         The dispersion, at least 0. With 0 the counts are Poisson's.
     {result}
     """
-    return _draw(_generalized_negative_binomial, shape, dtype, device, mu, alpha)
+    return samplers.draw(samplers.generalized_negative_binomial, shape, dtype, device, mu, alpha)
 
 
 @_like("generalized_negative_binomial")
@@ -475,7 +424,7 @@ def generalized_negative_binomial_like(data: Tensor, *, mu: float = 1, alpha: fl
     alpha : float
         The dispersion, at least 0. With 0 the counts are Poisson's.
     """
-    return _draw_like(_generalized_negative_binomial, data, mu, alpha)
+    return _draw_like(samplers.generalized_negative_binomial, data, mu, alpha)
 
 
 @_from_arrays("generalized_negative_binomial")
@@ -493,7 +442,7 @@ def sample_generalized_negative_binomial(
         The dispersion, at least 0. With 0 the counts are Poisson's.
     {blocks}
     """
-    return _draw_for_each(_generalized_negative_binomial, shape, dtype, mu, alpha)
+    return _draw_for_each(samplers.generalized_negative_binomial, shape, dtype, mu, alpha)
 
 
 def _randint_type(types: Types, attrs: Attrs) -> None:
@@ -621,7 +570,7 @@ def _zipfian_type(types: Types, attrs: Attrs) -> None:
 @op("_sample_unique_zipfian", shape=_zipfian_shape, dtype=_zipfian_type, outputs=numbered(2), random=True)
 def sample_unique_zipfian(*, range_max: int, shape: Ints, device: torch.device) -> list[Tensor]:
     """Rows of distinct log-uniform classes from ``[0, range_max)``, and how many draws each row took."""
-    source, count = _numpy_generator(rng.generator(device)), shape[1]
+    source, count = samplers.numpy_generator(rng.generator(device)), shape[1]
     classes, trials = np.empty(shape, np.int64), np.empty(shape[0], np.int64)
     for row in range(shape[0]):
         draws = firsts = np.empty(0, np.int64)

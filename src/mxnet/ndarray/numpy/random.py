@@ -1,0 +1,3 @@
+"""``mx.nd.np.random``: ``mx.np.random`` as a block that is not hybridized has it."""
+
+from mxnet.numpy.random import *  # noqa: F403
