@@ -15,6 +15,9 @@ from mxnet._core.modes import thread
 from mxnet._core.ops.custom import REGISTERED
 from mxnet._core.registry.operators import OPERATORS
 
+# MXNet writes these operators of mx.np as Python ones, under an op_type of its own.
+_WRITTEN_AS_CUSTOM = {"_npi_resize": "resize_fallback", "_npi_unravel_index": "unravel_index_fallback"}
+
 
 def to_json(outputs: Sequence[Value]) -> str:
     return symbol_json.dumps(_stored(outputs))
@@ -25,9 +28,9 @@ def _stored(outputs: Sequence[Value]) -> StoredGraph:
     positions = {node: position for position, node in enumerate(nodes)}
     stored = [
         StoredNode(
-            node.op_name,
+            "Custom" if node.op_name in _WRITTEN_AS_CUSTOM else node.op_name,
             node.name,
-            node.text,
+            node.text | ({"op_type": _WRITTEN_AS_CUSTOM[node.op_name]} if node.op_name in _WRITTEN_AS_CUSTOM else {}),
             [(positions[value.node], value.slot) for value in node.inputs],
             len(node.output_names),
             tuple(node.states),
@@ -70,6 +73,10 @@ def _built(graph: StoredGraph, source: str) -> list[Value]:
 
 def _node(stored: StoredNode, inputs: list[Value], version: int, source: str) -> Node:
     for_inputs = upgrades.upgrade(stored, version)
+    for name, op_type in _WRITTEN_AS_CUSTOM.items():
+        if stored.op == "Custom" and stored.attrs.get("op_type") == op_type:
+            stored.op = name
+            del stored.attrs["op_type"]
     op = OPERATORS.get(stored.op)
     name, attrs = stored.op, None
     if name == "Custom" and stored.attrs.get("op_type") not in REGISTERED:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import OPERATORS, op
-from mxnet._core.registry.rules import TypeRule, Types
+from mxnet._core.registry.rules import Shape, ShapeRule, Shapes, TypeRule, Types
 
 np_op = functools.partial(op, family="numpy")
 
@@ -39,6 +39,18 @@ def as_type(tensor: Tensor, dtype: torch.dtype) -> Tensor:
 def in_one_type(*tensors: Tensor) -> list[Tensor]:
     dtype = promoted(*(each.dtype for each in tensors))
     return [as_type(each, dtype) for each in tensors]
+
+
+def result_shape(rule: Callable[..., Shape | list[Shape] | None]) -> ShapeRule:
+    """A one-way rule that needs only the inputs' ranks: ``rule(attrs, *input_shapes)`` may meet unknown sizes."""
+
+    def apply(shapes: Shapes, attrs: Attrs) -> None:
+        if None not in shapes.inputs:
+            result = rule(attrs, *shapes.inputs)
+            for index, shape in enumerate(result if isinstance(result, list) else [result]):
+                shapes.output(index, shape)
+
+    return apply
 
 
 def result_type(rule: Callable[..., torch.dtype | list[torch.dtype]]) -> TypeRule:

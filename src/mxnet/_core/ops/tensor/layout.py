@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core.dtypes import fill_value
+from mxnet._core.modes import thread
 from mxnet._core.registry.attributes import Attrs, Ints, Scalar
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, axis_index, forward, require, show, type_of
@@ -102,7 +103,8 @@ def reverse(data: Tensor, *, axis: Ints) -> Tensor:
 
 
 def _tile_shape(attrs: Attrs, data: Shape) -> Shape:
-    require(min(attrs.reps, default=1) > 0, f"reps must be positive, got {attrs.reps}.")
+    least = 0 if thread.modes.numpy_shapes else 1
+    require(min(attrs.reps, default=1) >= least, f"reps must be positive, got {attrs.reps}.")
     rank = max(len(data), len(attrs.reps))
     sizes, counts = ((1,) * (rank - len(each)) + each for each in (data, attrs.reps))
     return tuple(size * count for size, count in zip(sizes, counts, strict=True))
