@@ -18,6 +18,7 @@ from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
 LAST_PLAIN_TYPE = 2  # the device types after cpu and gpu are special kinds of CPU memory
+STAND_IN_GPUS = 16  # as many as the largest machines had; finite, since scripts try mx.gpu(i) until one fails
 cpu_caches: list[Callable[[], None]] = []  # each frees memory that is held for reuse
 
 
@@ -127,8 +128,13 @@ def use_accelerator(device_type: str, count: int) -> Iterator[None]:
 
 
 def num_gpus() -> int:
-    """How many ``mx.gpu(i)`` can be used."""
+    """How many GPUs there are. A CPU that stands in for them counts as one."""
     return 1 if settings.current.gpu_as == "cpu" else accelerator()[1]
+
+
+def usable_gpus() -> int:
+    """How many ``mx.gpu(i)`` can be computed on."""
+    return STAND_IN_GPUS if settings.current.gpu_as == "cpu" else accelerator()[1]
 
 
 def gpu_names() -> list[str]:
@@ -210,7 +216,7 @@ def parse_context(value: Any) -> Context | None:
 
 
 def _gpu_device(ctx: Context) -> torch.device:
-    count = num_gpus()
+    count = usable_gpus()
     if count == 0:
         raise MXNetError(
             f"Cannot compute on {ctx}: PyTorch {torch.__version__} finds no GPU. To run this program on the CPU "

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._core import devices, dtypes
+from mxnet._core import devices, dtypes, numpy_scalars
 from mxnet._core.devices import Context
 from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
 from mxnet._core.imperative import array as _array
@@ -25,6 +25,8 @@ from mxnet.ndarray._methods import OperatorMethods
 from mxnet.ndarray._operators import array_on_left, array_on_right, in_place
 from mxnet.ndarray.register import array_function
 from mxnet.ndarray.serialization import from_bytes, to_bytes
+
+numpy_scalars.extend_conversions(np)
 
 py_slice = builtins.slice
 _STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
@@ -212,7 +214,7 @@ class NDArray(_array.Array, OperatorMethods):
 
     def asnumpy(self) -> np.ndarray:
         """A copy of the values, as a NumPy array of the same shape and type."""
-        return _array.tensor_to_numpy(self._t.to(devices.CPU, copy=True))
+        return numpy_scalars.mark(_array.tensor_to_numpy(self._t.to(devices.CPU, copy=True)))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:

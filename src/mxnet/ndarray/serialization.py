@@ -34,6 +34,6 @@ def _from_entry(cls: type[A], entry: params.Entry) -> A:
     values = entry.data.to_dense() if isinstance(entry.data, params.Sparse) else entry.data
     dtype = dtypes.to_torch(values.dtype)
     # As in MXNet, an array returns to its GPU where there is one, and all others go to cpu(0).
-    on_gpu = entry.device_type == "gpu" and 0 <= entry.device_id < devices.num_gpus()
+    on_gpu = entry.device_type == "gpu" and 0 <= entry.device_id < devices.usable_gpus()
     ctx, device = devices.place(devices.Context("gpu", entry.device_id) if on_gpu else devices.Context("cpu"))
     return cls._wrap(tensor_from_numpy(values).to(device, dtype), ctx)

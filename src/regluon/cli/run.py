@@ -1,4 +1,4 @@
-"""``regluon run``: ``python script.py``, with settings and with the names that old scripts expect."""
+"""``regluon run``: ``python script.py``, with settings and with the Python and NumPy that old scripts expect."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def run(
         int | None, typer.Option(min=1, help="Run this many copies, which train together through 'dist_sync'.")
     ] = None,
 ) -> None:
-    """Run a script as python does, with the given settings and NumPy's removed names (np.float, np.int, ...)."""
+    """Run a script as python does, with the given settings and what Python and NumPy have removed since MXNet."""
     # A fresh interpreter is exactly like `python script.py`, and has imported nothing that the script may configure.
     command = [sys.executable, *(["-m"] if module else []), script, *(arguments or [])]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_STARTUP), os.environ.get("PYTHONPATH")]))
