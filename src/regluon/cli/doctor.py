@@ -22,7 +22,7 @@ def doctor() -> None:
     _show("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()} ({sys.executable})")
     _show("PyTorch", _version("torch"))
     _show("NumPy", _version("numpy"))
-    problem = _clash() or _misplaced_package()
+    problem = clash() or _misplaced_package()
     if problem is None:
         try:
             for label, text in _engine_facts():
@@ -73,7 +73,7 @@ def _as_text(value: object) -> str:
     return (",".join(sorted(value)) or "(none)") if isinstance(value, frozenset) else str(value)
 
 
-def _clash() -> str | None:
+def clash() -> str | None:
     """pip lets two distributions own the same files, and each install overwrites the other's."""
     rivals = {
         found.name: found.version
