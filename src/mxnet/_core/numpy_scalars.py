@@ -13,6 +13,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 _IMMUTABLE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_HEAP = 1 << 9  # Py_TPFLAGS_HEAPTYPE
 _FIELDS_BEFORE_FLAGS = 19  # of PyTypeObject, after the object's header; each is as wide as a pointer
 _REMEDY = "Up to NumPy 2.3, an array of one element converted to a number. Use `regluon run`, or call .item() on it."
 
@@ -20,7 +21,8 @@ _REMEDY = "Up to NumPy 2.3, an array of one element converted to a number. Use `
 def set_class_attribute(cls: type, name: str, value: object) -> None:
     """``setattr``, for a class written in C too. Does nothing where classes are laid out otherwise."""
     if not cls.__flags__ & _IMMUTABLE:
-        setattr(cls, name, value)
+        if cls.__flags__ & _HEAP:  # otherwise this is Python 3.9, in a child process, where nothing lifts the ban
+            setattr(cls, name, value)
     elif sys.implementation.name == "cpython":
         import ctypes
 
