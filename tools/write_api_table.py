@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import dis
 import functools
 import importlib
-import inspect
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
 
 from mxnet._core.formats.atomic import atomic_write  # noqa: E402
-from mxnet._unbuilt import is_placeholder  # noqa: E402
+from mxnet._unbuilt import is_placeholder, only_refuses  # noqa: E402
 from tests.oracle.public_names import recorded  # noqa: E402
 
 PAGE = ROOT / "docs" / "compatibility.md"
@@ -31,19 +29,12 @@ def find(module: str, name: str) -> Any:
         return None
 
 
-def _only_refuses(value: Any) -> bool:
-    function = value.__init__ if inspect.isclass(value) else value.fget if isinstance(value, property) else value
-    if not inspect.isfunction(function) or "NotBuiltError" not in function.__code__.co_names:
-        return False
-    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(function))
-
-
 def state(module: str, name: str) -> str:
     if (value := find(module, name)) is None:
         owner, _, member = name.rpartition(".")
         if member not in getattr(find(module, owner), "__annotations__", ()):  # instances have it
             raise LookupError(f"MXNet has {module}.{name}. Build it, or declare it with mxnet._unbuilt.declare.")
-    if is_placeholder(value) or _only_refuses(value):
+    if is_placeholder(value) or only_refuses(value):
         return NOT_BUILT
     return DENSE_ONLY if module.endswith(".sparse") else BUILT
 

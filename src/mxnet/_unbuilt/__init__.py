@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dis
+import inspect
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -48,3 +50,11 @@ def refusal(owner: str, name: str) -> Callable[..., NoReturn]:
 
 def is_placeholder(value: object) -> bool:
     return getattr(value, "__doc__", None) == _DOC
+
+
+def only_refuses(value: Any) -> bool:
+    """Whether a function, a property or a class's constructor has no way to end but by raising NotBuiltError."""
+    function = value.__init__ if inspect.isclass(value) else value.fget if isinstance(value, property) else value
+    if not inspect.isfunction(function) or "NotBuiltError" not in function.__code__.co_names:
+        return False
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(function))
