@@ -21,6 +21,9 @@ def compare(
     input_file: running.InputFile = None,
     steps: running.Steps = None,
     forward_only: running.ForwardOnly = False,
+    backward: Annotated[
+        bool, typer.Option("--backward", help="Compare gradients and updates even if both sides predict.")
+    ] = False,
     json_file: Annotated[str | None, typer.Option("--json", metavar="FILE", help="Save the report as JSON.")] = None,
     html_file: Annotated[str | None, typer.Option("--html", metavar="FILE", help="Save it as a page.")] = None,
 ) -> None:
@@ -35,7 +38,9 @@ def compare(
         from regluon.comparison.engine import run_comparison
         from regluon.comparison.report import Report
 
-        result = run_comparison(model, inputs, a, b, steps=steps, forward_only=forward_only, progress=progress)
+        result = run_comparison(
+            model, inputs, a, b, steps=steps, forward_only=forward_only, backward=backward, progress=progress
+        )
     report = Report(**vars(result))
     running.say(terminal.render(report, Console()))
     if json_file is not None:

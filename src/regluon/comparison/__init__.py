@@ -2,7 +2,8 @@
 
 ``engine`` has the two entry points. Both raise ``results.ComparisonError`` for whatever goes wrong::
 
-    run_comparison(model, inputs, a, b, *, steps=None, loss=None, forward_only=False, progress=None) -> Result
+    run_comparison(model, inputs, a, b, *, steps=None, loss=None, forward_only=False, backward=False,
+                   progress=None) -> Result
     record_side(model, inputs, side, path, *, steps=None, forward_only=False, progress=None) -> None
 
 ``model`` is a MODEL text or a block, and ``a``, ``b`` and ``side`` are SIDE texts. ``inputs`` is an array, a sequence

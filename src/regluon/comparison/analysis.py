@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regluon.comparison import causes, tolerance
+from regluon.comparison.fixed_gamma import find_fixed_gammas, is_kept_or_reset
 from regluon.comparison.judging import Finding, Judge, Unjudged
 from regluon.comparison.recorder import UNTRACKED, Json, Start, batch_size
 from regluon.comparison.regions import Pairing, Port, Region, State, Step
@@ -34,8 +35,10 @@ class _Item(NamedTuple):
 class Analysis:
     """Keeps only numbers from a step, so its memory does not follow the number of steps."""
 
-    def __init__(self, sides: Sequence[Json], start: Start, arbiter: Arbiter) -> None:
+    def __init__(self, sides: Sequence[Json], start: Start, arbiter: Arbiter, backward: bool) -> None:
         self.sides, self.arbiter = sides, arbiter
+        self.backward = backward  # whether gradients and updates are judged; a recording may hold them all the same
+        self.fixed_gammas: set[str] = set()
         self.labels = [side["label"] for side in sides]
         self.modes_differ = sides[0]["training"] != sides[1]["training"]
         self.rate = start.plan["rate"] / batch_size(start.inputs)
@@ -52,23 +55,30 @@ class Analysis:
     def add_step(self, steps: Sequence[Step], earlier: Sequence[Step]) -> None:
         self.steps, self.number = steps, steps[0].number
         self.pairing = pairing = Pairing(*steps)
-        self.judge = Judge(steps, earlier, [side["dtype"] for side in self.sides], self.arbiter)
+        self.judge = Judge(steps, earlier, [side["dtype"] for side in self.sides], self.arbiter, self.fixed_gammas)
         self.unpaired.update(dict.fromkeys(pairing.unpaired()))
         self.kinds.update({call["layer"]: call["kind"] for step in steps for call in step.calls.values()})
         self.has_fused |= any("outputs" not in call for step in steps for call in step.calls.values())
         items = list(self._missing_outputs())
         unread = set(steps[0].parameters).difference(*(region.params for region in pairing.regions))
         for group in pairing.groups:
+            self.fixed_gammas |= find_fixed_gammas(self.judge, group)
             found = [*self._port_items(group), *self._parameter_items(group)]
+            found = [item for item in found if self.backward or item.finding.phase == "forward"]
             self.judge.judge_group(group, [item.finding for item in found])
             self._recognise(group, found)
             items += found
-        for position, name in enumerate(steps[0].parameters):
+        for position, name in enumerate(steps[0].parameters if self.backward else ()):
+            if self._is_fixed(name, "update"):
+                continue
             if any(step.changed(name, "update") or name in step.with_gradient - unread for step in steps):
                 items.append(self._parameter_item(self.judge.judge_update(name, self.rate), position))
         items.sort(key=lambda item: (_PHASES.index(item.finding.phase), item.time))
         self._add_rows(items)
         self._follow_statistics()
+
+    def _is_fixed(self, name: str, phase: Phase) -> bool:
+        return name in self.fixed_gammas and is_kept_or_reset(self.steps, name, phase)
 
     def _missing_outputs(self) -> Iterator[_Item]:
         roots = [step.calls[""] for step in self.steps]
@@ -100,7 +110,7 @@ class Analysis:
             later = [calls[each["id"]]["enter"] for each in region.inner] + [calls[region.call["id"]]["exit"]]
             leaves = min((time for time in later if time >= call["exit"]), default=call["exit"])
             for phase, time in zip(_PHASES, (leaves + 0.5, 0.6 - call["enter"]), strict=False):
-                if any(step.changed(name, phase) for step in self.steps):
+                if any(step.changed(name, phase) for step in self.steps) and not self._is_fixed(name, phase):
                     yield self._parameter_item(Finding(State(name, phase), phase), time)
             if any(name in step.with_gradient for step in self.steps):
                 yield self._parameter_item(Finding(State(name, "grads"), "backward"), 0.5 - call["enter"], ".grad")
@@ -203,6 +213,10 @@ class Analysis:
         if first and self.modes_differ and first.phase == "forward" and self._depends_on_mode(first):
             side = 0 if self.sides[0]["training"] else 1
             self._note(causes.train_against_predict(first.layer, first.step, self.labels[side], self.labels[1 - side]))
+        if first and first.tensor == "input_grad" and "Pool" in first.kind and "Avg" not in first.kind:
+            for ran, error in zip(self.sides, (first.error_a, first.error_b), strict=True):
+                if "regluon" not in ran["versions"] and not ran["training"] and (error or 0) > first.allowance:
+                    self._note(causes.pooling_gradient_in_predict(first.layer, first.step, ran["label"]))
         if self._means and (layers := self.arbiter.single_value_layers()):
             self._note(causes.one_value_per_channel(layers[0]))
             if self._first_not_finite in {(layer, "running_var") for layer in layers}:

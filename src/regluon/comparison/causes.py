@@ -87,6 +87,17 @@ def train_against_predict(layer: str, step: int, training: str, predicting: str)
     )
 
 
+def pooling_gradient_in_predict(layer: str, step: int, side: str) -> Cause:
+    return Cause(
+        "pooling-gradient-in-predict",
+        layer,
+        step,
+        f"The side '{side}' is a real MXNet, whose max pooling gives a wrong gradient after a forward pass in predict "
+        f"mode, as it does in {_named(layer)}.",
+        "Compare gradients in training mode. What the model predicts is not affected.",
+    )
+
+
 def not_finite(layer: str, step: int, tensor: str, phase: str, where: str) -> Cause:
     return Cause(
         "not-finite",

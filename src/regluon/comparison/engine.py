@@ -87,6 +87,13 @@ def _recorded_start(recorded: Sequence[RecordedSource], inputs: Any, steps: int 
     return start._replace(plan={**start.plan, "steps": steps or available})
 
 
+def _runs_backward(training: bool, has_loss: bool, forward_only: bool, backward: bool) -> bool:
+    """Sides that only predict are judged on their predictions, unless the caller asks for gradients."""
+    if forward_only and backward:
+        raise ComparisonError("--forward-only and --backward contradict each other. Give one of them.")
+    return not forward_only and (training or has_loss or backward)
+
+
 def _start_side(model: Model, side: Side, start: Start, loss: Any, folder: Path, exits: ExitStack) -> Source:
     folder.mkdir()
     if side.python is None:
@@ -109,6 +116,7 @@ def run_comparison(
     steps: int | None = None,
     loss: Callable[[Any], Any] | None = None,
     forward_only: bool = False,
+    backward: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Compare two sides. ``loss`` takes what the model returns, and gives the array to minimise."""
@@ -120,11 +128,16 @@ def run_comparison(
                 "A loss needs backward passes that run in this process. Leave it out, or put it in the model."
             )
         recorded = {at: RecordedSource(side, exits) for at, side in enumerate(sides) if side.recording}
+        modes = (recorded[at].description if at in recorded else side.words for at, side in enumerate(sides))
+        training = any(each["training"] for each in modes)
+        gradients = _runs_backward(training, loss is not None, forward_only, backward)
         report("Building the model", 0, 1)
         if recorded:
             start = _recorded_start(list(recorded.values()), inputs, steps, forward_only)
+            if backward and start.plan["forward_only"]:
+                raise ComparisonError("The recording has no backward passes. Leave out --backward, or record it again.")
         else:
-            start = _new_start(given, inputs, sides, steps, forward_only)
+            start = _new_start(given, inputs, sides, steps, not gradients)
             start.plan["loss"] = loss is not None
         with reporting(f"The model {given.name} failed"):
             if len(recorded) == 2:  # nothing else would notice a wrong model
@@ -134,8 +147,8 @@ def run_comparison(
             for at, side in enumerate(sides)
         ]
         descriptions = [source.description for source in sources]
-        training = any(each["training"] for each in descriptions)
-        analysis = Analysis(descriptions, start, Arbiter(partial(given.build, len(start.inputs)), start, training))
+        arbiter = Arbiter(partial(given.build, len(start.inputs)), start, training)
+        analysis = Analysis(descriptions, start, arbiter, gradients and not start.plan["forward_only"])
         earlier: list[Step] = []
         total = 3 * start.plan["steps"]
         for number in range(start.plan["steps"]):

@@ -138,8 +138,11 @@ class Case:
 class Judge:
     """Judges the regions of one step."""
 
-    def __init__(self, sides: Sequence[Step], earlier: Sequence[Step], dtypes: list[str], arbiter: Arbiter) -> None:
+    def __init__(
+        self, sides: Sequence[Step], earlier: Sequence[Step], dtypes: list[str], arbiter: Arbiter, ignored: set[str]
+    ) -> None:
         self.sides, self.earlier, self.dtypes, self.arbiter = sides, earlier, dtypes, arbiter
+        self.ignored = ignored  # parameters that no result depends on, so that their difference excuses nothing
 
     def feed(self, side: int) -> Feed:
         own, other = self.sides[side], self.sides[1 - side]
@@ -196,7 +199,9 @@ class Judge:
 
         @cache
         def drift(phase: Phase) -> float:
-            sources: list[Place] = [State(name, "before") for region in regions for name in region.params]
+            sources: list[Place] = [
+                State(name, "before") for region in regions for name in region.params - self.ignored
+            ]
             sources += [port for region in regions for port in region.sources("value")]
             if phase == "backward":
                 sources += [port for region in regions for port in region.sources("grad")]
@@ -281,6 +286,7 @@ class Judge:
             if repeats(case, again):
                 kept.append(case)
             else:
+                case.finding.errors = _NOT_MEASURED
                 case.own = np.abs(np.subtract(*case.seen, dtype=np.float64))
                 self._judge_directly(case, drift(case.finding.phase))
         if not is_random:

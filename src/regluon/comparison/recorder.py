@@ -23,7 +23,7 @@ import sys
 import threading
 import uuid
 import zipfile
-from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 import numpy as np
 
@@ -34,6 +34,7 @@ RATE = 1e-4
 STEPS = 2
 UNTRACKED = "untracked"  # in place of a gradient that autograd had no reason to compute; None is one of zeros
 DTYPES = ("float16", "float32", "float64")
+LOSS_HEADS = re.compile(r"Softmax|(Softmax|SVM|.+Regression)Output|softmax_cross_entropy|CTCLoss")  # input 1 is a label
 ON_REGLUON = "mxnet._core" in sys.modules
 Json = Dict[str, Any]
 
@@ -228,6 +229,84 @@ def _build(model: str, input_count: int) -> Any:
         raise RecordingError(message.format(model)) from None
 
 
+class _Checkpoint:
+    """The ``inputs`` of a saved graph, of which labels may be left out."""
+
+    def __init__(self, prefix: str, epoch: int, graph: Any, inputs: List[str]) -> None:
+        self.prefix, self.epoch, self.graph, self.inputs = prefix, epoch, graph, inputs
+
+    def given_inputs(self, count: int) -> List[str]:
+        """The names that ``count`` arrays stand for."""
+        unlabelled = [name for name in self.inputs if not name.endswith("label")]
+        for names in (self.inputs, unlabelled):
+            if len(names) == count:
+                return names
+        labels = self._labels()
+        data = [name for name in unlabelled if name not in labels]
+        if len(data) == count:
+            return data
+        message = "The checkpoint {} takes {} inputs ({}), but got {}."
+        message = message.format(self.prefix, len(self.inputs), ", ".join(self.inputs), count)
+        if count < len(self.inputs):
+            first = sorted(data, key=lambda name: not name.startswith("data"))[:count]
+            message += " " + self._remedies([name for name in self.inputs if name not in first])
+        raise RecordingError(message)
+
+    def _labels(self) -> Set[str]:
+        """The variables that reach a loss head as its label, and never as its data."""
+        nodes = json.loads(self.graph.tojson())["nodes"]
+        sources: List[Set[str]] = []
+        labels: Set[str] = set()
+        data: Set[str] = set()
+        for node in nodes:
+            operands = [sources[each[0]] for each in node["inputs"]]
+            sources.append(({node["name"]} & set(self.inputs) if node["op"] == "null" else set()).union(*operands))
+            if LOSS_HEADS.fullmatch(node["op"]) and len(operands) > 1:
+                data |= operands[0]
+                labels |= operands[1]
+        return labels - data
+
+    def check_label_shapes(self, labels: List[str], shapes: Sequence[Tuple[int, ...]]) -> None:
+        given = dict(zip((name for name in self.inputs if name not in labels), shapes))  # noqa: B905
+        found = dict(zip(self.graph.list_arguments(), self.graph.infer_shape_partial(**given)[0] or ()))  # noqa: B905
+        unknown = [name for name in labels if not found.get(name) or min(found[name]) < 1]
+        if unknown:
+            message = "The checkpoint {} is a training graph, and the shape of {} does not follow from its data. {}"
+            raise RecordingError(message.format(self.prefix, ", ".join(unknown), self._remedies(labels)))
+
+    def _remedies(self, missing: List[str]) -> str:
+        text = "Give every input with --input or --shape, in the order {}.".format(", ".join(self.inputs))
+        kept = self._outputs_before(set(missing))
+        if not kept:
+            return text
+        code = (
+            "graph, args, aux = mx.model.load_checkpoint({0!r}, {1}); "
+            "mx.model.save_checkpoint({2!r}, {1}, mx.sym.Group([graph.get_internals()[n] for n in {3!r}]), args, aux)"
+        ).format(self.prefix, self.epoch, self.prefix + "-cut", kept)
+        return "{} Or cut the graph before it needs {}, and compare {}-cut: {}".format(
+            text, ", ".join(missing), self.prefix, code
+        )
+
+    def _outputs_before(self, missing: Set[str]) -> List[str]:
+        """The last results that can be computed without the ``missing`` inputs."""
+        kept, seen, pending = [], set(), list(self.graph)
+        while pending:
+            symbol = pending.pop(0)
+            name, children, needed = symbol.list_outputs()[0], symbol.get_children(), set(symbol.list_inputs())
+            if children is not None and name not in seen:
+                seen.add(name)
+                if needed & missing:
+                    pending.extend(children)
+                elif needed.intersection(self.inputs):
+                    kept.append(name)
+        return kept
+
+
+def zero_labels(net: Any) -> List[str]:
+    """A checkpoint's labels that were left out, and so are zeros."""
+    return list(getattr(net, "_zero_labels", ()))
+
+
 def _load_checkpoint(prefix: str, input_count: int) -> Any:
     folder, stem = os.path.split(os.path.abspath(prefix))
     epochs = [name for name in os.listdir(folder) if re.fullmatch(re.escape(stem) + r"-\d+\.params", name)]
@@ -240,12 +319,10 @@ def _load_checkpoint(prefix: str, input_count: int) -> Any:
     names = [name for name in graph.list_inputs() if name not in weights]
     if all(re.fullmatch(r"data\d+", name) for name in names):
         names.sort(key=lambda name: int(name[4:]))
-    if len(names) > input_count:  # a loss head's label may be left out, and is then zeros
-        names = [name for name in names if not name.endswith("label")]
-    if len(names) != input_count:
-        message = "The checkpoint {} takes {} inputs ({}), but got {}."
-        raise RecordingError(message.format(prefix, len(names), ", ".join(names), input_count))
-    net = mx.gluon.SymbolBlock(graph, [mx.sym.var(name) for name in names])
+    checkpoint = _Checkpoint(prefix, int(latest[: -len(".params")].rpartition("-")[2]), graph, names)
+    given = checkpoint.given_inputs(input_count)
+    net = mx.gluon.SymbolBlock(graph, [mx.sym.var(name) for name in given])
+    vars(net).update(_checkpoint=checkpoint, _zero_labels=[name for name in names if name not in given])
     for name, param in net.params.items():
         if name in weights:
             assign(param, weights[name].asnumpy(), mx.cpu())
@@ -278,6 +355,8 @@ class _Operator(mx.gluon.HybridBlock):
     def hybrid_forward(self, F: Any, x: Any, *args: Any, **params: Any) -> Any:
         given = iter((x, *args))
         inputs = [next(given) if name is None else params[name] for name in self.operands]
+        if LOSS_HEADS.fullmatch(self.operator) and len(inputs) > 1:  # MXNet leaves a label's gradient unwritten
+            inputs[1] = F.BlockGrad(inputs[1])
         homes = [(F.op, ""), (F._internal, "")]
         homes += [(getattr(F, name), "_" + name + "_") for name in ("contrib", "linalg", "image")]
         for home, prefix in homes:
@@ -344,6 +423,8 @@ def _role(param: Any, siblings: Sequence[Any]) -> str:
 
 def first_weights(net: Any, inputs: Sequence[np.ndarray]) -> Dict[str, np.ndarray]:
     """The weights that ``net`` has, and seeded ones where it has none. This uses ``net`` up."""
+    if zero_labels(net):
+        net._checkpoint.check_label_shapes(zero_labels(net), [each.shape for each in inputs])
     seed_all(0)
     params = list(parameters_of(net).values())
     for param in params:

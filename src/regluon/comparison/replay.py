@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,6 +55,7 @@ class _Copy:
 
     def __init__(self, net: Any, start: Start, dtype: str, training: bool) -> None:
         self.net, self.dtype, self.training = net, dtype, training
+        self.recording = training or not start.plan["forward_only"]  # as the sides ran, since a model may ask
         self.params = recorder.prepare(net, start, dtype, mx.cpu(), hybrid=False)
         self.blocks = dict(recorder.blocks_of(net))
         self.stack: list[Json] = []
@@ -132,7 +133,7 @@ class _Copy:
             return None
 
         self.answer = answer
-        with mx.autograd.record(self.training):
+        with mx.autograd.record(self.training) if self.recording else mx.autograd.pause():
             args, kwargs = take(region.call, "inputs", "arguments")
             give(region.call, "outputs", self.enter(region.call["id"], region.call["layer"], args, kwargs))
         if backward:
@@ -200,16 +201,30 @@ class Arbiter:
                     self._note(f"replay in {copy.dtype}", error, regions)
         return {}
 
-    def dropout_kinds(self) -> set[str]:
-        """Which of "layers" and "recurrent" dropout the model has."""
+    def precision_at(self, layers: Iterable[str]) -> str:
+        """The dtype in which these layers were replayed."""
+        failed = {layer for each, where in self.failures.items() if each.task == "replay in float64" for layer in where}
+        return "float64" if self._copies.get("float64", True) and failed.isdisjoint(layers) else "float32"
+
+    @cached_property
+    def _model(self) -> Any:
         try:
             net = self._build()
             recorder.expand_graphs(net)
         except Exception as error:
             self._note("look for dropout in the model", error)
+            return None
+        return net
+
+    def dropout_kinds(self) -> set[str]:
+        """Which of "layers" and "recurrent" dropout the model has."""
+        if self._model is None:
             return set()
-        found = (recorder.dropout_of(block) for _, block in recorder.blocks_of(net))
+        found = (recorder.dropout_of(block) for _, block in recorder.blocks_of(self._model))
         return {rates.kind for rates in found if any(rates.values())}
+
+    def zero_labels(self) -> list[str]:
+        return recorder.zero_labels(self._model)
 
     def drew_at_random(self, seed: int) -> bool:
         """Whether the replay just made, with this seed, drew from MXNet's, NumPy's or Python's generator."""

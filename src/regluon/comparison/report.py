@@ -52,6 +52,9 @@ class Report(Result):
         The layers that only one side ran or showed.
     statistics : list of Statistic
         Each running statistic's mean over its channels on both sides, before the first step and after each.
+    departs : str or None
+        Which side's result at ``first`` departs from a replay of the layer in float64: ``"a"``, ``"b"`` or ``"both"``.
+        None if the replay cannot tell.
     """
 
     def __str__(self) -> str:
@@ -133,11 +136,13 @@ def compare(
     loss: Callable[..., Any] | None = None,
     *,
     forward_only: bool = False,
+    backward: bool = False,
 ) -> Report:
     """Run a model in two ways from the same weights and data, and find the first layer where they disagree.
 
-    Each step runs forward, backward and an SGD update on the one batch. A layer whose results differ is run again in
-    float64 on each side's own inputs, which tells its own error from one that it only passes on.
+    Each step runs forward, backward and an SGD update on the one batch, or only forward if both sides predict. A layer
+    whose results differ is run again in float64 on each side's own inputs, which tells its own error from one that it
+    only passes on.
 
     Parameters
     ----------
@@ -158,6 +163,8 @@ def compare(
         Neither a recording nor a real MXNet takes one.
     forward_only : bool
         Leave out the backward pass and the update.
+    backward : bool
+        Compare gradients and updates even if both sides predict. A ``loss`` does that too.
 
     Returns
     -------
@@ -181,7 +188,8 @@ def compare(
     """
     from regluon.comparison.engine import run_comparison
 
-    return Report(**vars(run_comparison(net, inputs, a, b, steps=steps, loss=loss, forward_only=forward_only)))
+    result = run_comparison(net, inputs, a, b, steps=steps, loss=loss, forward_only=forward_only, backward=backward)
+    return Report(**vars(result))
 
 
 def _plain(value: Any) -> Any:

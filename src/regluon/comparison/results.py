@@ -10,6 +10,7 @@ Verdict = Literal["same", "rounding", "different"]
 Phase = Literal["forward", "backward", "update"]
 # `inherited`: the sides differ here by more than rounding, but only because what came in already differed.
 Status = Literal["same", "rounding", "inherited", "different"]
+Departing = Literal["a", "b", "both"]
 Progress = Callable[[str, int, int], None]  # what is being done, how many parts are finished, and of how many
 
 
@@ -44,7 +45,7 @@ class Cause:
     """A known reason for a difference or a surprise. It may hold on both sides, and so with any verdict."""
 
     # statistics-in-backward, unbiased-variance, one-value-per-channel, gradient-piles-up, train-against-predict,
-    # not-finite
+    # pooling-gradient-in-predict, not-finite
     name: str
     layer: str
     step: int
@@ -91,3 +92,4 @@ class Result:
     notes: list[str] = field(default_factory=list)  # randomness, the head gradient and rate, what could not be seen
     unpaired: list[str] = field(default_factory=list)  # layers that only one side ran or showed
     statistics: list[Statistic] = field(default_factory=list)
+    departs: Departing | None = None  # which side's result at `first` is not what its replay gives

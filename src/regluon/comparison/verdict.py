@@ -9,9 +9,12 @@ from itertools import islice
 from regluon.comparison import tolerance
 from regluon.comparison.analysis import Analysis
 from regluon.comparison.recorder import Json
-from regluon.comparison.results import ComparisonError, Result, SideSummary, Verdict
+from regluon.comparison.results import ComparisonError, Departing, Result, Row, SideSummary, Verdict
 
 _FAR_APART = 0.05
+_CLEARLY = 4  # times the other side's error, from which one side alone is named
+# The replay follows one rule and one mode, and so is no arbiter between two.
+_CONVENTIONS = ("statistics-in-backward", "unbiased-variance", "train-against-predict")
 
 
 def _listed(layers: Iterable[str]) -> str:
@@ -43,6 +46,29 @@ def _magnified(analysis: Analysis) -> Iterator[str]:
         )
 
 
+def _departing(analysis: Analysis, first: Row) -> Departing | None:
+    """Which side's result is not what the replay gives for that side's own inputs."""
+    known = (analysis.causes[name] for name in _CONVENTIONS if name in analysis.causes)
+    if first.error_a is None or first.error_b is None:
+        return None
+    if any((cause.layer, cause.step) == (first.layer, first.step) for cause in known):
+        return None
+    smaller, larger = sorted((first.error_a, first.error_b))
+    if smaller > max(first.allowance, tolerance.coarsest(side["dtype"] for side in analysis.sides).floor):
+        return "both"
+    if larger <= _CLEARLY * smaller:
+        return None
+    return "a" if first.error_a == larger else "b"
+
+
+def _departure(analysis: Analysis, first: Row, departs: Departing) -> str:
+    replay = f"a replay in {analysis.arbiter.precision_at((first.layer, *first.covers))}"
+    if departs == "both":
+        return f"Both sides depart there from {replay}, A by {first.error_a:.1e} and B by {first.error_b:.1e}."
+    label, error = (analysis.labels[0], first.error_a) if departs == "a" else (analysis.labels[1], first.error_b)
+    return f"Only side {departs.upper()}, '{label}', departs there from {replay}, by {error:.1e}."
+
+
 def _failures(analysis: Analysis) -> Iterator[str]:
     for failure, layers in analysis.arbiter.failures.items():
         where = f" at {_listed(layers)}" if layers else ""
@@ -50,12 +76,23 @@ def _failures(analysis: Analysis) -> Iterator[str]:
 
 
 def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
-    if plan["forward_only"]:
+    if not analysis.backward and not any(side["training"] for side in analysis.sides):
+        yield "Both sides only predict, so gradients and updates are not compared. --backward compares them too."
+        if not plan["forward_only"]:
+            yield "The recording has updates, so its later steps start from weights that may differ between the sides."
+    elif not analysis.backward:
         yield "Forward passes only: no gradients and no updates."
     else:
         origin = "the given loss" if plan["loss"] else "a seeded random head gradient"
         yield f"Backward starts from {origin}. Steps are SGD at rate {plan['rate']:g}, over the batch size."
     yield f"Randomness: {_randomness(analysis.arbiter.dropout_kinds(), plan['dropout'])}"
+    if labels := analysis.arbiter.zero_labels():
+        yield f"Labels that were not given are zeros: {_listed(labels)}. --input can give them too."
+    if analysis.fixed_gammas:
+        yield (
+            "One side alone overwrote a fixed gamma with ones, which changes no result: "
+            f"{_listed(sorted(analysis.fixed_gammas))}."
+        )
     if layers := analysis.unjudged["random"]:
         yield (
             f"Not judged, because the sides drew different random numbers there: {_listed(layers)}. "
@@ -87,12 +124,15 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
         message = f"Nothing could be compared: {reason}. Try `predict` on both sides."
         raise ComparisonError(" ".join([message, *islice(_failures(analysis), 1)]))
     verdict: Verdict
+    departs, causes = None, analysis.final_causes()
     if first := analysis.first():
         verdict = "different"
         summary = (
             f"The sides first diverge at {first.layer or 'the model'} ({first.kind}): {first.tensor}, "
             f"in the {first.phase} phase of step {first.step}."
         )
+        if departs := _departing(analysis, first):
+            summary += f" {_departure(analysis, first, departs)}"
     elif not unjudged and all(row.status == "same" for row in analysis.rows):
         verdict, summary = "same", "Every compared value is identical."
     else:
@@ -115,8 +155,9 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
         b,
         plan["steps"],
         analysis.rows,
-        analysis.final_causes(),
+        causes,
         list(_notes(analysis, plan)),
         list(analysis.unpaired),
         analysis.statistics(),
+        departs,
     )

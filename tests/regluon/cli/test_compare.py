@@ -113,6 +113,7 @@ def test_the_printed_recorder_makes_a_recording(run, python, tmp_path):
         (f"compare {SMALL} cpu cpu --steps", "--steps"),
         (f"compare {SMALL} cpu cpu --gpu-as tpu", "'tpu'"),
         (f"compare {SMALL} cpu cpu --input data.npz", "Use one of them"),
+        (f"compare {SMALL} predict predict --backward --forward-only", "contradict"),
         (f"compare {SMALL} cpu hybird", "'hybird'"),
         (f"compare {SMALL} cpu python=missing/python", "missing/python"),
         (f"compare {SMALL} cpu models.py", "not a recording"),

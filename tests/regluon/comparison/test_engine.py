@@ -51,7 +51,7 @@ def test_a_planted_fault_is_found_and_no_other_layer_is_blamed(name, other, expe
     ],
 )
 def test_a_sound_model_raises_no_alarm(a, b):
-    result = compare("clean", a, b)
+    result = compare("clean", a, b, backward=True)
     assert (where(result), result.causes, result.unpaired if "hybrid," not in b else []) == (None, [], [])
 
 
@@ -232,6 +232,7 @@ def test_a_replay_that_fails_is_reported_with_its_cause():
     result = run_comparison(net, draw_inputs(["2,4"]), "cpu", "cpu:1")
     assert where(result) == ("1", "output", "forward", 0)
     assert "Could not replay in float64 at 1: TypeError: this layer has no float64 form" in result.notes
+    assert "Only side B, 'cpu:1', departs there from a replay in float32" in result.summary
 
 
 def test_the_arbiter_keeps_the_cause_of_each_failure():
