@@ -6,7 +6,7 @@ from typing import Any
 
 from mxnet.symbol import contrib as _home
 
-__all__ = [name for name in dir(_home) if not name.startswith("_")]
+__all__ = [name for name in dir(_home) if not name.startswith("_") and name != "fill"]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(sys.gettrace() is not None, reason="a debugger o
 
 PRELUDE = """
 import asyncio, contextlib, gc, multiprocessing, os, signal, sys, threading, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 fork = multiprocessing.get_context("fork")
