@@ -111,7 +111,9 @@ def test_an_old_project_installs_and_plain_pip_is_content_afterwards(scratch):
         "limits.txt": "six<2\nnumpy<1.20\n",
     }
     for name, text in files.items():
-        (scratch.folder / "my project" / name).write_text(text, encoding="utf-8-sig")
+        (scratch.folder / "my project" / name).write_text(
+            text, encoding="utf-16" if name == "base.txt" else "utf-8-sig"
+        )
 
     said = scratch.install("-Ur", "my project/all.txt")
     assert "base.txt:4 asks for numpy==1.19.5: NumPy stays at 2.4.0. `regluon run` restores" in said
@@ -168,13 +170,13 @@ def test_hashes_are_checked(scratch):
         (["future"], "future 1.0 asks for mxnet>=2.0.0b1, which no MXNet 1.x meets"),
         (["numpy>=2.5"], "numpy stays at 2.4.0. Upgrade it with pip first"),
         (["-r", "loop.txt"], "loop.txt includes itself"),
-        (["-r", "wide.txt"], "wide.txt is not UTF-8"),
+        (["-r", "latin.txt"], "latin.txt is not Unicode"),
     ],
 )
 def test_refusals(scratch, arguments, message):
     scratch.wheel("future", "1.0", ["mxnet>=2.0.0b1"])
     (scratch.folder / "loop.txt").write_text("-r ./loop.txt")
-    (scratch.folder / "wide.txt").write_text("mxnet", encoding="utf-16")
+    (scratch.folder / "latin.txt").write_text("mxnet  # é", encoding="latin-1")
     before = scratch.versions()
     assert message in scratch.install(*arguments, status=1)
     assert scratch.versions() == before

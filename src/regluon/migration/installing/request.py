@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getopt
+import json
 import os
 import re
 import shlex
@@ -141,15 +142,15 @@ def _beside(file: str, path: str) -> str:
 
 def _text_of(path: str) -> str:
     try:
-        if not _is_url(path):
-            return Path(path).read_text(encoding="utf-8-sig")
-        response = requests.get(path, timeout=60)
-        response.raise_for_status()
-        return response.content.decode("utf-8-sig")
+        if _is_url(path):
+            response = requests.get(path, timeout=60)
+            response.raise_for_status()
+        content = response.content if _is_url(path) else Path(path).read_bytes()
+        return content.decode(json.detect_encoding(content))  # PowerShell's > writes UTF-16
     except OSError as error:
         raise InstallError(f"Cannot read the requirements file {path}: {error.strerror or error}.") from None
     except UnicodeDecodeError:
-        raise InstallError(f"{path} is not UTF-8 text (PowerShell's > writes UTF-16). Save it as UTF-8.") from None
+        raise InstallError(f"{path} is not Unicode text. Save it as UTF-8.") from None
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
