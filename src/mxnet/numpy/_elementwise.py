@@ -12,7 +12,7 @@ from mxnet.numpy._dispatch import Tensor, call, is_number
 from mxnet.numpy._docs import OUT
 
 _OPTIONS = {"where": True, "casting": "same_kind", "order": "K", "dtype": None, "subok": True}
-_TRAILING = f"""{OUT.strip()}
+OUT_AND_OPTIONS = f"""{OUT.strip()}
 **kwargs
     NumPy's further options, at their defaults only.
 """
@@ -20,7 +20,7 @@ _REAL = "Integers give float32."
 __all__: list[str] = []
 
 
-def _check_options(name: str, options: dict[str, Any]) -> None:
+def check_options(name: str, options: dict[str, Any]) -> None:
     for key, value in options.items():
         if key not in _OPTIONS:
             raise TypeError(f"{name}() got an unexpected keyword argument {key!r}.")
@@ -40,11 +40,11 @@ def _unary(name: str, meaning: str, operator: str = "") -> Callable[..., Any]:
 
     def function(x: Tensor, out: Tensor = None, **kwargs: Any) -> Tensor:
         if kwargs:
-            _check_options(name, kwargs)
+            check_options(name, kwargs)
         return getattr(onp, name)(x) if is_number(x) else call(operator, x, out=out)
 
     parameters = "x\n    An array of any shape. A number gives NumPy's number."
-    return _export(function, name, f"{meaning}\n\nParameters\n----------\n{parameters}\n{_TRAILING}")
+    return _export(function, name, f"{meaning}\n\nParameters\n----------\n{parameters}\n{OUT_AND_OPTIONS}")
 
 
 def _binary(name: str, meaning: str, operator: str = "") -> Callable[..., Any]:
@@ -53,7 +53,7 @@ def _binary(name: str, meaning: str, operator: str = "") -> Callable[..., Any]:
 
     def function(x1: Tensor, x2: Tensor, out: Tensor = None, **kwargs: Any) -> Tensor:
         if kwargs:
-            _check_options(name, kwargs)
+            check_options(name, kwargs)
         if is_number(x2):
             return getattr(onp, name)(x1, x2) if is_number(x1) else call(on_right, x1, out=out, scalar=x2)
         return call(on_left, x2, out=out, scalar=x1) if is_number(x1) else call(of_arrays, x1, x2, out=out)
@@ -61,7 +61,7 @@ def _binary(name: str, meaning: str, operator: str = "") -> Callable[..., Any]:
     parameters = """x1, x2
     Arrays, which are broadcast together, or numbers. Mixed types compute in the wider one, and an integer with a float
     in that float's type."""
-    return _export(function, name, f"{meaning}\n\nParameters\n----------\n{parameters}\n{_TRAILING}")
+    return _export(function, name, f"{meaning}\n\nParameters\n----------\n{parameters}\n{OUT_AND_OPTIONS}")
 
 
 add = _binary("add", "``x1 + x2``.")

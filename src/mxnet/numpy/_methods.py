@@ -9,19 +9,14 @@ from mxnet.numpy import _functions
 from mxnet.numpy._dispatch import Tensor
 
 _SAME_NAME = [
-    "all",
-    "any",
     "argmax",
     "argmin",
     "argsort",
     "broadcast_to",
-    "clip",
     "cumsum",
     "diagonal",
     "dot",
-    "max",
     "mean",
-    "min",
     "prod",
     "ravel",
     "repeat",
@@ -66,6 +61,10 @@ class NumpyMethods:
         """A copy with one axis. ``order`` is as in ``mx.np.reshape``."""
         return _functions.reshape(self, -1, order)
 
+    def clip(self, min: Any = None, max: Any = None, out: Tensor = None) -> Tensor:
+        """``mx.np.clip`` of this array between ``min`` and ``max``, written into ``out`` if that is given."""
+        return _functions.clip(self, min, max, out)
+
     def __floordiv__(self, other: Any) -> Tensor:
         return _functions.floor_divide(self, other)
 
@@ -85,12 +84,25 @@ def _method(name: str) -> Callable[..., Any]:
     return method
 
 
+def _out_before_keepdims(name: str) -> Callable[..., Any]:
+    """These methods have NumPy's order of arguments, though their functions do not."""
+
+    def method(self: Any, axis: Any = None, out: Tensor = None, keepdims: bool = False, **kwargs: Any) -> Any:
+        return getattr(_functions, name)(self, axis, keepdims, out, **kwargs)
+
+    method.__name__ = name
+    method.__doc__ = f"``mx.np.{name}`` of this array, which explains ``axis``, ``out``, ``keepdims`` and ``kwargs``."
+    return method
+
+
 def _mirrored(name: str) -> Callable[..., Any]:
     return lambda self, other: getattr(_functions, name)(other, self)
 
 
 for _name in _SAME_NAME:
     setattr(NumpyMethods, _name, _method(_name))
+for _name in "all", "any", "max", "min":
+    setattr(NumpyMethods, _name, _out_before_keepdims(_name))
 for _stem, _name in (_OPERATORS | _WITHOUT_MIRROR).items():
     setattr(NumpyMethods, f"__{_stem}__", _method(_name))
 for _stem, _name in _OPERATORS.items():

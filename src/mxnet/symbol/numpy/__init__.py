@@ -2,7 +2,7 @@
 
 from mxnet._frontend import paths as _paths
 from mxnet.numpy import _dispatch, _functions
-from mxnet.symbol.numpy import random
+from mxnet.symbol.numpy import linalg, random
 from mxnet.symbol.numpy._symbol import _Symbol
 
 globals().update({name: _dispatch.for_symbols(getattr(_functions, name)) for name in _functions.__all__})

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from mxnet._core import dtypes
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.products import matrix_product_shape, transposed
 from mxnet._core.registry.attributes import Attrs, Double
 from mxnet._core.registry.operators import Function, numbered, op
@@ -78,8 +79,19 @@ def _same_squares(shapes: Shapes, attrs: Attrs) -> None:
 def _number_per_matrix(shapes: Shapes, attrs: Attrs) -> None:
     if (matrices := shapes.inputs[0]) is not None:
         _side(matrices)
+        shapes.output(0, matrices[:-2] or (1,))
+
+
+def _determinant_shape(shapes: Shapes, attrs: Attrs) -> None:
+    if (matrices := shapes.inputs[0]) is not None:
+        _side(matrices)
         for index in range(len(shapes.outputs)):
-            shapes.output(index, matrices[:-2] or (1,))
+            shapes.output(index, _per_matrix(matrices))
+
+
+def _per_matrix(matrices: Shape) -> Shape:
+    """MXNet's files name these operators for ``mx.np.linalg`` too, where a single result has no axes."""
+    return matrices[:-2] or (() if thread.modes.numpy_shapes else (1,))
 
 
 def _scaled(tensor: Tensor, factor: float) -> Tensor:
@@ -330,33 +342,33 @@ def inverse(A: Tensor) -> Tensor:
     return result
 
 
-@_linalg("det", shape=_number_per_matrix, outputs=numbered(1))
+@_linalg("det", shape=_determinant_shape, outputs=numbered(1))
 @fill_doc(square=_SQUARE)
 def det(A: Tensor) -> Tensor:
     """The determinant of a square matrix.
 
-    A result has one value for each matrix, and the shape ``(1,)`` for a single one.
+    A result has one value for each matrix, and the shape ``(1,)`` for a single one, or ``()`` with NumPy's shapes.
 
     Parameters
     ----------
     {square}
     """
-    return torch.atleast_1d(torch.linalg.det(A))
+    return torch.linalg.det(A).reshape(_per_matrix(A.shape))
 
 
-@_linalg("slogdet", shape=_number_per_matrix, outputs=numbered(2))
+@_linalg("slogdet", shape=_determinant_shape, outputs=numbered(2))
 @fill_doc(square=_SQUARE)
 def slogdet(A: Tensor) -> tuple[Tensor, Tensor]:
     """The sign of the determinant, and the logarithm of its magnitude.
 
-    A result has one value for each matrix, and the shape ``(1,)`` for a single one.
+    A result has one value for each matrix, and the shape ``(1,)`` for a single one, or ``()`` with NumPy's shapes.
 
     Parameters
     ----------
     {square}
     """
     sign, logarithm = torch.linalg.slogdet(A)
-    return torch.atleast_1d(sign), torch.atleast_1d(logarithm)
+    return sign.reshape(_per_matrix(A.shape)), logarithm.reshape(_per_matrix(A.shape))
 
 
 @_linalg("sumlogdiag", shape=_number_per_matrix)
