@@ -12,6 +12,8 @@ from mxnet._core.ops.custom import REGISTERED
 from mxnet._core.registry.operators import OPERATORS, REQUIRED, Attribute
 from mxnet.context import Context
 from mxnet.ndarray import NDArray
+from mxnet.ndarray.ndarray import _numpy_class
+from mxnet.util import is_np_array
 
 Prop = TypeVar("Prop", bound="type[CustomOpProp]")
 Described = tuple[Sequence[Any], ...]  # for the arguments, the outputs and the auxiliary states
@@ -166,11 +168,15 @@ class CustomOpProp:
         return CustomOp()
 
 
+def _array_class() -> type[NDArray]:
+    return _numpy_class() if is_np_array() else NDArray
+
+
 def register(reg_name: str) -> Callable[[Prop], Prop]:
     """A class decorator that makes a CustomOpProp available as ``op_type=reg_name``."""
 
     def decorate(prop_class: Prop) -> Prop:
-        REGISTERED[reg_name] = prop_class, NDArray
+        REGISTERED[reg_name] = prop_class, _array_class
         return prop_class
 
     return decorate

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any
 def submodules(package: str, **by_short_name: str) -> Callable[[str], Any]:
     """A package's ``__getattr__``, which finds these submodules under their full and their short names."""
 
+    @functools.cache  # an eager block asks for F.np at every operator
     def find(name: str) -> Any:
         if name not in by_short_name and name not in by_short_name.values():
             raise AttributeError(f"module {package!r} has no attribute {name!r}")

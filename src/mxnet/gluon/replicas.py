@@ -10,6 +10,7 @@ from mxnet._core import dtypes
 from mxnet._core.distributed import buckets
 from mxnet._core.distributed.workers import Activity
 from mxnet._core.errors import MXNetError
+from mxnet._frontend.array_classes import keeps_class
 from mxnet.gluon.parameter import Parameter
 from mxnet.kvstore import KVStore, KVStoreBase
 from mxnet.kvstore.distributed import DistributedStore
@@ -21,6 +22,10 @@ def spread(value: NDArray, copies: Sequence[NDArray]) -> None:
     for copy in copies:
         if copy is not value:
             value.copyto(copy)
+
+
+def zero_gradient(param: Parameter) -> NDArray:
+    return keeps_class(ndarray.zeros_like)(param.list_grad()[0])
 
 
 class Replicas:
@@ -37,7 +42,8 @@ class Replicas:
         """Each parameter's summed gradient, as a new array on its first context."""
         if not gradients:
             return []
-        return list(self.store._reduce(gradients, self._params[0].list_ctx()[0]).values())
+        classic = {index: [each.as_nd_ndarray() for each in copies] for index, copies in gradients.items()}
+        return list(self.store._reduce(classic, self._params[0].list_ctx()[0]).values())
 
     def on_any_worker(self, overflowed: bool) -> bool:
         return overflowed
@@ -65,7 +71,7 @@ class CustomReplicas(Replicas):
         return fresh
 
     def totals(self, gradients: dict[int, list[NDArray]]) -> list[NDArray]:
-        totals = [ndarray.zeros_like(self._params[index].list_grad()[0]) for index in gradients]
+        totals = [zero_gradient(self._params[index]) for index in gradients]
         for (index, copies), total in zip(gradients.items(), totals, strict=True):
             self.store.pushpull(index, copies, out=total, priority=-index)
         return totals

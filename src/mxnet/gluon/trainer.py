@@ -13,7 +13,7 @@ from mxnet._core.imperative.array import variable_of
 from mxnet._frontend import paths as _paths
 from mxnet.context import Context
 from mxnet.gluon.parameter import Parameter, ParameterDict
-from mxnet.gluon.replicas import CustomReplicas, Replicas, replicas_for, spread
+from mxnet.gluon.replicas import CustomReplicas, Replicas, replicas_for, spread, zero_gradient
 from mxnet.kvstore.base import KVStoreBase, create, is_distributed
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import state_file
@@ -225,7 +225,7 @@ class Trainer:
 
     @staticmethod
     def _checked(batch_size: Any) -> float:
-        size = float(batch_size.asscalar() if isinstance(batch_size, NDArray) else batch_size)
+        size = float(batch_size.as_nd_ndarray().asscalar() if isinstance(batch_size, NDArray) else batch_size)
         if size == 0:
             raise ZeroDivisionError("Gradients are divided by batch_size, which is 0. Skip empty batches.")
         return size
@@ -244,7 +244,7 @@ class Trainer:
             pairs = zip(param.list_data(), param.list_grad(), strict=True)
             own[index] = [grad for weight, grad in pairs if weight._fresh_grad]
         fresh = replicas.begin_step({index for index, grads in own.items() if grads})
-        return {index: own[index] or [self._params[index].list_grad()[0].zeros_like()] for index in sorted(fresh)}
+        return {index: own[index] or [zero_gradient(self._params[index])] for index in sorted(fresh)}
 
     def _allreduce_grads(self) -> None:
         replicas = self._replicas

@@ -13,6 +13,7 @@ import numpy as np
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.images import colors
+from mxnet._frontend.array_classes import as_classic, in_class_of, keeps_class
 from mxnet.image import _docs, geometry
 from mxnet.image.geometry import Size
 from mxnet.ndarray import NDArray
@@ -188,7 +189,7 @@ class HorizontalFlipAug(Augmenter):
         self._keep(p=p)
 
     def __call__(self, src: NDArray) -> NDArray:
-        return src.flip(axis=1) if random.random() < self.p else src
+        return geometry._mirrored(src) if random.random() < self.p else src
 
 
 class CastAug(Augmenter):
@@ -207,9 +208,10 @@ def _floating(src: NDArray) -> NDArray:
 
 
 def _beside(src: NDArray, values: Any) -> NDArray:
-    return nd.array(values, src.context, src.dtype)
+    return in_class_of(src, nd.array(as_classic(values), src.context, src.dtype))
 
 
+@keeps_class
 def _mixed(src: NDArray, matrix: np.ndarray) -> NDArray:
     """Each pixel's colour, multiplied by a matrix from the left."""
     src = _floating(src)

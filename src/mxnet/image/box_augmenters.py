@@ -17,7 +17,7 @@ from mxnet._core.errors import warn
 from mxnet._core.images import boxes
 from mxnet.image._docs import BOX_CROP, JITTER, STANDARD
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_augmenters
-from mxnet.image.geometry import fixed_crop
+from mxnet.image.geometry import _mirrored, fixed_crop
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._images import _cvcopyMakeBorder
 
@@ -85,7 +85,7 @@ class DetHorizontalFlipAug(DetAugmenter):
         self._keep(p=p)
 
     def __call__(self, src: NDArray, label: np.ndarray) -> Example:
-        return (src.flip(axis=1), boxes.mirrored(label)) if random.random() < self.p else (src, label)
+        return (_mirrored(src), boxes.mirrored(label)) if random.random() < self.p else (src, label)
 
 
 def _as_range(value: Any) -> Any:

@@ -16,6 +16,7 @@ from mxnet._core.formats import image_list
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.labels import first_rounded
 from mxnet._core.images import opencv
+from mxnet._frontend.array_classes import in_current_class
 from mxnet.image._docs import SOURCES
 from mxnet.image.augmenters import CreateAugmenter
 from mxnet.io.base import DataBatch, DataIter, check_batching
@@ -168,7 +169,7 @@ class ImageIter(DataIter):
             self._fill(examples)
             examples = [examples[row % len(examples)] for row in range(self.batch_size)]
         images, labels = zip(*examples, strict=True)
-        return DataBatch([adopt(np.stack(images))], [adopt(np.stack(labels))], pad)
+        return DataBatch(*in_current_class([[adopt(np.stack(images))], [adopt(np.stack(labels))]]), pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
         """Raise ValueError unless ``data_shape`` is (3, height, width)."""

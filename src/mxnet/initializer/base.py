@@ -13,6 +13,7 @@ import numpy as np
 from mxnet import ndarray as nd
 from mxnet import registry
 from mxnet._core.errors import warn
+from mxnet._frontend.array_classes import as_classic
 from mxnet.ndarray import NDArray
 
 # How a name ends, and the method ``_init_<kind>`` that fills such a parameter.
@@ -40,7 +41,12 @@ def _kind(name: str, kinds: dict[str, str]) -> str:
 
 
 def _root_mean_square(array: NDArray) -> str:
-    return str(array.norm().asscalar() / math.sqrt(array.size))
+    return str(array.as_nd_ndarray().norm().asscalar() / math.sqrt(array.size))
+
+
+def fill_with(arr: NDArray, values: Any) -> None:
+    """Write ``values`` over all of ``arr``. Either may be of ``mx.np``."""
+    as_classic(arr)[:] = as_classic(values)
 
 
 def _plain(value: Any) -> Any:
@@ -158,16 +164,16 @@ class Initializer:
         raise NotImplementedError(f"{type(self).__name__} must define _init_weight(name, array).")
 
     def _init_zero(self, _: str, arr: NDArray) -> None:
-        arr[:] = 0
+        fill_with(arr, 0)
 
     def _init_one(self, _: str, arr: NDArray) -> None:
-        arr[:] = 1
+        fill_with(arr, 1)
 
     _init_bias = _init_beta = _init_quantized_bias = _init_zero
     _init_gamma = _init_one
 
     def _init_quantized_weight(self, _: str, arr: NDArray) -> None:
-        arr[:] = nd.random.randint(-127, 127, shape=arr.shape, ctx=arr.context).astype(arr.dtype)
+        fill_with(arr, nd.random.randint(-127, 127, shape=arr.shape, ctx=arr.context).astype(arr.dtype))
 
     def _init_bilinear(self, name: str, arr: NDArray) -> None:
         if arr.ndim != 4:
@@ -176,12 +182,12 @@ class Initializer:
         scale = math.ceil(width / 2)
         centre = scale - 0.5 - scale % 2 / 2
         tent = 1 - np.abs(np.arange(max(height, width)) - centre) / scale
-        arr[:] = np.tile(np.outer(tent[:height], tent[:width]), (*arr.shape[:2], 1, 1))
+        fill_with(arr, np.tile(np.outer(tent[:height], tent[:width]), (*arr.shape[:2], 1, 1)))
 
     def _init_loc_bias(self, name: str, arr: NDArray) -> None:
         if arr.shape[0] != 6:
             raise AssertionError(f"An affine transform has six values, but {name} has shape {arr.shape}.")
-        arr[:] = np.eye(2, 3).ravel()
+        fill_with(arr, np.eye(2, 3).ravel())
 
     def _init_default(self, name: str, _: NDArray) -> None:
         raise ValueError(

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from mxnet import ndarray as nd
-from mxnet.initializer.base import InitDesc, Initializer, create, register
+from mxnet._frontend.array_classes import in_class_of
+from mxnet.initializer.base import InitDesc, Initializer, create, fill_with, register
 from mxnet.ndarray import NDArray
 
 Fill = Callable[[str, NDArray], None]
@@ -57,7 +58,7 @@ class Load:
                 raise AssertionError(f"Load has no value for {name}. Pass default_init to fill such parameters.")
             self.default_init(name, arr)
         elif saved.shape == arr.shape:
-            arr[:] = saved
+            fill_with(arr, saved)
         else:
             raise AssertionError(f"Load: {name} has shape {arr.shape}, but the saved array has shape {saved.shape}.")
         if self.verbose:
@@ -174,9 +175,10 @@ class FusedRNN(Initializer):
             raise ValueError(f"FusedRNN has no initializer for the parts of {desc}. Pass one as init.")
         start = 0
         for name, count, width in self._parts(arr.size):
-            part = arr[start : start + count]
+            part = arr.as_nd_ndarray()[start : start + count]
             start += count
             if name.endswith("_f_bias"):
                 part[:] = self._forget_bias
             else:
-                fill(InitDesc(name, global_init=model_init), part if width is None else part.reshape((-1, width)))
+                shaped = part if width is None else part.reshape((-1, width))
+                fill(InitDesc(name, global_init=model_init), in_class_of(arr, shaped))

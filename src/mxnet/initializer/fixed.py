@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mxnet.initializer.base import Initializer, alias, register
+from mxnet.initializer.base import Initializer, alias, fill_with, register
 from mxnet.ndarray import NDArray
 
 
@@ -17,7 +17,7 @@ class Zero(Initializer):
         super().__init__()
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        arr[:] = 0
+        fill_with(arr, 0)
 
 
 @register
@@ -32,7 +32,7 @@ class One(Initializer):
         super().__init__()
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        arr[:] = 1
+        fill_with(arr, 1)
 
 
 @register
@@ -52,7 +52,7 @@ class Constant(Initializer):
         self.value = value
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        arr[:] = self.value
+        fill_with(arr, self.value)
 
 
 @register
@@ -88,5 +88,5 @@ class LSTMBias(Initializer):
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         gate = arr.shape[0] // 4
-        arr[:] = 0
+        fill_with(arr, 0)
         arr[gate : 2 * gate] = self.forget_bias

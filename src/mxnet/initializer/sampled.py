@@ -8,7 +8,7 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
-from mxnet.initializer.base import Initializer, register
+from mxnet.initializer.base import Initializer, fill_with, register
 from mxnet.ndarray import NDArray
 
 _FAN = """
@@ -19,11 +19,11 @@ factor_type
 
 
 def _fill_uniform(arr: NDArray, bound: float) -> None:
-    nd.random.uniform(-bound, bound, shape=arr.shape, dtype=arr.dtype, ctx=arr.context, out=arr)
+    nd.random.uniform(-bound, bound, shape=arr.shape, dtype=arr.dtype, ctx=arr.context, out=arr.as_nd_ndarray())
 
 
 def _fill_normal(arr: NDArray, sigma: float) -> None:
-    nd.random.normal(0, sigma, shape=arr.shape, dtype=arr.dtype, ctx=arr.context, out=arr)
+    nd.random.normal(0, sigma, shape=arr.shape, dtype=arr.dtype, ctx=arr.context, out=arr.as_nd_ndarray())
 
 
 @register
@@ -93,7 +93,7 @@ class Orthogonal(Initializer):
         noise = nd.zeros((arr.shape[0], math.prod(arr.shape[1:])), ctx=arr.context)
         fill(noise, 1.0)
         left, _, right = np.linalg.svd(noise.asnumpy().astype(np.float64), full_matrices=False)
-        arr[:] = self.scale * (left @ right).reshape(arr.shape)
+        fill_with(arr, self.scale * (left @ right).reshape(arr.shape))
 
 
 @register

@@ -9,6 +9,7 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet._core.errors import warn
+from mxnet._frontend.array_classes import keeps_class
 from mxnet.io.base import DataDesc, DataIter, check_batching
 from mxnet.ndarray import NDArray
 
@@ -146,6 +147,7 @@ class NDArrayIter(DataIter):
             descriptions.append(DataDesc(name, tuple(shape), np.float32 if on_disk else source.dtype, self.layout))
         return descriptions
 
+    @keeps_class
     def _batch_of(self, source: Any) -> NDArray:
         start, stop, axis = self.cursor, self.cursor + self.batch_size, self._axis(source)
         if not -len(self._rolled) <= start < self.num_data:

@@ -9,6 +9,7 @@ from mxnet import autograd
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet._frontend import paths as _paths
+from mxnet._frontend.array_classes import as_classic
 from mxnet.base import _as_list, integer_types
 from mxnet.context import Context, cpu
 from mxnet.kvstore.base import KVStoreBase, check_capability
@@ -31,7 +32,7 @@ def _by_key(key: Any, value: Any) -> dict[Key, list[NDArray]]:
             raise AssertionError(f"A key must be an int or a string, got {name!r}.")
         if not arrays or not all(isinstance(array, NDArray) for array in arrays):
             raise AssertionError(f"Key {name!r} needs an NDArray or a list of them.")
-        grouped.setdefault(name if isinstance(name, str) else int(name), []).extend(arrays)
+        grouped.setdefault(name if isinstance(name, str) else int(name), []).extend(as_classic(arrays))
     return grouped
 
 

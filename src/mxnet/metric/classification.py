@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import as_classic
 from mxnet.metric._docs import LIKELIHOOD, NAMES
 from mxnet.metric.base import EvalMetric, Names, alias, check_label_shapes, numpy_pairs, register
 
@@ -137,7 +138,7 @@ class Perplexity(EvalMetric):
     def update(self, labels: Any, preds: Any) -> None:
         if len(labels) != len(preds):
             raise AssertionError(f"Perplexity got {len(labels)} label arrays for {len(preds)} predictions.")
-        for label, pred in zip(*check_label_shapes(labels, preds, wrap=True), strict=True):
+        for label, pred in zip(*as_classic(check_label_shapes(labels, preds, wrap=True)), strict=True):
             rows = list(pred.shape)
             del rows[self.axis]
             if label.size != math.prod(rows):

@@ -13,6 +13,7 @@ from mxnet._core.errors import MXNetError
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.images import decoding, opencv
 from mxnet._core.imperative.array import tensor_from_numpy, tensor_to_numpy
+from mxnet._frontend.array_classes import in_current_class, keeps_class
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -23,7 +24,7 @@ def adopt(values: np.ndarray, out: NDArray | None = None) -> NDArray:
         return array
     if out.shape != array.shape:
         raise MXNetError(f"out must have the result's shape {array.shape}, got {out.shape}.")
-    out[:] = array
+    out.as_nd_ndarray()[:] = array
     return out
 
 
@@ -74,7 +75,7 @@ def decoded(buf: Any, source: str, flag: int = 1, to_rgb: bool = True, out: NDAr
     if out is not None and (out.shape, out.dtype) != (pixels.shape, pixels.dtype):
         out._t, out._entry = tensor_from_numpy(pixels).to(out._t.device), None  # a caller cannot know the size before
         return out
-    return adopt(pixels, out)
+    return in_current_class(adopt(pixels)) if out is None else adopt(pixels, out)
 
 
 def _cvimread(
@@ -106,6 +107,7 @@ def _cvimread(
     return decoded(opencv.read_bytes(filename), repr(os.fspath(filename)), flag, to_rgb, out)
 
 
+@keeps_class
 def _cvimresize(src: NDArray, w: int, h: int, interp: int = 1, out: NDArray | None = None, name: Any = None) -> NDArray:
     """Resize an image to the shape (h, w, channels). The result has the same dtype, and is on the CPU.
 
@@ -133,6 +135,7 @@ def _cvimresize(src: NDArray, w: int, h: int, interp: int = 1, out: NDArray | No
     return adopt(opencv.resize(pixels, int(w), int(h), int(interp)), out)
 
 
+@keeps_class
 def _cvcopyMakeBorder(
     src: NDArray,
     top: int,

@@ -12,7 +12,8 @@ from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.imperative.array import own_memory
 from mxnet._core.imperative.eager import deliver
-from mxnet.ndarray.ndarray import NDArray
+from mxnet._frontend.array_classes import is_numpy
+from mxnet.ndarray.ndarray import NDArray, _numpy_class
 
 # Tuning hints for MXNet's executor. Every graph gets the same fast path here.
 _HINTS = frozenset(
@@ -40,12 +41,14 @@ class CachedOp:
     """Compiles ``sym``. Call it with one array for each of ``sym.list_inputs()``.
 
     ``flags`` are pairs of a name and a value: the tuning hints of ``hybridize``, which never change results.
+    The results are ``mx.np`` arrays if ``sym`` is a symbol of ``mx.np``.
     """
 
     def __init__(self, sym: SymbolLike, flags: Iterable[tuple[str, Any]] = ()) -> None:
         if unknown := sorted(dict(flags).keys() - _HINTS):
             raise MXNetError(f"Unknown flag {', '.join(unknown)}. The flags are {', '.join(sorted(_HINTS))}.")
         self._symbol = sym
+        self._array_class = _numpy_class() if is_numpy(sym) else NDArray
         self._graph = CompiledGraph(sym._outputs)
         self._context: Context | None = None
 
@@ -57,7 +60,7 @@ class CachedOp:
             if not isinstance(array, NDArray):
                 raise TypeError(f"A compiled graph takes NDArrays, got {type(array).__name__}.")
         self._context = args[0]._ctx if args else default_ctx
-        results = self._graph(NDArray, args, default_ctx)
+        results = self._graph(self._array_class, args, default_ctx)
         if out is not None:
             return deliver(results, out)
         return results[0] if len(results) == 1 else results
@@ -78,7 +81,7 @@ class CachedOp:
             seen = [*zip(names, inputs, strict=False), *zip((v.name for v in node.outputs), outputs, strict=True)]
             for name, tensor in seen:
                 copy = own_memory(tensor.data, [tensor])
-                callback(name, node.op_name, NDArray._wrap(copy, place(owner._context)[0]))
+                callback(name, node.op_name, owner._array_class._wrap(copy, place(owner._context)[0]))
 
         self._graph.watcher = None if callback is None else watch
         self._graph.optimized = callback is None  # a monitor is promised every node as it was written

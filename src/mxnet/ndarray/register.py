@@ -59,7 +59,8 @@ def _only_arrays(cls: type[Array], operator: Operator, inputs: list[Any]) -> lis
         if isinstance(value, Array) and value._is_numpy != cls._is_numpy:
             raise namespaces.mixed_classes(operator, which, cls._is_numpy)
         if value is not None and not isinstance(value, Array):
+            kind, maker = ("mx.np array", "mx.np.array()") if cls._is_numpy else ("NDArray", "mx.nd.array()")
             raise AssertionError(
-                f"{operator.name}: {which} must be an NDArray, got {type(value).__name__}. Use mx.nd.array()."
+                f"{operator.name}: {which} must be an {kind}, got {type(value).__name__}. Use {maker}."
             )
     return [value for value in inputs if value is not None]

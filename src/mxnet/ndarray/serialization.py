@@ -8,6 +8,7 @@ from mxnet._core import devices, dtypes
 from mxnet._core.errors import warn
 from mxnet._core.formats import params
 from mxnet._core.imperative.array import A, Array, tensor_from_numpy, tensor_to_numpy
+from mxnet._core.modes import thread
 
 
 def to_entry(array: Array) -> params.Entry:
@@ -23,7 +24,7 @@ def from_entries(cls: type[A], entries: Sequence[params.Entry]) -> list[A]:
 
 
 def to_bytes(array: Array) -> bytes:
-    return params.encode_entry(to_entry(array))
+    return params.encode_entry(to_entry(array), thread.modes.numpy_shapes)
 
 
 def from_bytes(cls: type[A], data: bytes | bytearray) -> A:

@@ -7,6 +7,8 @@ from typing import Any
 
 from mxnet._core.formats import params
 from mxnet._core.formats.atomic import FilePath
+from mxnet._core.modes import thread
+from mxnet._frontend.array_classes import is_numpy
 from mxnet.ndarray.creation import array, empty, zeros
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.serialization import from_entries, to_entry
@@ -26,6 +28,13 @@ def save(fname: FilePath, data: NDArray | list[NDArray] | dict[str, NDArray]) ->
     >>> mx.nd.load("arrays.params")["w"].asnumpy().tolist()
     [1.0, 1.0]
     """
+    if is_numpy([*data.values()] if isinstance(data, dict) else data):
+        raise TypeError("mx.nd.save() got an mx.np array. Use mx.npx.save(), or convert it with as_nd_ndarray().")
+    save_any_class(fname, data)
+
+
+def save_any_class(fname: FilePath, data: Any) -> None:
+    """``save(fname, data)``, for arrays of ``mx.np`` too."""
     _check_path(fname)
     if isinstance(data, NDArray):
         data = [data]
@@ -38,7 +47,7 @@ def save(fname: FilePath, data: NDArray | list[NDArray] | dict[str, NDArray]) ->
     for key, value in zip(names or range(len(arrays)), arrays, strict=True):
         if not isinstance(value, NDArray):
             raise TypeError(f"save() stores only NDArrays, but item {key!r} is of type {type(value).__name__}.")
-    params.write_file(fname, [to_entry(each) for each in arrays], names)
+    params.write_file(fname, [to_entry(each) for each in arrays], names, thread.modes.numpy_shapes)
 
 
 def load(fname: FilePath) -> Any:

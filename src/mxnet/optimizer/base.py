@@ -15,6 +15,7 @@ from mxnet._core.errors import warn
 from mxnet.lr_scheduler import effect_of_base_lr
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import OPTIONS, UPDATE
+from mxnet.util import is_np_array
 
 Index = Any  # a parameter's number or name
 State = Any  # None, an array, or a tuple of states
@@ -73,7 +74,7 @@ class Optimizer:
         self.clip_gradient = clip_gradient
         self.wd = wd
         self.multi_precision = multi_precision
-        self.allow_np_array = False
+        self.allow_np_array = is_np_array()
         self.aggregate_num = 0  # above 0, ``update_multi_precision`` is given lists of up to that many parameters
 
         self.lr_scheduler = lr_scheduler

@@ -21,6 +21,7 @@ from mxnet._core.formats.signatures import diagnose_format
 from mxnet.context import Context
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray import NDArray
+from mxnet.ndarray.ndarray import _numpy_class
 from mxnet.optimizer.base import Index, Optimizer, State
 
 _PROTOCOL = 4  # the newest that every Python of MXNet 1.9.1 reads
@@ -104,6 +105,8 @@ class _Reader(pickle.Unpickler):
         self._allowed = {f"{klass.__module__} {klass.__qualname__}": klass for klass in defined} | _plain_data()
 
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("mxnet.numpy", "ndarray"):
+            return _numpy_class()
         if f"{module} {name}" not in self._allowed:
             raise MXNetError(
                 f"These optimizer states refer to {module}.{name}, and loading that could run any code. If it is an "

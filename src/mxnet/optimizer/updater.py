@@ -54,6 +54,8 @@ class Updater:
             index, grad, weight = [index], [grad], [weight]
         if not index:
             return
+        if weight[0]._is_numpy or grad[0]._is_numpy:  # as in MXNet, every optimizer works on classic arrays
+            weight, grad = ([array.as_nd_ndarray() for array in arrays] for arrays in (weight, grad))
         optimizer = self.optimizer
         optimizer._set_current_context(weight[0].context.device_id if self._count_key is None else self._count_key)
         if self._resumed_counts is not None:

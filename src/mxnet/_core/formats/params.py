@@ -94,11 +94,11 @@ def read_buffer(content: bytes) -> tuple[list[Entry], list[str]]:
     return _Reader(io.BytesIO(content), "the buffer").collection()
 
 
-def write_file(path: FilePath, entries: Sequence[Entry], names: Sequence[str] = ()) -> None:
-    """Write dense arrays atomically, with a name for each or for none."""
+def write_file(path: FilePath, entries: Sequence[Entry], names: Sequence[str] = (), numpy_shapes: bool = False) -> None:
+    """Write dense arrays atomically, with a name for each or for none. ``numpy_shapes`` asks for V3."""
     if names and len(names) != len(entries):
         raise ValueError(f"Expected a name for each of the {len(entries)} arrays, got {len(names)}.")
-    mark = _mark_for(entries)
+    mark = _mark_for(entries, numpy_shapes)
     try:
         with atomic_write(path) as file:
             file.write(struct.pack("<3Q", _FILE_MARK, 0, len(entries)))
@@ -116,16 +116,16 @@ def decode_entry(content: bytes | bytearray) -> Entry:
     return _Reader(io.BytesIO(content), "the pickled array").entry()
 
 
-def encode_entry(entry: Entry) -> bytes:
+def encode_entry(entry: Entry, numpy_shapes: bool = False) -> bytes:
     """One dense array, as the bytes that a pickled NDArray holds."""
     stream = io.BytesIO()
-    _write_entry(stream, entry, _mark_for([entry]))
+    _write_entry(stream, entry, _mark_for([entry], numpy_shapes))
     return stream.getvalue()
 
 
-def _mark_for(entries: Sequence[Entry]) -> int:
-    # MXNet reads scalars only from V3, and never a file that mixes V3 with V2.
-    return _V3 if any(entry.data.shape == () for entry in entries) else _V2
+def _mark_for(entries: Sequence[Entry], numpy_shapes: bool) -> int:
+    # MXNet reads scalars only from V3, and never a file that mixes V3 with V2. Under np_shape it reads only V3.
+    return _V3 if numpy_shapes or any(entry.data.shape == () for entry in entries) else _V2
 
 
 def _write_entry(stream: IO[bytes], entry: Entry, mark: int) -> None:

@@ -29,8 +29,8 @@ class Array(Protocol):
     def _wrap(cls, tensor: Tensor, ctx: Any) -> Array: ...
 
 
-# By name: the subclass of CustomOpProp, and the array class that its operators are handed.
-REGISTERED: dict[str, tuple[Callable[..., Any], type[Array]]] = {}
+# By name: the subclass of CustomOpProp, and what gives the array class that its operators are handed now.
+REGISTERED: dict[str, tuple[Callable[..., Any], Callable[[], type[Array]]]] = {}
 
 
 class Definition:
@@ -109,7 +109,7 @@ class _Run:
 
     def __init__(self, attrs: Attrs, inputs: Sequence[Tensor], device: torch.device) -> None:
         self.own = own = _definition(attrs)
-        self.ctx = context_of(device)
+        self.ctx, self.array_class = context_of(device), own.array_class()
         self.arguments, self.states = self.wrap(inputs[: len(own.arguments)]), self.wrap(inputs[len(own.arguments) :])
         names, unknown = [*own.arguments, *own.states], [None] * len(own.outputs)
         shapes = Shapes(names, [tuple(each.shape) for each in inputs], list(unknown))
@@ -122,7 +122,7 @@ class _Run:
         self.operator = own.operator_for(self.arguments, self.ctx)
 
     def wrap(self, tensors: Sequence[Tensor]) -> list[Array]:
-        return [self.own.array_class._wrap(each.detach().contiguous(), self.ctx) for each in tensors]
+        return [self.array_class._wrap(each.detach().contiguous(), self.ctx) for each in tensors]
 
     def forward(self, training: bool) -> list[Tensor]:
         requests = ["write"] * len(self.outputs)

@@ -16,7 +16,7 @@ _LEAST_SCALE = 2.0**-24
 def _are_finite(gradients: Iterable[NDArray]) -> bool:
     by_context: dict[Context, list[NDArray]] = {}
     for gradient in gradients:
-        by_context.setdefault(gradient.context, []).append(gradient)
+        by_context.setdefault(gradient.context, []).append(gradient.as_nd_ndarray())
     with autograd.pause():
         flags = [ndarray.multi_all_finite(*group, num_arrays=len(group)) for group in by_context.values()]
     return all(flag.asscalar() for flag in flags)

@@ -30,7 +30,7 @@ def format_of(nested: Any, role: str) -> Format:
     if isinstance(nested, NDArray):
         return ARRAY
     if isinstance(nested, Symbol):
-        return len(nested) if len(nested) > 1 else ARRAY
+        return len(nested._outputs) if len(nested._outputs) > 1 else ARRAY
     if nested is None:
         return NONE
     if isinstance(nested, list | tuple):

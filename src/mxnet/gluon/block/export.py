@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from mxnet import ndarray
 from mxnet.gluon.block.variables import with_current_dtypes
 from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.parameter.loading import FileName
+from mxnet.ndarray.utils import save_any_class
 from mxnet.symbol import Symbol
 
 
@@ -19,5 +19,5 @@ def write_model(
     # Whatever can fail comes before the first write, so that an older pair of files stays a pair.
     arrays = {f"{roles[name]}:{name}": param._reduce() for name, param in params.items() if name in roles}
     graph = with_current_dtypes(graph, params)
-    ndarray.save(f"{os.fspath(path)}-{int(epoch):04d}.params", arrays)
+    save_any_class(f"{os.fspath(path)}-{int(epoch):04d}.params", arrays)
     graph.save(f"{os.fspath(path)}-symbol.json", remove_amp_cast=remove_amp_cast)

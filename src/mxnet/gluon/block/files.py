@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from mxnet import ndarray
 from mxnet.gluon.block.protocols import BlockLike
 from mxnet.gluon.parameter.loading import FileName, load_arrays, read_named_arrays, without_roles
+from mxnet.ndarray.utils import save_any_class
 
 
 def save_by_path(block: BlockLike, filename: FileName, deduplicate: bool) -> None:
@@ -15,7 +15,7 @@ def save_by_path(block: BlockLike, filename: FileName, deduplicate: bool) -> Non
     if deduplicate:
         last_paths = {id(param): path for path, param in params.items()}
         params = {path: params[path] for path in last_paths.values()}
-    ndarray.save(os.fspath(filename), {path: param._reduce() for path, param in params.items()})
+    save_any_class(os.fspath(filename), {path: param._reduce() for path, param in params.items()})
 
 
 def load_by_any_name(block: BlockLike, filename: FileName, **options: Any) -> None:

@@ -10,11 +10,13 @@ from mxnet import ndarray
 from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
+from mxnet._frontend.array_classes import is_numpy
 from mxnet.context import Context
 from mxnet.gluon._docs import NAMING
 from mxnet.gluon.block import arguments, inference, tracing
 from mxnet.gluon.block.arguments import ARRAY, Format
 from mxnet.gluon.block.base import Block
+from mxnet.gluon.block.classic_operators import for_both_classes
 from mxnet.gluon.block.export import write_model
 from mxnet.gluon.block.hooks import Hook
 from mxnet.gluon.block.tree import walk
@@ -55,6 +57,14 @@ class HybridBlock(Block):
     >>> net(mx.nd.array([1, 2])).asnumpy().tolist()
     [3.0, 6.0]
     """
+
+    _takes_numpy = False  # the class of the first input that the cached operator was built for
+    _gives_numpy: bool | None = None  # a graph from a file gives the class that it is given
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if cls.__module__.startswith("mxnet.") and "hybrid_forward" in vars(cls):
+            cls.hybrid_forward = for_both_classes(cls.hybrid_forward)  # type: ignore[method-assign]
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix=prefix, params=params)
@@ -210,11 +220,12 @@ class HybridBlock(Block):
         if not self._cached_graph:
             traced = tracing.trace(self, args)
             self._set_graph((traced.inputs, traced.graph), traced.in_format, traced.out_format)
-            self._layer_results = traced.layer_results
+            self._layer_results, self._gives_numpy = traced.layer_results, traced.gives_numpy
         return self._cached_graph
 
     def _set_graph(self, graph: tuple[list[Symbol], Symbol], in_format: Format, out_format: Format) -> None:
         self._cached_graph, self._in_format, self._out_format = graph, in_format, out_format
+        self._gives_numpy = None
         for block in walk(self):
             if block is not self and isinstance(block, HybridBlock):
                 block._traced_into[id(self)] = weakref.ref(self)
@@ -224,7 +235,9 @@ class HybridBlock(Block):
         params = tracing.parameters_by_name(self)
         sources = tracing.find_sources(self, inputs, graph, params)
         self._finish_deferred_params(args)
-        cached_op = ndarray.CachedOp(graph, self._flags)
+        self._takes_numpy = is_numpy(arguments.first_tensor(args, self.name))
+        gives_numpy = self._takes_numpy if self._gives_numpy is None else self._gives_numpy
+        cached_op = ndarray.CachedOp(graph.as_np_ndarray() if gives_numpy else graph, self._flags)
         self._attach_monitor(cached_op)
         self._cached_op_args, self._cached_op = sources, cached_op
 
@@ -301,6 +314,7 @@ class HybridBlock(Block):
         ----------
         F
             The module to take operators from: ``mx.nd`` when running eagerly, and ``mx.sym`` when tracing.
+            For ``mx.np`` arrays, use its ``F.np`` and ``F.npx``.
         x, *args
             The arguments of the call, as NDArrays or Symbols to match ``F``.
         **kwargs
@@ -342,6 +356,9 @@ class HybridBlock(Block):
         else:
             arrays = self._flat_inputs(args)
             ctx = self._common_context(arrays)
+        if arrays[0]._is_numpy is not self._takes_numpy:
+            self._clear_cached_op()  # so that the other class gives the results or the error that it gives eagerly
+            self._build_cache_once(*args)
         # Parameters are read at each call, so casting, moving or loading them needs no notice.
         try:
             operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in self._cached_op_args]

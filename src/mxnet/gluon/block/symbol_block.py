@@ -10,6 +10,7 @@ import numpy as np
 
 from mxnet import symbol
 from mxnet._core import dtypes
+from mxnet._frontend.array_classes import as_classic, in_class_of
 from mxnet.gluon.block import arguments, inference, variables
 from mxnet.gluon.block.hybrid import HybridBlock
 from mxnet.gluon.parameter import ParameterDict
@@ -47,6 +48,7 @@ class SymbolBlock(HybridBlock):
         super().__init__()
         self._prefix = ""
         self._params = ParameterDict("", params)
+        outputs, inputs = as_classic(outputs), as_classic(inputs)  # each call gives the class of its own inputs
         if isinstance(inputs, Symbol):
             inputs = list(inputs)
         if isinstance(outputs, list | tuple) and len(outputs) == 1:
@@ -113,7 +115,7 @@ class SymbolBlock(HybridBlock):
             with first.context:
                 return self._call_cached_op(x, *args)
         graph = variables.substitute(self._cached_graph[1], self._named_inputs((x, *args)))
-        return arguments.nest(graph, self._out_format)
+        return in_class_of(first, arguments.nest(graph, self._out_format))
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
         """A SymbolBlock has its graph instead."""

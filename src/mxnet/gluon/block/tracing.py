@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mxnet import symbol
 from mxnet._core import layers
 from mxnet._core.errors import warn
+from mxnet._frontend.array_classes import in_class_of, is_numpy
 from mxnet.gluon.block import arguments
 from mxnet.gluon.block.arguments import Format
 from mxnet.gluon.block.protocols import HybridBlockLike
@@ -28,6 +29,7 @@ class Trace(NamedTuple):
     out_format: Format
     # What each layer of incomplete shape returned. A result that the network drops still tells the layer's shape.
     layer_results: list[Symbol]
+    gives_numpy: bool
 
 
 class _Recorder(threading.local):
@@ -51,13 +53,13 @@ def call_on_symbols(block: HybridBlockLike, args: Sequence[Any]) -> Any:
 
 def trace(block: HybridBlockLike, args: Sequence[Any]) -> Trace:
     in_format = arguments.format_of(args, "input")
-    count = sum(max(code, 1) for code in arguments.leaves(in_format) if code != arguments.NONE)
+    given = [leaf for leaf in arguments.present(args) for _ in range(max(arguments.format_of(leaf, "input"), 1))]
     layer_results: list[Symbol] = []
     outer, _recorder.layer_results = _recorder.layer_results, layer_results
     try:
         with layers.tracing(block):
-            inputs = [symbol.var("data" if count == 1 else f"data{position}") for position in range(count)]
-            result = call_on_symbols(block, arguments.nest(inputs, in_format))
+            inputs = [symbol.var("data" if len(given) == 1 else f"data{position}") for position in range(len(given))]
+            result = call_on_symbols(block, arguments.nest(map(in_class_of, given, inputs), in_format))
     finally:
         _recorder.layer_results = outer
     out_format = arguments.format_of(result, "output")
@@ -67,7 +69,12 @@ def trace(block: HybridBlockLike, args: Sequence[Any]) -> Trace:
             f"hybrid_forward of '{block.name}' must return Symbols when it is traced, but returned "
             f"{', '.join(type(output).__name__ for output in outputs) or 'nothing'}. Compute with F instead of mx.nd."
         )
-    return Trace(inputs, symbol.Group(outputs), in_format, out_format, layer_results)
+    if len(set(map(is_numpy, outputs))) > 1:
+        raise TypeError(
+            f"hybrid_forward of '{block.name}' returned both classic and mx.np values. Convert some with "
+            "as_np_ndarray() or as_nd_ndarray()."
+        )
+    return Trace(inputs, symbol.Group(outputs), in_format, out_format, layer_results, is_numpy(outputs))
 
 
 def parameters_by_name(block: HybridBlockLike) -> dict[str, Parameter]:

@@ -10,6 +10,8 @@ import numpy as np
 from mxnet import ndarray
 from mxnet._core.dataloader import transport
 from mxnet._core.devices import Context
+from mxnet._frontend.array_classes import call_on_classic
+from mxnet.gluon._arrays import new_array
 from mxnet.ndarray import NDArray
 
 
@@ -21,7 +23,7 @@ def default_batchify_fn(data: Sequence[Any]) -> Any:
     if not len(data):
         raise IndexError("A batch needs one sample at least, got none. Check the batch_sampler.")
     if isinstance(data[0], NDArray):
-        return ndarray.stack(*data)
+        return call_on_classic(ndarray.stack, *data) if data[0]._is_numpy else ndarray.stack(*data)
     if isinstance(data[0], tuple):
         if len(lengths := {len(sample) for sample in data}) > 1:
             raise ValueError(f"The samples of a batch must have as many parts each, got {sorted(lengths)}.")
@@ -34,7 +36,7 @@ def default_batchify_fn(data: Sequence[Any]) -> Any:
         ) from None
     if values.dtype.kind not in "biuf":
         raise TypeError(f"Only numbers and arrays can be batched, got {type(data[0]).__name__}. Pass a batchify_fn.")
-    return ndarray.array(values, dtype=values.dtype)
+    return new_array(values, dtype=values.dtype)
 
 
 def default_mp_batchify_fn(data: Sequence[Any]) -> Any:

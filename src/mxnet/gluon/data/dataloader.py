@@ -10,14 +10,14 @@ from multiprocessing.pool import Pool, ThreadPool
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
+from mxnet._core import modes
 from mxnet._core.dataloader.pool import WatchedPool, WorkerPool
-from mxnet._core.errors import NotBuiltError
 from mxnet._frontend import paths as _paths
 from mxnet._unbuilt import declare
 from mxnet.context import cpu_pinned
 from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
-from mxnet.util import is_np_shape, set_np_shape
+from mxnet.util import is_np_array, is_np_shape
 
 __all__ = ["DataLoader"]
 declare(
@@ -33,9 +33,12 @@ _worker_dataset: Any = None
 _inherited_batchify_fn: Any = None
 
 
+def _set_numpy_modes(shapes: bool, arrays: bool) -> None:
+    modes.change(numpy_shapes=bool(shapes), numpy_arrays=bool(arrays))
+
+
 def _worker_initializer(dataset: Any, active_shape: bool = False, active_array: bool = False) -> None:
-    if active_shape or active_array:
-        raise NotBuiltError("NumPy semantics in workers")
+    _set_numpy_modes(active_shape, active_array)
     _start_worker(dataset, None)
 
 
@@ -244,7 +247,7 @@ class DataLoader:
 
     def _start_workers(self) -> None:
         if self._thread_pool:
-            self._worker_pool = ThreadPool(self._num_workers, set_np_shape, (is_np_shape(),))
+            self._worker_pool = ThreadPool(self._num_workers, _set_numpy_modes, (is_np_shape(), is_np_array()))
             weakref.finalize(self, self._worker_pool.terminate)
             return
         # Sent with each task, a batchify_fn follows changes to its state. A lambda can only be inherited.

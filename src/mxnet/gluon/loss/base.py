@@ -9,6 +9,8 @@ from mxnet._core.docstrings import fill_doc
 from mxnet.gluon._docs import LOSS_WEIGHTING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block.classic_operators import operators_of
+from mxnet.ndarray import NDArray
 
 _SMALLEST_NORMAL_HALF = 2.0**-14
 
@@ -20,13 +22,13 @@ def _apply_weighting(F: Operators, loss: Tensor, weight: float | None = None, sa
             f"The weight of a loss must be a number, got {type(weight).__name__}. "
             "Pass an array of weights as sample_weight when you call the loss."
         )
-    weighted = loss if sample_weight is None else F.broadcast_mul(loss, sample_weight)
+    weighted = loss if sample_weight is None else operators_of(loss).broadcast_mul(loss, sample_weight)
     return weighted if weight is None else weighted * weight
 
 
 def _reshape_like(F: Operators, x: Tensor, y: Tensor) -> Tensor:
     """``x`` in the shape of ``y``."""
-    return F.reshape_like(x, y)
+    return operators_of(x).reshape_like(x, y)
 
 
 def _finite_log(F: Operators, x: Tensor, epsilon: float = 1e-12) -> Tensor:
@@ -59,7 +61,9 @@ class Loss(HybridBlock):
         self._weight, self._batch_axis = weight, batch_axis
 
     def _mean_per_sample(self, F: Operators, losses: Tensor, sample_weight: Tensor) -> Tensor:
-        return F.mean(_apply_weighting(F, losses, self._weight, sample_weight), axis=self._batch_axis, exclude=True)
+        weighted = _apply_weighting(F, losses, self._weight, sample_weight)
+        is_scalar = isinstance(weighted, NDArray) and not weighted.ndim
+        return weighted if is_scalar else F.mean(weighted, axis=self._batch_axis, exclude=True)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(batch_axis={self._batch_axis}, w={self._weight})"

@@ -9,9 +9,11 @@ from typing import Any, Self
 from mxnet import ndarray, symbol
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
+from mxnet._frontend.array_classes import call_on_classic, is_numpy
 from mxnet.gluon._docs import NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.block.classic_operators import ClassicOperators
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.utils import _indent
 
@@ -158,6 +160,8 @@ class Lambda(Block):
         self._func_impl = getattr(ndarray, function) if isinstance(function, str) else function
 
     def forward(self, *args: Any) -> Any:
+        if is_numpy(args) and self._func_impl is getattr(ndarray, self._func_name, None):
+            return call_on_classic(self._func_impl, *args)
         return self._func_impl(*args)
 
     def __repr__(self) -> str:
@@ -188,7 +192,7 @@ class HybridLambda(HybridBlock):
     def hybrid_forward(self, F: Operators, x: Tensor, *args: Any) -> Tensor:
         if isinstance(self._func, str):
             return getattr(F, self._func)(x, *args)
-        return self._func(F, x, *args)
+        return self._func(F._module if isinstance(F, ClassicOperators) else F, x, *args)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._func_name})"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from mxnet import initializer, ndarray
+from mxnet import initializer
 from mxnet._core.errors import warn
+from mxnet.gluon._arrays import new_array
 from mxnet.gluon.parameter.variable import Parameter
 from mxnet.ndarray import NDArray
 
@@ -25,7 +26,7 @@ class Constant(Parameter):
     """
 
     def __init__(self, name: str, value: Any) -> None:
-        self.value = value if isinstance(value, NDArray) else ndarray.array(value)
+        self.value = value if isinstance(value, NDArray) else new_array(value)
         init = initializer.Constant(self.value)
         super().__init__(name, grad_req="null", shape=self.value.shape, dtype=self.value.dtype, init=init)
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import as_classic
 from mxnet.context import Context
 from mxnet.gluon._docs import CASTING, INITIALIZING, LOADING
 from mxnet.gluon.parameter import shapes
@@ -19,6 +20,7 @@ from mxnet.gluon.parameter.constant import Constant
 from mxnet.gluon.parameter.loading import FileName, load_arrays, read_named_arrays, without_roles
 from mxnet.gluon.parameter.variable import DEFAULT_INITIALIZER, Contexts, Parameter, context_list, same_dtype
 from mxnet.ndarray import NDArray
+from mxnet.ndarray.utils import save_any_class
 
 # The layer that makes a parameter decides these; one that shares it takes it as it is.
 _SET_BY_THE_OWNER = frozenset({"allow_deferred_init", "differentiable", "stype", "grad_stype"})
@@ -109,7 +111,7 @@ class ParameterDict:
         elif value is not None:
             if not isinstance(param, Constant):
                 raise AssertionError(f"'{full_name}' exists as a trainable parameter. Name the constant otherwise.")
-            given = ndarray.array(value, dtype=param.value.dtype)
+            given = ndarray.array(as_classic(value), dtype=param.value.dtype)
             if not np.array_equal(given.asnumpy(), param.value.asnumpy(), equal_nan=True):
                 raise AssertionError(f"Constant '{full_name}' exists with another value. Name this one otherwise.")
         return param
@@ -170,7 +172,7 @@ class ParameterDict:
                     "inside name_scope(), or use save_parameters(), which does not depend on names."
                 )
         arrays = {param.name.removeprefix(strip_prefix): param._reduce() for param in self.values()}
-        ndarray.save(os.fspath(filename), arrays)
+        save_any_class(os.fspath(filename), arrays)
 
     @fill_doc(loading=LOADING, casting=CASTING)
     def load(

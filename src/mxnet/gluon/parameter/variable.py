@@ -14,6 +14,7 @@ from mxnet._core import dtypes
 from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.modes import thread
+from mxnet._frontend.array_classes import as_classic
 from mxnet.context import Context, cpu, current_context
 from mxnet.gluon.parameter import shapes
 from mxnet.ndarray import NDArray
@@ -50,7 +51,8 @@ class Parameter:
     """A weight or a state of a block.
 
     It holds no memory until ``initialize`` or a loader has run. After that it has a copy on each of its contexts, and
-    a gradient beside each copy unless ``grad_req`` is ``'null'``.
+    a gradient beside each copy unless ``grad_req`` is ``'null'``. They are ``mx.np`` arrays if it is initialized in
+    NumPy mode.
 
     Parameters
     ----------
@@ -59,7 +61,8 @@ class Parameter:
     grad_req : {'write', 'add', 'null'}
         Whether ``backward`` replaces the gradient, adds to it (clear it with ``zero_grad``) or computes none.
     shape : int or tuple of int, optional
-        0 marks a length that is inferred from the first input.
+        0 marks a length that is inferred from the first input. Under NumPy's shapes -1 does too, and ``()`` is a
+        scalar.
     dtype : str or numpy.dtype
         The type of the values and of their gradients.
     lr_mult, wd_mult : float
@@ -83,6 +86,8 @@ class Parameter:
     >>> weight.grad().asnumpy().tolist()
     [3.0, 3.0]
     """
+
+    _is_numpy_valued = False  # fixed by initializing, since another thread or scope may make the arrays later
 
     def __init__(
         self,
@@ -164,35 +169,38 @@ class Parameter:
 
     @property
     def shape(self) -> Any:
-        """The shape, with 0 for each unknown length. Assigning to it can only fill those in."""
-        return self._shape
+        """The shape, with 0 (under NumPy's shapes, -1) for each unknown length. Assigning can only fill those in."""
+        return shapes.spelled(self._shape)
 
     @shape.setter
     def shape(self, new_shape: Any) -> None:
         new_shape = (int(new_shape),) if isinstance(new_shape, Integral) else new_shape
         if not shapes.refines(new_shape, self._shape):
             raise AssertionError(
-                f"Parameter '{self.name}' has shape {self._shape}, which is incompatible with {new_shape}. "
-                "Only lengths of 0 can change."
+                f"Parameter '{self.name}' has shape {self.shape}, which is incompatible with {new_shape}. "
+                "Only unknown lengths can change."
             )
         self._shape = new_shape
 
     def var(self) -> Symbol:
         """The variable that stands for this parameter in graphs."""
         if self._var is None:
-            shape = self.shape
-            if shape and thread.modes.numpy_shapes:  # there, 0 would be an empty axis
-                shape = tuple(size or -1 for size in shape)
             self._var = symbol.var(
                 self.name,
-                shape=shape,
+                shape=self.shape,
                 dtype=self.dtype,
                 lr_mult=self.lr_mult,
                 wd_mult=self.wd_mult,
                 init=self._init_in_graphs(),
                 stype=self._stype,
             )
-        return self._var
+        return self._in_own_class(self._var)
+
+    def _holds_numpy(self) -> bool:
+        return self._is_numpy_valued or (self._data is None and thread.modes.numpy_arrays)
+
+    def _in_own_class(self, value: Any) -> Any:
+        return value.as_np_ndarray() if self._holds_numpy() else value.as_nd_ndarray()
 
     def _init_in_graphs(self) -> Any:
         return self.init
@@ -313,8 +321,9 @@ class Parameter:
         contexts = context_list(current_context() if ctx is None else ctx)
         chosen = next((option for option in (init, self.init) if option is not None), default_init)
         pending = PendingInit(chosen, contexts, default_init, None)
-        if self.shape is not None and any(length < 0 for length in self.shape):
+        if not thread.modes.numpy_shapes and any(length < 0 for length in self.shape or ()):
             raise AssertionError(f"Parameter '{self.name}' has shape {self.shape}. Write an unknown length as 0.")
+        self._is_numpy_valued = thread.modes.numpy_arrays
         if shapes.is_known(self.shape):
             self._carry_out(pending)
         elif self._allow_deferred_init:
@@ -346,7 +355,7 @@ class Parameter:
 
     def _draw(self, pending: PendingInit) -> NDArray:
         # Drawn on the CPU, so that a seed gives the same network on every device.
-        value = ndarray.zeros(tuple(self.shape), ctx=cpu(), dtype=self.dtype)
+        value = self._in_own_class(ndarray.zeros(tuple(self.shape), ctx=cpu(), dtype=self.dtype))
         if _chooses_by_name(pending.init):
             pending.init(initializer.InitDesc(self.name), value)
         else:
@@ -358,8 +367,9 @@ class Parameter:
         return array if self.dtype is None else array.astype(self.dtype, copy=False)
 
     def _init_impl(self, data: NDArray, ctx_list: Iterable[Context]) -> None:
+        self._is_numpy_valued = self._holds_numpy()
         with autograd.pause():
-            copies = [data.copyto(ctx) for ctx in ctx_list]
+            copies = [self._in_own_class(data.copyto(ctx)) for ctx in ctx_list]
         self._ctx_list = [array.context for array in copies]
         # Row 0 is for GPUs. Row 1 is for all kinds of CPU memory, so a pinned or shared batch finds cpu(i)'s copy.
         self._ctx_map = [[], []]
@@ -376,7 +386,7 @@ class Parameter:
     def _attach_gradients(self, copies: list[NDArray] | None) -> list[NDArray] | None:
         if copies is None or self.grad_req == "null":
             return None
-        gradients = [ndarray.zeros(array.shape, ctx=array.context, dtype=array.dtype) for array in copies]
+        gradients = [array._wrap(array._t.new_zeros(array._t.shape), array._ctx) for array in copies]
         autograd.mark_variables(copies, gradients, self.grad_req)
         return gradients
 
@@ -424,14 +434,14 @@ class Parameter:
             raise TypeError(f"Parameter '{self.name}': set_data takes an array, but got {type(data).__name__}.")
         if not self._has_contexts():
             raise AssertionError(f"Parameter '{self.name}' has not been initialized. Call initialize() first.")
-        self.shape = data.shape
+        self.shape, data = data.shape, as_classic(data)
         if self._data is None:
             with autograd.pause():
                 kept = ndarray.array(data, ctx=cpu(), dtype=data.dtype)
             self._deferred_init = PendingInit(*self._deferred_init)._replace(data=kept)
             return
         for array in self._data:
-            array[:] = data
+            array.as_nd_ndarray()[:] = data
         self._tell_trainer()
 
     def _tell_trainer(self) -> None:
@@ -441,7 +451,7 @@ class Parameter:
     def zero_grad(self) -> None:
         """Set the gradients, if there are any, to zero."""
         for gradient in self._grad or ():
-            gradient[:] = 0
+            gradient.as_nd_ndarray()[:] = 0
 
     def reset_ctx(self, ctx: Contexts) -> None:
         """Move to ``ctx``, a context or a list of them. Each gets the mean of the present copies."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import in_current_class
 from mxnet.gluon._docs import BEGIN_STATE, NAMING
 from mxnet.gluon._types import Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
@@ -74,7 +75,7 @@ class RecurrentCell(Block):
         for info in self.state_info(batch_size):
             self._init_counter += 1
             states.append(func(name=f"{self._prefix}begin_state_{self._init_counter}", **{**(info or {}), **kwargs}))
-        return states
+        return in_current_class(states)
 
     def unroll(
         self,

@@ -7,6 +7,7 @@ from typing import Any
 
 from mxnet import ndarray, symbol
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import in_class_of, in_current_class
 from mxnet.gluon._docs import BEGIN_STATE, RECURRENT_INITIALIZERS, RECURRENT_SIZES
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import HybridBlock
@@ -14,7 +15,7 @@ from mxnet.gluon.nn._arguments import check_choice
 from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.rnn import rnn_cell
 from mxnet.gluon.rnn.base import StateInfo
-from mxnet.gluon.rnn.sequences import States, is_merged
+from mxnet.gluon.rnn.sequences import States, is_merged, unknown_size
 
 __all__ = ["RNN", "LSTM", "GRU"]
 
@@ -154,13 +155,18 @@ class _RNNLayer(HybridBlock):
         {begin_state}
         """
         infos = enumerate(self.state_info(batch_size))
-        return [func(name=f"{self.prefix}h0_{index}", **{**info, **kwargs}) for index, info in infos]
+        return in_current_class([func(name=f"{self.prefix}h0_{index}", **{**info, **kwargs}) for index, info in infos])
 
     def _batch_size(self, inputs: Tensor) -> int:
         if not isinstance(inputs, ndarray.NDArray) or inputs.ndim != 3:
             given = f"the shape {inputs.shape}" if isinstance(inputs, ndarray.NDArray) else f"a {type(inputs).__name__}"
             raise ValueError(f"'{self.name}' takes an NDArray with the three axes {self._layout}, but got {given}.")
         return inputs.shape[self._layout.index("N")]
+
+    def _zero_states(self, inputs: Tensor) -> States:
+        if isinstance(inputs, symbol.Symbol):
+            return self.begin_state(unknown_size(), func=symbol.zeros)
+        return self.begin_state(self._batch_size(inputs), ctx=inputs.context, dtype=inputs.dtype)
 
     def _check_states(self, states: States, batch_size: int) -> None:
         wanted, given = [info["shape"] for info in self.state_info(batch_size)], [state.shape for state in states]
@@ -175,11 +181,9 @@ class _RNNLayer(HybridBlock):
             self.skip_states = states is None
         if is_merged(states):
             states = [states]
-        if isinstance(inputs, symbol.Symbol):
-            states = self.begin_state(0, func=symbol.zeros) if states is None else states
-        elif states is None:
-            states = self.begin_state(self._batch_size(inputs), ctx=inputs.context, dtype=inputs.dtype)
-        else:
+        if states is None:
+            states = in_class_of(inputs, self._zero_states(inputs))
+        elif not isinstance(inputs, symbol.Symbol):
             self._check_states(states, self._batch_size(inputs))
         return super().__call__(inputs, states, *([sequence_length] if self._use_sequence_length else []))
 
@@ -190,7 +194,7 @@ class _RNNLayer(HybridBlock):
         if batch_first:
             inputs = F.swapaxes(inputs, dim1=0, dim2=1)
         pieces = [
-            kwargs[f"{side}{layer}_{kind}"].reshape(-1)
+            kwargs[f"{side}{layer}_{kind}"].as_nd_ndarray().reshape(-1)  # a view, which inference sees through
             for ending in ("weight", "bias")
             for layer, side in self._parts()
             for kind in self._shapes(layer)
@@ -198,7 +202,7 @@ class _RNNLayer(HybridBlock):
         ]
         outputs, *finals = F.RNN(
             inputs,
-            F._internal._rnn_param_concat(*pieces, dim=0),
+            F._internal._rnn_param_concat(*in_class_of(kwargs["l0_i2h_weight"], pieces), dim=0),
             *states,
             **({"sequence_length": sequence_length} if self._use_sequence_length else {}),
             mode=self._mode,

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mxnet import ndarray, symbol
+from mxnet._frontend.array_classes import is_numpy
 from mxnet.gluon._types import Operators, Tensor
+from mxnet.gluon.block.classic_operators import operators_of
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
+from mxnet.util import is_np_shape
 
 States = list[Tensor]
 
@@ -23,7 +25,16 @@ def first_of(sequence: Any) -> Tensor:
 
 
 def operators_for(sequence: Any) -> Operators:
-    return symbol if isinstance(first_of(sequence), Symbol) else ndarray
+    return operators_of(first_of(sequence))
+
+
+def unknown_size() -> int:
+    return -1 if is_np_shape() else 0
+
+
+def _as_list(parts: Any) -> list[Tensor]:
+    """The results of a split, which may be one tensor or a symbol with several outputs."""
+    return [parts] if isinstance(parts, NDArray) or (is_merged(parts) and is_numpy(parts)) else list(parts)
 
 
 def time_axis(layout: str) -> int:
@@ -36,7 +47,7 @@ def as_steps(sequence: Any, length: int, axis: int) -> list[Tensor]:
     if not is_merged(sequence):
         return list(sequence)
     parts = operators_for(sequence).split(sequence, axis=axis, num_outputs=length, squeeze_axis=1)
-    return [parts] if isinstance(parts, NDArray) else list(parts)
+    return _as_list(parts)
 
 
 def as_tensor(sequence: Any, axis: int) -> Tensor:
@@ -52,7 +63,7 @@ def in_form(sequence: Any, merged: bool | None, length: int, axis: int) -> Any:
 
 def _check(sequence: Any, length: int | None, axis: int) -> None:
     if isinstance(sequence, Symbol):
-        if len(sequence) != 1:
+        if len(sequence._outputs) != 1:
             raise AssertionError("A sequence cannot be a Symbol with several outputs. Pass list(symbol) instead.")
         return
     if not is_merged(sequence) and not (isinstance(sequence, list | tuple) and sequence and is_merged(sequence[0])):
@@ -67,18 +78,18 @@ def _format_sequence(
 ) -> tuple[Any, int, Operators, int]:
     """The inputs in ``layout`` and in the form that ``merge`` asks for; their time axis, operators and batch size.
 
-    The batch size of symbols is 0, which stands for unknown.
+    The batch size of symbols is unknown: 0, or -1 under NumPy's shapes.
     """
     axis, given_axis = time_axis(layout), time_axis(in_layout or layout)
     # An array that stays whole may have any length.
     _check(inputs, None if is_merged(inputs) and merge is not False else length, given_axis)
     F, first = operators_for(inputs), first_of(inputs)
     axes = (in_layout or layout) if is_merged(inputs) else layout.replace("T", "")
-    batch_size = first.shape[axes.find("N")] if F is ndarray else 0
+    batch_size = first.shape[axes.find("N")] if isinstance(first, NDArray) else unknown_size()
     if is_merged(inputs) and given_axis != axis:
         inputs = F.swapaxes(inputs, dim1=axis, dim2=given_axis)
     if length is None and merge is False and is_merged(inputs):
-        if F is symbol:
+        if isinstance(first, Symbol):
             raise AssertionError("Unrolling over a Symbol needs the number of steps, but the length is None.")
         length = inputs.shape[axis]
     return in_form(inputs, merge, length or 0, axis), axis, F, batch_size
@@ -88,9 +99,9 @@ def _get_begin_state(cell: Any, F: Operators, begin_state: States | None, inputs
     """``begin_state``, or else zeros that suit the inputs."""
     if begin_state is not None:
         return begin_state
-    if F is symbol:
-        return cell.begin_state(func=F.zeros, batch_size=batch_size)
     first = first_of(inputs)
+    if isinstance(first, Symbol):
+        return cell.begin_state(func=F.zeros, batch_size=batch_size)
     # Users' cells that work in float32 alone need not take a dtype.
     options = {"dtype": first.dtype} if first.dtype in (np.float16, np.float64) else {}
     with first.context:
@@ -114,7 +125,7 @@ def without_padding(F: Operators, steps: list[Tensor], valid_length: Tensor, ste
     whole = F.stack(*steps, axis=0, name=f"{stem}padded")
     masked = F.SequenceMask(whole, sequence_length=valid_length, use_sequence_length=True, name=f"{stem}masked")
     parts = F.split(masked, axis=0, num_outputs=len(steps), squeeze_axis=1, name=f"{stem}steps")
-    return [parts] if isinstance(parts, NDArray) else list(parts)
+    return _as_list(parts)
 
 
 def reversed_steps(steps: list[Tensor], valid_length: Tensor) -> list[Tensor]:

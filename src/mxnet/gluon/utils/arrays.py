@@ -11,8 +11,11 @@ import numpy as np
 from mxnet import ndarray as nd
 from mxnet._core import dtypes
 from mxnet._core.errors import warn
+from mxnet._frontend.array_classes import as_classic, is_numpy, keeps_class
 from mxnet.context import Context
+from mxnet.gluon._arrays import new_array
 from mxnet.ndarray import NDArray
+from mxnet.util import is_np_shape
 
 
 def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:
@@ -45,7 +48,7 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
     bounds = pairwise(index * share + min(index, spare) for index in range(num_slice + 1))
     if batch_axis == 0:
         return [data[begin:end] for begin, end in bounds]
-    return [nd.slice_axis(data, axis=batch_axis, begin=begin, end=end) for begin, end in bounds]
+    return [keeps_class(nd.slice_axis)(data, axis=batch_axis, begin=begin, end=end) for begin, end in bounds]
 
 
 def split_and_load(
@@ -56,7 +59,7 @@ def split_and_load(
     Parameters
     ----------
     data
-        An NDArray, or a NumPy array or list for ``mx.nd.array``.
+        An NDArray, or a NumPy array or list for ``mx.nd.array`` (in NumPy mode, ``mx.np.array``).
     ctx_list
         The contexts, which get one part each, in order.
     batch_axis, even_split
@@ -70,7 +73,7 @@ def split_and_load(
     """
     if len(ctx_list) == 0:
         raise ValueError("split_and_load: ctx_list is empty. Without a GPU, pass [mx.cpu()].")
-    batch = data if isinstance(data, NDArray) else nd.array(data, ctx=ctx_list[0])
+    batch = data if isinstance(data, NDArray) else new_array(data, ctx_list[0])
     parts = [batch] if len(ctx_list) == 1 else split_data(batch, len(ctx_list), batch_axis, even_split)
     return [part.as_in_context(ctx) for part, ctx in zip(parts, ctx_list, strict=True)]
 
@@ -90,7 +93,8 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
     Returns
     -------
     number or NDArray
-        The norm before clipping: a number with ``check_isfinite``, and else an array of shape (1,).
+        The norm before clipping: a number with ``check_isfinite``, and else an array of shape (1,), or ()
+        for ``mx.np``.
 
     Examples
     --------
@@ -100,7 +104,8 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
     >>> [float(grad.asscalar()) for grad in grads]
     [3.0, 4.0]
     """
-    arrays = list(arrays)
+    given = list(arrays)
+    arrays = [as_classic(array) for array in given]
     if not arrays:
         raise AssertionError("clip_global_norm needs at least one array, got none.")
     home = arrays[0].context
@@ -111,14 +116,21 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
     result = total.asscalar() if check_isfinite else total
     if check_isfinite and not np.isfinite(result):
         warn(f"clip_global_norm: the norm is {result} (nan or inf), so the clipped arrays are of no use.")
-    factor = nd.minimum(max_norm / (total + 1e-8), 1)
+    factor = nd.minimum(max_norm / (total + 1e-8), 1).reshape(())
     for array in arrays:
         array *= factor.as_in_context(array.context).astype(array.dtype, copy=False)
-    return result
+    return total.reshape(()).as_np_ndarray() if is_numpy(given) and not check_isfinite else result
 
 
 def shape_is_known(shape: Sequence[int] | None) -> bool:
-    """Whether ``shape`` has every size. None and ``()`` are an unknown rank, and 0 is an unknown size."""
+    """Whether ``shape`` has every size. None and ``()`` are an unknown rank, and 0 is an unknown size.
+
+    Under NumPy's shapes only None is an unknown rank, and only -1 an unknown size.
+    """
+    if is_np_shape():
+        if any(size < -1 for size in shape or ()):
+            raise AssertionError(f"The sizes of a shape cannot be below -1, which means unknown, got {shape}.")
+        return shape is not None and -1 not in shape
     if shape is not None and any(size < 0 for size in shape):
         raise AssertionError(f"The sizes of a shape cannot be negative (0 means unknown), got {tuple(shape)}.")
     return shape is not None and len(shape) > 0 and all(shape)

@@ -1,3 +1,4 @@
-"""``mx.nd.npx``: ``mx.npx`` as a block that is not hybridized has it, as ``F.npx``."""
+"""``mx.nd.npx``: the operators of ``mx.npx``, which a block that is not hybridized has as ``F.npx``."""
 
-from mxnet.numpy_extension import *
+from mxnet.ndarray.numpy_extension import image, random
+from mxnet.ndarray.numpy_extension._op import *

@@ -9,11 +9,11 @@ from typing import Any
 import torch
 
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.passes.patterns import SUMS, clip_bounds, is_relu, is_sum
 from mxnet._core.graph.rewriting import Graph
 
 _KEPT_ATTRIBUTES = ("eps", "momentum", "fix_gamma", "use_global_stats", "axis", "ndev", "key")
 _SYNCHRONIZED = "_contrib_SyncBatchNorm"
-_SUMS = ("elemwise_add", "broadcast_add")
 
 
 def fuse_batch_norm(graph: Graph) -> int:
@@ -23,28 +23,27 @@ def fuse_batch_norm(graph: Graph) -> int:
 
 
 def _with_activation(graph: Graph, node: Node) -> Sequence[Value] | None:
-    if node.op_name == "clip":
-        return _with_clip(graph, node)
-    if node.op_name != "relu" and not (node.op_name == "Activation" and node.attrs.act_type == "relu"):
+    if bounds := clip_bounds(node):
+        return _with_clip(graph, node, bounds)
+    if not is_relu(node):
         return None
     (source,) = node.inputs
     if norm := _absorbable_norm(graph, source):
         return _fused(graph, [norm, node], [], relu=True)
-    add = graph.absorbable(source, *_SUMS)
+    add = graph.absorbable(source, *SUMS)
     return _with_sum(graph, add, node) if add else None
 
 
-def _with_clip(graph: Graph, clip: Node) -> Sequence[Value] | None:
-    bounds = clip.attrs.a_min, clip.attrs.a_max
+def _with_clip(graph: Graph, clip: Node, bounds: tuple[float, float]) -> Sequence[Value] | None:
     # In 16 bits, rounding before the clip would often decide which elements get a gradient.
-    if not bounds[0] <= bounds[1] or graph.types.get(Value(clip)) not in (torch.float32, torch.float64):
+    if graph.types.get(Value(clip)) not in (torch.float32, torch.float64):
         return None
     norm = _absorbable_norm(graph, clip.inputs[0])
     return _fused(graph, [norm, clip], [], clip=bounds) if norm and norm.op_name != _SYNCHRONIZED else None
 
 
 def _with_sum(graph: Graph, add: Node, *relu: Node) -> Sequence[Value] | None:
-    if add.op_name in _SUMS:
+    if is_sum(graph, add):
         for normalized, other in (add.inputs, add.inputs[::-1]):
             norm = _absorbable_norm(graph, normalized)
             if norm and graph.ask(operator.eq, normalized, other):

@@ -11,6 +11,7 @@ import torch
 
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
+from mxnet._core.graph.passes.patterns import clip_bounds, is_relu, is_sum
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.kernels.geometry import Geometry
 from mxnet._core.ops.nn.fused_convolution import POINTWISE
@@ -49,11 +50,7 @@ def _changed(graph: Graph, covers: Sequence[Node], inputs: Sequence[Value], **ch
 
 
 def _bounds(node: Node) -> tuple[float, float] | None:
-    if node.op_name == "relu" or (node.op_name == "Activation" and node.attrs.act_type == "relu"):
-        return 0.0, math.inf
-    if node.op_name == "clip" and node.attrs.a_min <= node.attrs.a_max:
-        return node.attrs.a_min, node.attrs.a_max
-    return None
+    return (0.0, math.inf) if is_relu(node) else clip_bounds(node)
 
 
 def fuse_convolution(graph: Graph) -> int:
@@ -68,7 +65,7 @@ def fuse_convolution(graph: Graph) -> int:
             return None
         if (bounds := _bounds(node)) and (source := unclamped(node.inputs[0])):
             return _changed(graph, [source, node], source.inputs, bounds=bounds)
-        if node.op_name in ("elemwise_add", "broadcast_add"):
+        if is_sum(graph, node):
             for own, other in (node.inputs, node.inputs[::-1]):
                 if (source := unclamped(own)) and not _addend(source) and graph.ask(operator.eq, own, other):
                     return _changed(graph, [source, node], [*source.inputs, other])

@@ -35,18 +35,39 @@ _ANY_TYPE = "|".join(
     ]
 )
 
+# The same groups in the NumPy family, for a name without its prefix. Sums, means, powers and the like match neither.
+_NUMPY_OPERANDS = "add|subtract|multiply|true_divide|mod|m(ax|in)imum|copysign|(not_)?equal|(greater|less)(_equal)?"
+_NUMPY_ALIKE_INPUTS = (
+    f"{_NUMPY_OPERANDS}|dot|matmul|einsum|tensordot(_int_axes)?|concatenate|([dhv]|column_)?stack|where"
+)
+_NUMPY_ANY_TYPE = "|".join(
+    [
+        "relu|sigmoid|tanh|sin|cos|arctan|arcsinh|arccosh|sqrt|cbrt|absolute|sign|negative|floor|ceil|trunc|fix|rint",
+        "around|degrees|radians|clip|nan_to_num|a?max|a?min|arg(max|min|sort)|sort|unique|all|any|nonzero",
+        "logical_not|is(nan|finite|(pos|neg)?inf)|constraint_check|share_memory",
+        f"({_NUMPY_OPERANDS}|rsubtract|rmod|rcopysign)_scalar|where_[lr]scalar",
+        "reshape|transpose|squeeze|expand_dims|moveaxis|swapaxes|flip|roll|rot90|tile|repeat|pad|copy|broadcast_to",
+        "atleast_.d|[dhv]?split|diag(flat|onal)?|tri[lu]|take|slice|delete|insert_.*|boolean_mask.*|.*_like|shuffle",
+    ]
+)
+
+
+def _numpy_pattern_of(operator: Operator) -> str | None:
+    name = operator.name.split("_", 2)[-1]
+    if re.fullmatch(_NUMPY_ALIKE_INPUTS, name):
+        return _ALIKE_INPUTS
+    return _ANY_TYPE if re.fullmatch(_NUMPY_ANY_TYPE, name) else None
+
 
 def _pattern_of(operator: Operator) -> str | None:
     if not (operator.declaration.inputs or operator.declaration.variadic):
         return _ANY_TYPE
+    if operator.family == "numpy":
+        return _numpy_pattern_of(operator)
     return next((each for each in (_PRODUCTS, _ALIKE_INPUTS, _ANY_TYPE) if re.fullmatch(each, operator.name)), None)
 
 
-_PATTERNS = {
-    spelling: _pattern_of(operator)
-    for spelling, operator in OPERATORS.items()
-    if not operator.internal and operator.family == "classic"
-}
+_PATTERNS = {spelling: _pattern_of(operator) for spelling, operator in OPERATORS.items() if not operator.internal}
 
 
 def _spellings(pattern: str | None) -> list[str]:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.formats.atomic import FilePath
 from mxnet._core.formats.text import open_text
 from mxnet.contrib.text.vocab import Vocabulary
+from mxnet.gluon._arrays import new_array
 from mxnet.gluon.data.dataset import _DownloadedDataset
 from mxnet.gluon.data.fetching import Checked, folder_for, unpacked
 
@@ -77,7 +77,7 @@ class _WikiText(_DownloadedDataset):
         text = np.fromiter((i for words in sentences for i in self._vocab.to_indices([*words, EOS_TOKEN])), np.int32)
         count = max(len(text) - 1, 0) // self._seq_len
         self._data, self._label = (
-            ndarray.array(text[shift : shift + count * self._seq_len].reshape(count, self._seq_len), dtype=np.int32)
+            new_array(text[shift : shift + count * self._seq_len].reshape(count, self._seq_len), dtype=np.int32)
             for shift in (0, 1)
         )
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import NotBuiltError
 from mxnet._frontend import paths as _paths
@@ -12,6 +11,7 @@ from mxnet.context import num_gpus
 from mxnet.gluon._docs import AFFINE, BATCH_STATISTICS, BLOCK_KWARGS, NAMING
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.block.classic_operators import operators_of
 from mxnet.gluon.contrib.nn.pixel_shuffle import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
 from mxnet.gluon.nn import BatchNorm, HybridSequential, Sequential
 from mxnet.gluon.nn.containers import _Chain
@@ -57,7 +57,7 @@ class Concurrent(_Branches, Sequential):
     """
 
     def forward(self, x: Tensor) -> Tensor:
-        return self._join_children(ndarray, x)
+        return self._join_children(operators_of(x), x)
 
 
 @fill_doc(naming=NAMING)

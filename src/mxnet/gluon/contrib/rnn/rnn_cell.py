@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
+from operator import mul
 from typing import Any
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import keeps_class
 from mxnet.gluon._docs import NAMING, RECURRENT_INITIALIZERS, RECURRENT_SIZES
 from mxnet.gluon._types import InitializerLike, Operators, Tensor
 from mxnet.gluon.parameter import ParameterDict
@@ -70,7 +72,7 @@ class VariationalDropoutCell(ModifierCell):
         if not is_usable(mask := getattr(self, f"drop_{which}_mask"), value):
             mask = dropout_mask(F, value, rate)
             setattr(self, f"drop_{which}_mask", mask)
-        return value * mask
+        return keeps_class(mul)(value, mask)  # the classic product, which tells a first state its batch size
 
     def hybrid_forward(self, F: Operators, inputs: Tensor, states: States) -> tuple[Tensor, States]:
         if self.drop_states:

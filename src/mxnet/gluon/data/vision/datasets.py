@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from mxnet import image, ndarray, recordio
+from mxnet import image, recordio
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath
+from mxnet.gluon._arrays import new_array
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, Transform, _DownloadedDataset, transformed
 from mxnet.gluon.data.fetching import Checked, fetch, folder_for, unpacked
 from mxnet.ndarray._images import decoded
@@ -72,7 +73,7 @@ class MNIST(_DownloadedDataset):
     def _get_data(self) -> None:
         files = (self._train_data, self._train_label) if self._train else (self._test_data, self._test_label)
         images, labels = (_read_idx(fetch(self._namespace, file, self._root)) for file in files)
-        self._data, self._label = ndarray.array(images[..., None], dtype=np.uint8), labels.astype(np.int32)
+        self._data, self._label = new_array(images[..., None], dtype=np.uint8), labels.astype(np.int32)
 
 
 @fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
@@ -131,7 +132,7 @@ class CIFAR10(_DownloadedDataset):
         others = self._test_data if self._train else self._train_data
         paths = unpacked(self._namespace, self._archive_file, files, others, self._root)
         images, self._label = map(np.concatenate, zip(*map(self._read_batch, paths), strict=True))
-        self._data = ndarray.array(images, dtype=np.uint8)
+        self._data = new_array(images, dtype=np.uint8)
 
 
 @fill_doc(download=_DOWNLOAD, transform=_TRANSFORM)
