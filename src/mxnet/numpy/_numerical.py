@@ -150,7 +150,9 @@ def polyval(p: Tensor, x: Tensor) -> Tensor:
 
 @fill_doc(trailing=OUT_AND_OPTIONS)
 def floor_divide(x1: Tensor, x2: Tensor, out: Tensor = None, **kwargs: Any) -> Tensor:
-    """``x1 // x2``: the whole number ``q`` of ``x1 = q * x2 + x1 % x2``. Integers stay integers, and must not be divided by 0.
+    """``x1 // x2``: the whole number ``q`` of ``x1 = q * x2 + x1 % x2``.
+
+    Integers stay integers, and dividing them by 0 is an error.
 
     Parameters
     ----------
@@ -168,5 +170,5 @@ def floor_divide(x1: Tensor, x2: Tensor, out: Tensor = None, **kwargs: Any) -> T
     estimate = _elementwise.trunc(call("elemwise_div", dividend, divisor))
     # The estimate is too high by 1 where it is negative and inexact, or where the division has rounded up.
     excess = _elementwise.rint(call("elemwise_div", remainder - (dividend - estimate * divisor), divisor))
-    # That is NaN for a divisor that is 0 or infinite. Only an infinite remainder then calls for a step down.
-    return _elementwise.subtract(estimate - nan_to_num(excess), _elementwise.isinf(remainder), out)
+    # That is NaN for a divisor of 0 or infinity. The step is then 1 just where the remainder is not finite.
+    return _elementwise.subtract(estimate - nan_to_num(excess), nan_to_num(remainder * 0, nan=1), out)
