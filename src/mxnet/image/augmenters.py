@@ -13,7 +13,7 @@ import numpy as np
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.images import colors
-from mxnet._frontend.array_classes import as_classic, in_class_of, keeps_class
+from mxnet._frontend import array_classes as _classes
 from mxnet.image import _docs, geometry
 from mxnet.image.geometry import Size
 from mxnet.ndarray import NDArray
@@ -208,10 +208,10 @@ def _floating(src: NDArray) -> NDArray:
 
 
 def _beside(src: NDArray, values: Any) -> NDArray:
-    return in_class_of(src, nd.array(as_classic(values), src.context, src.dtype))
+    return _classes.in_class_of(src, nd.array(_classes.as_classic(values), src.context, src.dtype))
 
 
-@keeps_class
+@_classes.keeps_class
 def _mixed(src: NDArray, matrix: np.ndarray) -> NDArray:
     """Each pixel's colour, multiplied by a matrix from the left."""
     src = _floating(src)

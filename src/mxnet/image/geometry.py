@@ -14,7 +14,7 @@ from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.images import opencv
-from mxnet._frontend.array_classes import keeps_class
+from mxnet._frontend import array_classes as _classes
 from mxnet.image import _docs
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._images import _cvimresize as imresize
@@ -50,7 +50,7 @@ def resize_to(src: NDArray, size: Size, interp: int) -> NDArray:
     return imresize(src, width, height, _get_interp_method(interp, (*src.shape[:2], height, width)))
 
 
-@keeps_class
+@_classes.keeps_class
 def _mirrored(src: NDArray) -> NDArray:
     return src.flip(axis=1)
 
@@ -216,7 +216,7 @@ def area_argument(area: Any, others: dict[str, Any]) -> Any:
     return others.get("min_area", area)
 
 
-@keeps_class
+@_classes.keeps_class
 @fill_doc(zoom=_docs.ZOOM)
 def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> NDArray:
     """Turn an image or a batch anticlockwise about its centre, with bilinear interpolation. The shape stays.

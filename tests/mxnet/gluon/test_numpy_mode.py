@@ -331,6 +331,20 @@ def test_a_residual_unit_fuses_as_the_classic_one_does(training):
     assert_numpy(actual, expected)
 
 
+@pytest.mark.parametrize("training", [False, True])
+def test_a_clip_is_fused(training):
+    def make():
+        return _chain(nn.Conv2D(2, 1), nn.BatchNorm(), nn.HybridLambda(lambda F, x: F.np.clip(x, None, 0.25)))
+
+    net, x = make(), np.array(IMAGES)
+    net.initialize(_Drawn())
+    assert ("fuse_batch_norm" if training else "fuse_convolution") in regluon.explain(net, x, training=training)
+    eager = net(x)
+    net.hybridize()
+    assert_numpy(net(x), eager)
+    assert_numpy(results_and_gradients(make, [x], True), results_and_gradients(make, [x], False))
+
+
 @pytest.mark.parametrize("make", [nn.BatchNorm, lambda: nn.Conv2D(4, 1)])
 def test_a_sum_that_promotes_is_not_fused(make):
     class Sum(gluon.HybridBlock):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from array import array
+
 from mxnet._core.graph.ir import Node
 from mxnet._core.graph.rewriting import Graph
 
@@ -22,7 +24,8 @@ def is_relu(node: Node) -> bool:
 
 def clip_bounds(node: Node) -> tuple[float, float] | None:
     """The bounds of a clip, if it is one and they are in order."""
-    if node.op_name != "clip":
+    if node.op_name not in ("clip", "_npi_clip"):
         return None
-    low, high = node.attrs.a_min, node.attrs.a_max
-    return (low, high) if low <= high else None
+    low, high = float(node.attrs.a_min), float(node.attrs.a_max)
+    # NumPy's clip holds its bounds exactly, and the fused operators hold them in float32.
+    return (low, high) if low <= high and array("f", (low, high)).tolist() == [low, high] else None

@@ -45,8 +45,8 @@ _NUMPY_ANY_TYPE = "|".join(
         "relu|sigmoid|tanh|sin|cos|arctan|arcsinh|arccosh|sqrt|cbrt|absolute|sign|negative|floor|ceil|trunc|fix|rint",
         "around|degrees|radians|clip|nan_to_num|a?max|a?min|arg(max|min|sort)|sort|unique|all|any|nonzero",
         "logical_not|is(nan|finite|(pos|neg)?inf)|constraint_check|share_memory",
-        f"({_NUMPY_OPERANDS}|rsubtract|rmod|rcopysign)_scalar|where_[lr]scalar",
-        "reshape|transpose|squeeze|expand_dims|moveaxis|swapaxes|flip|roll|rot90|tile|repeat|pad|copy|broadcast_to",
+        f"({_NUMPY_OPERANDS}|rsubtract|rmod|rcopysign)_scalar|where_([lr]scalar|scalar2)",
+        "reshape|transpose|squeeze|expand_dims|moveaxis|swapaxes|flip|roll|rot90|tile|repeat|resize|pad|copy|broadcast_to",
         "atleast_.d|[dhv]?split|diag(flat|onal)?|tri[lu]|take|slice|delete|insert_.*|boolean_mask.*|.*_like|shuffle",
     ]
 )
