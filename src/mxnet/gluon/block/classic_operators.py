@@ -61,6 +61,10 @@ def operators_of(tensor: Any) -> Any:
     return symbol if isinstance(tensor, Symbol) else ndarray
 
 
+# What `for_both_classes` made, and from what, so that a classic program need not go through it.
+CLASSIC_FORMS: dict[object, Callable[..., Any]] = {}
+
+
 def for_both_classes(hybrid_forward: Callable[..., Any]) -> Callable[..., Any]:
     """Let a ``hybrid_forward`` that is written in classic operators run on ``mx.np`` too."""
 
@@ -76,6 +80,7 @@ def for_both_classes(hybrid_forward: Callable[..., Any]) -> Callable[..., Any]:
                 raise _other_class(self.name, takes_numpy) from None
             raise
 
+    CLASSIC_FORMS[forward] = hybrid_forward
     return forward
 
 

@@ -10,13 +10,14 @@ from mxnet import ndarray
 from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, warn
+from mxnet._core.modes import thread
 from mxnet._frontend.array_classes import is_numpy
 from mxnet.context import Context
 from mxnet.gluon._docs import NAMING
 from mxnet.gluon.block import arguments, inference, tracing
 from mxnet.gluon.block.arguments import ARRAY, Format
 from mxnet.gluon.block.base import Block
-from mxnet.gluon.block.classic_operators import for_both_classes
+from mxnet.gluon.block.classic_operators import CLASSIC_FORMS, for_both_classes
 from mxnet.gluon.block.export import write_model
 from mxnet.gluon.block.hooks import Hook
 from mxnet.gluon.block.tree import walk
@@ -305,7 +306,11 @@ class HybridBlock(Block):
             if params is None:
                 self._finish_own_deferred_params((x, *args))
                 params = {key: param.data(ctx) for key, param in self._reg_params.items()}
-            return self.hybrid_forward(ndarray, x, *args, **params)
+            method: Any = self.hybrid_forward
+            classic = CLASSIC_FORMS.get(getattr(method, "__func__", None))
+            if classic is None or first._is_numpy or thread.modes.numpy_arrays:
+                return method(ndarray, x, *args, **params)
+            return classic(method.__self__, ndarray, x, *args, **params)
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
         """The computation, which subclasses provide.

@@ -28,4 +28,5 @@ def clip_bounds(node: Node) -> tuple[float, float] | None:
         return None
     low, high = float(node.attrs.a_min), float(node.attrs.a_max)
     # NumPy's clip holds its bounds exactly, and the fused operators hold them in float32.
-    return (low, high) if low <= high and array("f", (low, high)).tolist() == [low, high] else None
+    is_held = node.op_name == "clip" or array("f", (low, high)).tolist() == [low, high]
+    return (low, high) if low <= high and is_held else None
