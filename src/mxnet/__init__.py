@@ -77,7 +77,7 @@ def _submodules() -> list[str]:
 
 
 def _starred() -> list[str]:
-    """The names for ``import *``. The placeholder of ``mx.np`` would hide the caller's own ``np``."""
+    """The names for ``import *``. ``mx.np`` would hide the caller's own ``np``."""
     hidden = {"np", "numpy", "annotations", "importlib", "multiprocessing", "pkgutil", "Any", "TYPE_CHECKING"}
     return [name for name in __dir__() if not name.startswith("_") and name not in hidden]
 

@@ -1,4 +1,4 @@
-"""A file that mentions mx.np, sparse arrays, ONNX or int8 loads, and a call says what is not built."""
+"""A file that mentions sparse arrays, ONNX or int8 loads, and a call says what is not built."""
 
 import importlib
 
@@ -11,13 +11,6 @@ from mxnet._core.errors import NotBuiltError
 @pytest.mark.parametrize(
     "path",
     [
-        "numpy.zeros",
-        "numpy.random.uniform",
-        "numpy.linalg.norm",
-        "numpy_extension.relu",
-        "numpy_extension.image.resize",
-        "ndarray.numpy.dot",
-        "symbol.numpy_extension.softmax",
         "ndarray.sparse.csr_matrix",
         "ndarray.sparse.RowSparseNDArray",
         "symbol.sparse.retain",
@@ -32,31 +25,6 @@ def test_a_call_names_what_is_missing(path):
     module, _, name = f"mxnet.{path}".rpartition(".")
     with pytest.raises(NotBuiltError, match=f"mxnet.{path} is not built"):
         getattr(importlib.import_module(module), name)("argument", keyword=1)
-
-
-@pytest.mark.parametrize("decorator", [mx.use_np, mx.use_np_array])
-def test_decorators_apply_and_the_call_raises(decorator):
-    @decorator
-    class Net(mx.gluon.HybridBlock):
-        def hybrid_forward(self, F, x):
-            return F.npx.relu(x)
-
-    @decorator
-    def step():
-        return mx.np.ones(2)
-
-    for decorated in Net, step:
-        with pytest.raises(NotBuiltError, match=f"@{decorator.__name__} on {decorated.__name__}"):
-            decorated()
-    assert mx.gluon.HybridBlock(prefix="untouched_").name == "untouched"
-
-
-def test_numpy_arrays_cannot_be_switched_on():
-    scope = mx.np_array()
-    for switch in scope.__enter__, mx.npx.set_np:
-        with pytest.raises(NotBuiltError, match=r"mx\.np"):
-            switch()
-    assert (mx.is_np_array(), mx.is_np_shape()) == (False, False)
 
 
 def test_dense_arrays_are_of_no_later_class_and_pass_through_sparse_operators():

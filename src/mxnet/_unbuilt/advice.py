@@ -7,7 +7,6 @@ import re
 _C_LIBRARY = "It belongs to MXNet's C library, which Regluon does not have."
 # The first pattern that is found in the name's full path counts.
 _ADVICE = {
-    r"numpy|np_|\.npx?\b": "Use mx.nd and the classic Gluon interface.",
     r"onnx": "Save the model with export(), and convert it in an install of MXNet 1.9.1.",
     r"quantiz|calibrate|intgemm": "Run the model in float32, or in bfloat16 with mx.contrib.amp.",
     r"[Ss]parse|csr|dgl|edge_id|getnnz": "Keep the arrays dense.",

@@ -42,6 +42,9 @@ def _workspace(what: str) -> Iterator[tuple[Path, ExitStack]]:
         exits.enter_context(np.errstate(all="ignore"))
         exits.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")  # the result's causes and notes say what the layers would warn of
+        # Loading a model may switch NumPy's semantics on, which must end with the comparison.
+        exits.enter_context(mx.np_shape(mx.is_np_shape()))
+        exits.enter_context(mx.np_array(mx.is_np_array()))
         yield Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="regluon-compare-"))), exits
 
 

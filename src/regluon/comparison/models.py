@@ -41,7 +41,7 @@ class Model:
         net = copy.deepcopy(self.source, replaced)
         for param in recorder.parameters_of(net).values():
             param._set_trainer(None)
-        return net
+        return recorder.adopt_modes(net)
 
     def usual_inputs(self) -> list[np.ndarray]:
         """Two images, for a zoo model."""

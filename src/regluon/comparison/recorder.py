@@ -197,7 +197,26 @@ def load_model(model: str, input_count: int) -> Any:
     """A new block from a zoo name, ``file.py:function`` or a checkpoint's prefix."""
     seed_all(0)
     with mx.name.NameManager():  # automatic names are then the same in every build
-        return _build(model, input_count)
+        return adopt_modes(_build(model, input_count))
+
+
+def uses_numpy_arrays() -> bool:
+    return hasattr(mx, "is_np_array") and bool(mx.is_np_array())
+
+
+def adopt_modes(net: Any) -> Any:
+    """Switch this thread to ``mx.np`` if a block of ``net`` runs with it, as one under ``@use_np`` does."""
+    seen: List[bool] = []
+    net.apply(lambda block: seen.append(uses_numpy_arrays()))
+    if any(seen):
+        mx.npx.set_np()
+    return net
+
+
+def new_array(values: np.ndarray, ctx: Any, dtype: Any, like: Any = None) -> Any:
+    """An array of the class of ``like``, or of the one that Gluon makes."""
+    is_numpy = uses_numpy_arrays() if like is None else type(like).__name__ == "ndarray"
+    return mx.np.array(values, dtype=dtype, ctx=ctx) if is_numpy else mx.nd.array(values, ctx=ctx, dtype=dtype)
 
 
 def _build(model: str, input_count: int) -> Any:
@@ -313,6 +332,10 @@ def _load_checkpoint(prefix: str, input_count: int) -> Any:
     if not epochs:
         raise RecordingError("The checkpoint {0} has no weights: expected a file like {0}-0000.params.".format(prefix))
     latest = os.path.join(folder, max(epochs, key=lambda name: (len(name), name)))
+    with open(prefix + "-symbol.json", "rb") as file:
+        has_numpy_shapes = b'"is_np_shape"' in file.read()
+    if has_numpy_shapes or uses_numpy_arrays():  # a graph's operators all run on classic arrays
+        mx.npx.set_np(shape=True, array=False)
     saved: Any = mx.nd.load(latest)
     weights = {re.sub("^(arg|aux):", "", name): saved[name] for name in saved}
     graph = mx.sym.load(prefix + "-symbol.json")
@@ -335,7 +358,7 @@ def assign(param: Any, values: np.ndarray, ctx: Any) -> None:
     param.shape = values.shape
     param._data = param._grad = param._var = None
     param.initialize(mx.init.Zero(), ctx, mx.init.Zero(), force_reinit=True)
-    param.set_data(mx.nd.array(values, ctx=ctx, dtype=param.dtype))
+    param.set_data(new_array(values, ctx, param.dtype))
 
 
 class _Operator(mx.gluon.HybridBlock):
@@ -357,6 +380,8 @@ class _Operator(mx.gluon.HybridBlock):
         inputs = [next(given) if name is None else params[name] for name in self.operands]
         if LOSS_HEADS.fullmatch(self.operator) and len(inputs) > 1:  # MXNet leaves a label's gradient unwritten
             inputs[1] = F.BlockGrad(inputs[1])
+        if self.operator.startswith("_np"):
+            return self._as_graph(F, inputs, x)
         homes = [(F.op, ""), (F._internal, "")]
         homes += [(getattr(F, name), "_" + name + "_") for name in ("contrib", "linalg", "image")]
         for home, prefix in homes:
@@ -364,6 +389,22 @@ class _Operator(mx.gluon.HybridBlock):
                 result = getattr(home, self.operator[len(prefix) :])(*inputs, **self.attributes)
                 return list(result) if F is mx.sym and len(result.list_outputs()) > 1 else result
         raise RecordingError("This MXNet has no operator {}.".format(self.operator))
+
+    def _as_graph(self, F: Any, inputs: List[Any], beside: Any) -> Any:
+        """The functions of ``mx.np`` do not take a node's attributes, so it runs as a graph of its own."""
+        names = ["input{}".format(position) for position in range(len(inputs))]
+        nodes: List[Json] = [{"op": "null", "name": name, "inputs": []} for name in names]
+        sources = [[position, 0, 0] for position in range(len(names))]
+        attrs = {key: value for key, value in self.attributes.items() if key != "ctx"}
+        nodes.append({"op": self.operator, "name": self.name, "attrs": attrs, "inputs": sources})
+        document = {"nodes": nodes, "arg_nodes": list(range(len(names))), "heads": [[len(names), 0, 0]]}
+        document["attrs"] = {"is_np_shape": ["int", 1], "mxnet_version": ["int", 10901]}  # type: ignore[assignment]
+        every_value = mx.sym.load_json(json.dumps(document)).get_internals()
+        graph = mx.sym.Group(list(every_value)[len(names) :])
+        if F is not mx.sym:
+            return mx.nd.CachedOp(graph)(*inputs, **({} if inputs else {"default_ctx": beside.context}))
+        result = graph(**dict(zip(names, inputs)))  # noqa: B905
+        return list(result) if len(result.list_outputs()) > 1 else result
 
 
 class _Graph(mx.gluon.HybridBlock):
@@ -461,7 +502,7 @@ def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[
         for key, held in vars(block).items():
             if isinstance(held, mx.nd.NDArray):  # a constant that is no parameter, which cast() does not reach
                 values = held.asnumpy()
-                vars(block)[key] = to_array(values, dtype if dtype != "float32" else values.dtype, ctx)
+                vars(block)[key] = to_array(values, dtype if dtype != "float32" else values.dtype, ctx, held)
         rates = dropout_of(block)
         if start.plan["dropout"] not in ("all", rates.kind):
             rates.settings.update(dict.fromkeys(rates.keys, 0))
@@ -500,12 +541,12 @@ def is_whole(values: np.ndarray) -> bool:
     return all(np.array_equal(each, np.trunc(each)) for each in (values.flat[:64], values))
 
 
-def to_array(values: np.ndarray, dtype: Any, ctx: Any) -> Any:
+def to_array(values: np.ndarray, dtype: Any, ctx: Any, like: Any = None) -> Any:
     if values.dtype.kind != "f":
         dtype = values.dtype
     elif dtype == "float16" and is_whole(values) and not identical(values.astype(dtype), values):
         dtype = "float32"  # float16 would turn an index above 2048 into its neighbour
-    return mx.nd.array(values, ctx=ctx, dtype=dtype)
+    return new_array(values, ctx, dtype, like)
 
 
 # Watching
@@ -569,7 +610,7 @@ class _Tap(mx.autograd.Function):
         values = grads[0].asnumpy()
         self.receive(values)
         # Handed back in oneDNN's blocked layout, a gradient comes out of MXNet's next ReLU scrambled.
-        return grads[0] if ON_REGLUON else mx.nd.array(values, grads[0].context, values.dtype)
+        return grads[0] if ON_REGLUON else new_array(values, grads[0].context, values.dtype, grads[0])
 
 
 def call_id(parent: Optional[Json], path: str) -> str:
@@ -733,7 +774,7 @@ class Run:
             raise RecordingError("The model has no floating-point output to differentiate. Use --forward-only.")
         if not self.tracked and all(each.grad_req == "null" for each in self.params.values()):
             raise RecordingError("The model is frozen and its inputs are whole numbers. Use --forward-only.")
-        grads = [mx.nd.array(draw(each.shape).astype("float32"), each.context, each.dtype) for each in heads]
+        grads = [new_array(np.asarray(draw(each.shape), "float32"), each.context, each.dtype, each) for each in heads]
         mx.autograd.backward(heads, None if self.loss else grads, train_mode=self.side["training"])
         mx.nd.waitall()
 
