@@ -401,8 +401,12 @@ class _Operator(mx.gluon.HybridBlock):
         document["attrs"] = {"is_np_shape": ["int", 1], "mxnet_version": ["int", 10901]}  # type: ignore[assignment]
         every_value = mx.sym.load_json(json.dumps(document)).get_internals()
         graph = mx.sym.Group(list(every_value)[len(names) :])
-        if F is not mx.sym:
-            return mx.nd.CachedOp(graph)(*inputs, **({} if inputs else {"default_ctx": beside.context}))
+        if F is not mx.sym and inputs:
+            return mx.nd.CachedOp(graph)(*inputs)
+        if F is not mx.sym:  # MXNet's CachedOp needs an input
+            with mx.autograd.pause():
+                made = graph.eval(beside.context)
+            return made if len(made) > 1 else made[0]
         result = graph(**dict(zip(names, inputs)))  # noqa: B905
         return list(result) if len(result.list_outputs()) > 1 else result
 
