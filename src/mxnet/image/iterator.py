@@ -251,7 +251,7 @@ class ImageIter(DataIter):
                 continue
             image, label = self._prepared(image, label)
             values = _numpy(self.postprocess_data(image)).astype(np.float32, copy=False)
-            if values.shape != (wanted := self.provide_data[0][1][1:]):
+            if values.shape != (wanted := tuple(self.data_shape)):
                 raise self._unusable(f"the augmenters give the shape {values.shape}, but data_shape is {wanted}.")
             examples.append((values, label))
         return True

@@ -142,6 +142,16 @@ def iterator_sources():
     ]
 
 
+@program(cases=["ImageIter", "ImageDetIter"])
+@scratch_folder()
+def iterator_that_announces_other_data(kind):
+    """A subclass that reworks each batch changes ``provide_data``, and still receives images of ``data_shape``."""
+    write_records("a", [[2, 5, 1, 0.1, 0.2, 0.5, 0.7] if kind == "ImageDetIter" else 1] * 2)
+    batches = getattr(mx.image, kind)(2, (3, 4, 6), path_imgrec="a.rec", inter_method=1)
+    batches.provide_data = [("gray", (2, 1, 4, 6))]
+    return next(batches).data
+
+
 @scratch_folder()
 def detection_iterator():
     random.seed(4)
