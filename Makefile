@@ -9,6 +9,15 @@ EDITABLE := PATH="$(abspath $(BIN)):$$PATH" $(PIP) --no-warn-conflicts --no-buil
 ORACLE_PIP := $(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 
+# Applications from PyPI that the tests run unedited, with the pure Python packages that they need.
+APPLICATIONS := $(patsubst %,$(VENV)/applications/%/.installed,sockeye-1 sockeye-2 keras-mxnet cnocr mxboard mxfusion)
+PACKAGES.sockeye-1 := sockeye==1.18.106 sacrebleu==1.3.6
+PACKAGES.sockeye-2 := sockeye==2.3.24 sacrebleu==1.4.14
+PACKAGES.keras-mxnet := keras-mxnet==2.2.4.3 keras-applications==1.0.8 keras-preprocessing==1.1.2 six==1.17.0
+PACKAGES.cnocr := cnocr==1.2.3.1
+PACKAGES.mxboard := mxboard==0.1.0 protobuf==3.20.3 six==1.17.0
+PACKAGES.mxfusion := mxfusion==0.3.1 networkx==2.8.8
+
 .PHONY: test test-clients lint format demo docs bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
@@ -43,14 +52,14 @@ bench: install $(VENV)/.peers
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
 	$(BIN)/python -m benchmarks $(ARGS)
 
-oracle: $(ORACLE)/.clients
-	$(ORACLE)/bin/python tests/oracle/record.py $(ARGS)
+oracle: $(ORACLE)/.clients $(APPLICATIONS)
+	REGLUON_APPLICATIONS=$(VENV)/applications $(ORACLE)/bin/python tests/oracle/record.py $(ARGS)
 
 dist: install
 	$(PIP) build
 	$(BIN)/python -m build
 
-install: $(VENV)/.dev $(VENV)/.gluonnlp
+install: $(VENV)/.dev $(VENV)/.gluonnlp $(APPLICATIONS)
 
 clean:
 	rm -rf $(VENV) $(ORACLE) build dist out docs/api
@@ -80,6 +89,12 @@ $(VENV)/.dev: pyproject.toml $(VENV)/.tools | $(VENV)/.installed
 $(VENV)/.gluonnlp: $(VENV)/.tools
 	$(PIP) --no-deps --use-pep517 gluonnlp && touch $@ || \
 		echo "GluonNLP did not build (it needs a C compiler and Python's headers), so its tests are skipped."
+
+# Each has a folder of its own, since two versions of Sockeye cannot share one.
+$(VENV)/applications/%/.installed: Makefile | $(VENV)/.tools
+	rm -rf $(@D)
+	$(PIP) --no-deps --use-pep517 --target $(@D) $(PACKAGES.$*)
+	touch $@
 
 $(VENV)/.sphinx: $(VENV)/.installed
 	$(EDITABLE) '.[docs]'
