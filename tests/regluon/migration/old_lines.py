@@ -65,6 +65,8 @@ with raises(AssertionError): unittest.TestCase().assertEquals(1, 2)
 assert random.sample({1}, 1) == [1] and random.randint(2.0, 2.0) == random.randrange(2.0, 3) == 2
 random.seed(np.int64(3)); assert random.random() == random.Random(3).random()
 a = [0, 1, 2]; random.shuffle(a, lambda: 0.0); assert a == [1, 2, 0]
+assert np.lib.arraysetops.union1d([1], [2]).tolist() == [1, 2]
+from numpy.lib.function_base import average; assert average([1, 3]) == 2
 import imp; assert imp.load_source("again", fractions.__file__).Fraction(2, 4) == 0.5
 import imp; assert imp.load_module("colorsys", *imp.find_module("colorsys")).rgb_to_hsv(0, 0, 0) == (0, 0, 0)
 """

@@ -23,13 +23,6 @@ MODULES: dict[str, str] = {
     "numpy.distutils": "NumPy does not have it on Python 3.12 and later. Use setuptools.",
     "numpy.dual": "NumPy removed it. Use numpy.linalg and numpy.fft.",
     "numpy.compat": f"NumPy removed it. Use Python's own types. {OLDER_NUMPY}",
-    **_each(
-        "numpy.lib.",
-        {
-            "arraypad arraysetops arrayterator function_base histograms index_tricks nanfunctions shape_base "
-            "twodim_base type_check ufunclike utils": f"NumPy made it private. Import from numpy. {OLDER_NUMPY}"
-        },
-    ),
 }
 
 # A removed name, and the remedy.

@@ -51,6 +51,8 @@ def _restore_names(module: ModuleType, names: list[str], scalars: Any) -> None:
             scalars.set_class_attribute(owner, name, value)
             continue
         setattr(module, name, value)
+        if module.__name__ == "numpy.lib":  # these were modules, which programs import
+            sys.modules[full_name] = value
         if module.__name__ == "numpy" and not hasattr(builtins, name) and name not in ("os", "sys", "warnings"):
             module.__all__.append(name)
 

@@ -11,6 +11,8 @@ _ABCS = """Awaitable Coroutine AsyncIterable AsyncIterator AsyncGenerator Hashab
 Reversible Sized Container Callable Collection Set MutableSet Mapping MutableMapping MappingView KeysView
 ItemsView ValuesView Sequence MutableSequence"""
 _NUMPY_WARNINGS = "AxisError ComplexWarning ModuleDeprecationWarning RankWarning TooHardError VisibleDeprecationWarning"
+_NUMPY_MODULES = """arraypad arraysetops arrayterator function_base histograms index_tricks nanfunctions shape_base
+twodim_base type_check ufunclike utils"""
 
 # A removed name, and the name that the same thing has today.
 RENAMED: dict[str, str] = {
@@ -48,6 +50,7 @@ RENAMED: dict[str, str] = {
             "issubsctype": "numpy.issubdtype",
         },
     ),
+    **{f"numpy.lib.{name}": f"numpy.lib._{name}_impl" for name in _NUMPY_MODULES.split()},
     **{f"collections.{name}": f"collections.abc.{name}" for name in _ABCS.split()},
     "base64.encodestring": "base64.encodebytes",
     "base64.decodestring": "base64.decodebytes",
