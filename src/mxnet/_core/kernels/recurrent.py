@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core import settings
+from mxnet._core.kernels import clamping
 
 Mode = Literal["rnn_relu", "rnn_tanh", "lstm", "gru"]
 
@@ -80,6 +81,6 @@ def _step(layer: Layer, weights: Sequence[Tensor], driven: Tensor, states: Seque
     admit, keep, candidate, emit = total.chunk(4, 1)
     cell = keep.sigmoid() * states[1] + admit.sigmoid() * candidate.tanh()
     if layer.clip is not None:
-        cell = (cell.masked_fill(cell.isnan(), layer.clip[0]) if layer.clip_nan else cell).clamp(*layer.clip)
+        cell = clamping.clamp(cell.masked_fill(cell.isnan(), layer.clip[0]) if layer.clip_nan else cell, *layer.clip)
     hidden = emit.sigmoid() * cell.tanh()
     return [F.linear(hidden, weights[4]) if len(weights) > 4 else hidden, cell]

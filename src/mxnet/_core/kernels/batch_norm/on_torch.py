@@ -7,6 +7,7 @@ import math
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels import clamping
 from mxnet._core.kernels.batch_norm import reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
 from mxnet._core.kernels.precision import is_long_sum
@@ -44,7 +45,7 @@ def normalize(
     if addend is not None:
         y = y.add_(addend)
     if options.clip:
-        y = y.clamp(*options.clip)
+        y = clamping.clamp(y, *options.clip)
     return (y.relu_() if options.relu else y), moments
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels import clamping
+
 # A mean and a biased variance per channel, at positions 0 and 1. They carry no gradient.
 Moments = Tensor | tuple[Tensor, Tensor]
 
@@ -42,7 +44,7 @@ def normalize(
     if addend is not None:
         y = y + addend
     if options.clip:
-        y = y.clamp(*options.clip)
+        y = clamping.clamp(y, *options.clip)
     return (y.relu() if options.relu else y).to(x.dtype), (mean.detach(), variance.detach())
 
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels import clamping
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes, float_type, require, show
@@ -128,7 +129,7 @@ def pdf_poisson(sample: Tensor, lam: Tensor, *, is_log: bool = False) -> Tensor:
     {is_log}
     """
     (lam,) = _per_row(sample, lam)
-    return _finish(torch.xlogy(sample, lam) - lam - (sample.clamp(min=0) + 1).lgamma(), is_log, sample < 0)
+    return _finish(torch.xlogy(sample, lam) - lam - (clamping.clamp(sample, 0) + 1).lgamma(), is_log, sample < 0)
 
 
 @_density("negative_binomial")
@@ -144,7 +145,7 @@ def pdf_negative_binomial(sample: Tensor, k: Tensor, p: Tensor, *, is_log: bool 
     {is_log}
     """
     k, p = _per_row(sample, k, p)
-    count = sample.clamp(min=0)
+    count = clamping.clamp(sample, 0)
     orders = (count + k).lgamma() - (count + 1).lgamma() - k.lgamma()
     return _finish(orders + k * p.log() + torch.special.xlog1py(count, -p), is_log, sample < 0)
 

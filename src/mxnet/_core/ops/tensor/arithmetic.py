@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
+from mxnet._core.kernels import clamping
 from mxnet._core.ops.tensor.comparisons import mark_comparison
 from mxnet._core.registry.attributes import Attrs, Scalar
 from mxnet._core.registry.integer_gradients import widest_float
@@ -138,8 +139,10 @@ BINARY = {
     "modulo": _regular("mod", _modulo, "The remainder (with the divisor's sign)", "_rmod_scalar _RModScalar"),
     "power": _regular("power", _power, "The power", "_rpower_scalar _RPowerScalar"),
     "hypot": _regular("hypot", _hypot, "The hypotenuse"),
-    "maximum": _regular("maximum", _extreme(torch.ge, torch.clamp_min), "The larger"),
-    "minimum": _regular("minimum", _extreme(torch.le, torch.clamp_max), "The smaller"),
+    "maximum": _regular("maximum", _extreme(torch.ge, clamping.clamp), "The larger"),
+    "minimum": _regular(
+        "minimum", _extreme(torch.le, lambda data, high: clamping.clamp(data, high=high)), "The smaller"
+    ),
     "equal": _regular("equal", _test(torch.eq), "The comparison ``==``, as 0 or 1,"),
     "not_equal": _regular("not_equal", _test(torch.ne), "The comparison ``!=``, as 0 or 1,"),
     "greater": _regular("greater", _test(torch.gt), "The comparison ``>``, as 0 or 1,"),

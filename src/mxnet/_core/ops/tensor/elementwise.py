@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
+from mxnet._core.kernels import clamping
 from mxnet._core.kernels.precision import widened
 from mxnet._core.ops.tensor.comparisons import mark_comparison
 from mxnet._core.ops.tensor.whole_numbers import are_whole, is_integer
@@ -292,7 +293,7 @@ def clip(data: Tensor, *, a_min: Scalar, a_max: Scalar) -> Tensor:
         for bound in (rounded_for(a_min, data.dtype), rounded_for(a_max, data.dtype))
     )
     low, high = scalar_as(low, data.dtype), scalar_as(high, data.dtype)
-    clipped = data.clamp(low, high)
+    clipped = clamping.clamp(data, low, high)
     return clipped if low <= high else clipped.masked_fill(data <= high, low)  # MXNet tries the upper bound first
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels import clamping
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, intersection_over_union, survivors
 from mxnet._core.registry.attributes import Attrs
@@ -38,7 +39,7 @@ def moved_by(anchors: Tensor, offsets: Tensor, most_growth: float = math.inf) ->
     """The inverse of ``offsets_between``, for anchors in the centre format. It gives corners."""
     sizes = anchors[..., 2:]
     centres = offsets[..., :2] * sizes + anchors[..., :2]
-    halves = offsets[..., 2:].clamp(max=most_growth).exp() * sizes / 2
+    halves = clamping.clamp(offsets[..., 2:], high=most_growth).exp() * sizes / 2
     return torch.cat([centres - halves, centres + halves], -1)
 
 
