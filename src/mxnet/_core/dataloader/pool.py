@@ -58,12 +58,23 @@ class _Setup(NamedTuple):
     initargs: Sequence[Any]
 
 
-def _sent_after_start(setup: _Setup) -> memoryview | bytes | None:
+def _start_method() -> str:
+    """The program's choice, or else the system's default, but on Linux ``fork``, which MXNet's programs count on.
+
+    Python 3.14 made ``forkserver`` the default there, and reports it as chosen once anything, even a progress bar,
+    has made a lock. So choosing the default counts as no choice.
+    """
+    default = multiprocessing.get_all_start_methods()[0]
+    method = multiprocessing.get_start_method(allow_none=True) or default
+    return "fork" if sys.platform == "linux" and method == default else method
+
+
+def _sent_after_start(setup: _Setup, method: str) -> memoryview | bytes | None:
     """The pickled set-up, or None if workers inherit it.
 
     A spawned worker that dies at its start would leave ``start()`` writing a large data set for ever.
     """
-    if (method := multiprocessing.get_start_method()) == "fork":
+    if method == "fork":
         return None
     try:
         return ForkingPickler.dumps(setup)
@@ -109,11 +120,13 @@ class WorkerPool:
         self.terminate = weakref.finalize(self, _stop, self._workers, self._owner)
         inherited = {name: getattr(modes.thread.modes, name) for name in ("numpy_shapes", "precision")}
         setup = _Setup(dict(vars(settings.current)), inherited, initializer, initargs)
-        sent = _sent_after_start(setup)
+        method = _start_method()
+        context: Any = multiprocessing.get_context(method)
+        sent = _sent_after_start(setup, method)
         for _ in range(size):
-            ours, theirs = multiprocessing.Pipe()
+            ours, theirs = context.Pipe()
             _parent_ends.add(ours)
-            process = multiprocessing.Process(target=_serve, args=(theirs, None if sent else setup), daemon=True)
+            process = context.Process(target=_serve, args=(theirs, None if sent else setup), daemon=True)
             with theirs:
                 process.start()
             self._workers.append(_Worker(process, ours, collections.deque()))

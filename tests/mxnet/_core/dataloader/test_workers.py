@@ -9,12 +9,14 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import mxnet as mx
 from mxnet._core import settings
+from mxnet._core.dataloader import pool
 from mxnet.gluon.data import ArrayDataset, DataLoader, RecordFileDataset, dataloader, vision
 from tests.mxnet._core.dataloader import samples
 from tests.mxnet._core.dataloader.samples import Computed
@@ -238,6 +240,39 @@ def test_what_cannot_reach_a_spawned_worker_is_named(start_method):
     start_method("spawn")
     with pytest.raises(TypeError, match=r"(?s)started by 'spawn'.*lambda.*thread_pool=True"):
         DataLoader(Computed(lambda index: index), 1, num_workers=1)
+
+
+@on_linux
+@pytest.mark.parametrize("before", ["", "multiprocessing.Lock()"], ids=["at once", "after a lock fixed the default"])
+def test_a_script_with_lambdas_and_no_main_guard_runs(before, tmp_path):
+    (script := tmp_path / "script.py").write_text(f"""
+import multiprocessing
+from mxnet.gluon.data import DataLoader, SimpleDataset
+{before}
+squares = SimpleDataset(range(4)).transform(lambda x: x * x)
+print(*DataLoader(squares, 2, batchify_fn=lambda samples: sum(samples), num_workers=2))
+""")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("1 13\n", "")
+
+
+@pytest.mark.parametrize(
+    ("system", "default", "chosen", "expected"),
+    [
+        ("linux", "forkserver", None, "fork"),
+        ("linux", "forkserver", "forkserver", "fork"),
+        ("linux", "forkserver", "spawn", "spawn"),
+        ("linux", "fork", "forkserver", "forkserver"),
+        ("darwin", "spawn", None, "spawn"),
+        ("darwin", "spawn", "fork", "fork"),
+    ],
+)
+def test_the_start_method(system, default, chosen, expected, start_method, monkeypatch):
+    start_method(chosen)
+    monkeypatch.setattr(multiprocessing, "get_all_start_methods", lambda: [default])
+    monkeypatch.setattr(pool, "sys", SimpleNamespace(platform=system))
+    assert pool._start_method() == expected
+    assert multiprocessing.get_start_method(allow_none=True) == chosen  # the program may still choose
 
 
 def test_workers_end_with_a_parent_that_is_killed():
