@@ -9,9 +9,13 @@ import contextlib
 import functools
 from unittest import mock
 
+import pytest
 import torch
+from torch.utils import backend_registration
 from torch.utils._pytree import tree_leaves, tree_map
-from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
+
+if not hasattr(backend_registration, "_setup_privateuseone_for_python_backend"):
+    pytest.skip(f"PyTorch {torch.__version__} cannot define a device in Python", allow_module_level=True)
 
 TYPE = "simulated"
 COUNT = 2
@@ -149,7 +153,7 @@ def _register():
     with torch.enable_grad():
         torch.ones((), requires_grad=True).mul(2).backward()
     backend = _Backend()
-    _setup_privateuseone_for_python_backend(TYPE, backend)
+    backend_registration._setup_privateuseone_for_python_backend(TYPE, backend)
     backend.library = library = torch.library.Library("aten", "IMPL")
     library.impl("_copy_from", _copy, "PrivateUse1")
     for name in _FACTORIES.split():

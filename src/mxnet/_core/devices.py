@@ -163,6 +163,11 @@ def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
     if device.type == "mps":
         total = torch.mps.recommended_max_memory()
         return total - torch.mps.driver_allocated_memory(), total
+    if "SC_AVPHYS_PAGES" not in getattr(os, "sysconf_names", ()):  # Windows and macOS
+        raise MXNetError(
+            f"gpu_memory_info: the CPU stands in for gpu({device_id}), and its free memory can be read only on Linux. "
+            "Use psutil.virtual_memory() instead."
+        )
     page = os.sysconf("SC_PAGE_SIZE")
     return page * os.sysconf("SC_AVPHYS_PAGES"), page * os.sysconf("SC_PHYS_PAGES")
 

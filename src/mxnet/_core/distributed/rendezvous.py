@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from datetime import timedelta
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -63,11 +64,16 @@ def _not_gathered(job: Job, cause: str) -> MXNetError:
     )
 
 
+def _tcp_store(address: str, port: int, seconds: float, **role: Any) -> dist.Store:
+    has_libuv = sys.platform != "win32"  # PyTorch's builds for Windows lack it, and refuse the default
+    timeout = timedelta(seconds=seconds)
+    return dist.TCPStore(address, port, timeout=timeout, wait_for_workers=False, use_libuv=has_libuv, **role)
+
+
 def _serve(listener: socket.socket, seconds: float) -> dist.Store:
     # Left to itself, the store would listen on every interface.
     address, port = listener.getsockname()[:2]
-    timeout = timedelta(seconds=seconds)
-    return dist.TCPStore(address, port, None, True, timeout, False, master_listen_fd=listener.detach())
+    return _tcp_store(address, port, seconds, is_master=True, master_listen_fd=listener.detach())
 
 
 def _open_store(job: Job, address: str, seconds: float) -> dist.Store:
@@ -79,7 +85,7 @@ def _open_store(job: Job, address: str, seconds: float) -> dist.Store:
             raise _not_gathered(job, "worker 0 cannot listen there; the port is taken, or the address is not its own")
     if not network.wait_for_listener(address, job.port, seconds):
         raise _not_gathered(job, "nothing listens there")
-    return dist.TCPStore(address, job.port, None, False, timedelta(seconds=seconds))
+    return _tcp_store(address, job.port, seconds, is_master=False)
 
 
 def _take_rank(job: Job, store: dist.Store, seconds: float) -> int:

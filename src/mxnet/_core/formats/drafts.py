@@ -93,6 +93,7 @@ class Drafts:
             if file.name != path:  # a pipe or device has no draft
                 name = os.path.join(os.path.dirname(file.name), f".{os.path.basename(path)}.partial")
                 with suppress(OSError):
+                    file.close()  # Windows does not rename an open file
                     os.replace(file.name, name)
                     kept.append(name)
         return kept

@@ -251,7 +251,7 @@ class _Reader:
         if self._stream.readinto(_bytes_of(values)) != values.nbytes:  # type: ignore[attr-defined]
             raise self._error("it was cut short while it was being read.")
         if dtype.kind == "b":  # kernels rely on true being exactly 1
-            np.minimum(values.view(np.uint8), 1, out=values.view(np.uint8))
+            np.minimum(values.view(np.uint8), np.uint8(1), out=values.view(np.uint8))
         return values
 
     def _name(self) -> str:

@@ -84,7 +84,7 @@ def _take(size: int) -> mmap.mmap:
             return block
     try:
         # Private, so that a forked worker cannot write into its parent's tensors.
-        block = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        block = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except OSError as error:
         release()
         raise MemoryError(f"Could not allocate {size / 2**20:.0f} MiB: {error.strerror}.") from None

@@ -18,7 +18,8 @@ import torch
 from mxnet._core import devices
 from mxnet._core.kernels import native
 
-_NEWEST_KNOWN_TORCH = (2, 13)  # whose c10/core/Allocator.h agrees with csrc/bindings/allocator.cpp
+# Both were run, and their c10/core/Allocator.h agrees with csrc/bindings/allocator.cpp.
+_OLDEST_KNOWN_TORCH, _NEWEST_KNOWN_TORCH = (2, 6), (2, 14)
 _GROWTH_BYTES = 16 << 20  # between two trims
 _CHECK_SECONDS = 0.01
 _LARGEST_HEAP_BLOCK = 32 << 20  # glibc maps larger ones by themselves
@@ -32,7 +33,7 @@ def _replace_allocator() -> bool:
     if not (native.available and hasattr(native.module, "replace_allocator")):  # built only for glibc on x86-64
         return False
     release = tuple(map(int, torch.__version__.split(".")[:2]))
-    if release > _NEWEST_KNOWN_TORCH or not native.module.replace_allocator():
+    if not _OLDEST_KNOWN_TORCH <= release <= _NEWEST_KNOWN_TORCH or not native.module.replace_allocator():
         return False
     # glibc keeps twice its largest freed block at the heap's top. With less, each call would fault its pages in anew.
     torch.empty(_LARGEST_HEAP_BLOCK - (1 << 16), dtype=torch.uint8, device="cpu")

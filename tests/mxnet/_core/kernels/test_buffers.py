@@ -1,6 +1,7 @@
 """Output memory is reused, but never while anything can still see it."""
 
 import gc
+import multiprocessing
 
 import numpy as np
 import pytest
@@ -44,6 +45,15 @@ def test_an_alias_keeps_the_block(alias):
     kept = alias(allocate().fill_(7))
     allocate().fill_(9)
     assert (kept == 7).all()
+
+
+def test_a_forked_child_writes_to_its_own_copy():
+    values = allocate().fill_(7).numpy()
+    child = multiprocessing.get_context("fork").Process(target=values.fill, args=[9])
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    assert (values == 7).all()
 
 
 def test_idle_memory_is_bounded(monkeypatch):

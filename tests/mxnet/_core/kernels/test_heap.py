@@ -3,6 +3,7 @@
 import platform
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -50,6 +51,16 @@ def test_tensors_are_aligned_and_apart(size):
     tensors = [torch.full([size], value, dtype=torch.uint8) for value in range(3)]
     assert [each.data_ptr() % 64 for each in tensors] == [0, 0, 0]
     assert [(int(each.min()), int(each.max())) for each in tensors] == [(0, 0), (1, 1), (2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("version", "replaced"), [("2.5.1", False), ("2.6.0+cu124", True), ("2.14.1", True), ("2.15.0.dev1", False)]
+)
+def test_the_allocator_is_replaced_only_in_known_releases(version, replaced, monkeypatch):
+    module = SimpleNamespace(replace_allocator=lambda: True)
+    monkeypatch.setattr(heap, "native", SimpleNamespace(available=True, module=module))
+    monkeypatch.setattr(torch, "__version__", version)
+    assert heap._replace_allocator() == replaced
 
 
 def test_a_tensor_too_large_for_memory_is_an_error():
