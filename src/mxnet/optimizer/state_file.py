@@ -68,6 +68,12 @@ class _NumberArray(np.ndarray[Any, Any]):
         super().__setstate__((version, shape, _NumberType(dtype).dtype, fortran_order, data))
 
 
+def _array_in_buffer(data: Any, dtype: Any, shape: Any, order: Any, axes: Any = None) -> np.ndarray[Any, Any]:
+    """A NumPy array as pickle's protocol 5 stores it, which is the default since Python 3.14."""
+    values = np.frombuffer(data, _NumberType(dtype).dtype).copy()
+    return values.reshape(shape, order=order) if axes is None else values.reshape(shape).transpose(axes)
+
+
 def _plain_data() -> dict[str, Any]:
     allowed: dict[str, Any] = {
         "mxnet.ndarray.ndarray NDArray": NDArray,
@@ -81,9 +87,10 @@ def _plain_data() -> dict[str, Any]:
         "numpy ndarray": None,  # only ever an argument of _reconstruct
         "numpy array": lambda values, dtype: np.array(values, _NumberType(dtype).dtype),
     }
-    for module in ("numpy.core.multiarray", "numpy._core.multiarray"):
-        allowed[f"{module} scalar"] = lambda dtype, data: np.frombuffer(data, _NumberType(dtype).dtype)[0]
-        allowed[f"{module} _reconstruct"] = lambda *_: _NumberArray((0,))
+    for core in ("numpy.core", "numpy._core"):
+        allowed[f"{core}.numeric _frombuffer"] = _array_in_buffer
+        allowed[f"{core}.multiarray scalar"] = lambda dtype, data: np.frombuffer(data, _NumberType(dtype).dtype)[0]
+        allowed[f"{core}.multiarray _reconstruct"] = lambda *_: _NumberArray((0,))
     return allowed | {f"numpy {name}": getattr(np, name) for name in _NUMBER_TYPES}
 
 

@@ -40,6 +40,13 @@ def test_numpy_values_come_back(dumps):
         np.testing.assert_array_equal(states[key], value, strict=True)
 
 
+@pytest.mark.parametrize("protocol", [4, 5])
+@pytest.mark.parametrize("axes", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
+def test_every_layout_comes_back_from_each_default_protocol(protocol, axes):
+    values = np.arange(24.0).reshape(2, 3, 4).transpose(axes)
+    np.testing.assert_array_equal(restored(pickle.dumps({0: values}, protocol)).states[0], values, strict=True)
+
+
 def test_no_private_module_of_numpy_is_named():
     assert b"core" in pickle.dumps(NUMPY_VALUES)
     assert b"core" not in saved(NUMPY_VALUES)

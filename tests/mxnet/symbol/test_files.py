@@ -67,7 +67,7 @@ def test_attributes_are_never_evaluated(tmp_path):
         (b"\x12\x01" + bytes(30), "mx.nd.load"),
         (b'{"nodes": [{"op": "nu', "cut short"),
         (b'{"nodes": "caf\xe9"}', "UTF-8"),
-        (b'{"a":' * 100_000, "recursion"),
+        (b'{"a":' * 100_000, "(recursion|Stack overflow)"),
         (b"[]", "not a JSON object"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
