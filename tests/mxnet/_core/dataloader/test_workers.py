@@ -54,6 +54,7 @@ def held():
 
 
 @on_linux
+@pytest.mark.skipif(not hasattr(os, "memfd_create"), reason="this build of Python has no memfd_create")
 def test_large_batches_live_in_shared_memory_until_they_are_dropped():
     before = held()
     loader = DataLoader(Computed(samples.large), 2, num_workers=2)
