@@ -83,6 +83,13 @@ def test_a_library_for_todays_numpy_keeps_its_errors(restored, tmp_path):
     assert result.stdout == "0 3 3\n", result.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ever forked by default")
+def test_processes_fork_unless_the_program_chooses(restored):
+    assert restored("import multiprocessing as m; print(m.get_start_method())").stdout == "fork\n"
+    chosen = "import multiprocessing as m; m.set_start_method('spawn'); print(m.get_start_method())"
+    assert restored(chosen).stdout == "spawn\n"
+
+
 def test_every_name_in_the_tables_exists(restored):
     names = [*tables.RENAMED, *tables.REWRITTEN, *tables.CALLS]
     result = restored(f"import pkgutil; print(len([pkgutil.resolve_name(name) for name in {names}]))")

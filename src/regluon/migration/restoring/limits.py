@@ -77,7 +77,6 @@ ERRORS: dict[str, str] = {
     r"mutable default .* for field": "Since Python 3.11, use dataclasses.field(default_factory=...).",
     r"'float' object cannot be interpreted as an integer": "Older versions took some whole floats. Use int() or //.",
     r"before the\s+current process has finished its bootstrapping": (
-        "Python 3.14 no longer forks by default. Put the script's work under `if __name__ == '__main__':`, or call "
-        "multiprocessing.set_start_method('fork') first."
+        "A process that is not forked imports the script again. Put its work under `if __name__ == '__main__':`."
     ),
 }

@@ -13,7 +13,19 @@ from . import hints, tables
 from .importing import ImpFinder, when_imported
 
 _CLASSES = {name: name.rpartition(".")[0] for name in tables.CLASSES}
-_HINTS = {"threading": hints.hint_in_threads, "IPython.core.interactiveshell": hints.hint_in_notebooks}
+
+
+def _fork_by_default(module: Any) -> None:
+    """Undo Python 3.14's new default. ``set_start_method`` would forbid the program a choice of its own."""
+    if sys.platform == "linux":
+        module.context._default_context._default_context = module.get_context("fork")
+
+
+_HOOKS = {
+    "threading": hints.hint_in_threads,
+    "IPython.core.interactiveshell": hints.hint_in_notebooks,
+    "multiprocessing": _fork_by_default,
+}
 
 
 def _module_of(name: str) -> str:
@@ -70,8 +82,8 @@ def _restore(scalars: Any, removed: dict[str, list[str]], adapted: set[str], mod
         from .callers import is_old
 
         scalars.extend_conversions(module, is_old)
-    if name in _HINTS:
-        _HINTS[name](module)
+    if name in _HOOKS:
+        _HOOKS[name](module)
 
 
 def install(scalars: Any) -> None:
@@ -80,6 +92,6 @@ def install(scalars: Any) -> None:
     for name in (*tables.RENAMED, *tables.REWRITTEN):
         removed.setdefault(_module_of(name), []).append(name)
     adapted = set(map(_module_of, tables.CALLS))
-    when_imported({*removed, *adapted, *_HINTS}, functools.partial(_restore, scalars, removed, adapted))
+    when_imported({*removed, *adapted, *_HOOKS}, functools.partial(_restore, scalars, removed, adapted))
     sys.meta_path.append(ImpFinder())
     hints.hint_in_main_thread()
