@@ -23,13 +23,6 @@ MODULES: dict[str, str] = {
     "numpy.distutils": "NumPy does not have it on Python 3.12 and later. Use setuptools.",
     "numpy.dual": "NumPy removed it. Use numpy.linalg and numpy.fft.",
     "numpy.compat": f"NumPy removed it. Use Python's own types. {OLDER_NUMPY}",
-    **_each(
-        "numpy.lib.",
-        {
-            "arraypad arraysetops arrayterator function_base histograms index_tricks nanfunctions shape_base "
-            "twodim_base type_check ufunclike utils": f"NumPy made it private. Import from numpy. {OLDER_NUMPY}"
-        },
-    ),
 }
 
 # A removed name, and the remedy.
@@ -84,7 +77,6 @@ ERRORS: dict[str, str] = {
     r"mutable default .* for field": "Since Python 3.11, use dataclasses.field(default_factory=...).",
     r"'float' object cannot be interpreted as an integer": "Older versions took some whole floats. Use int() or //.",
     r"before the\s+current process has finished its bootstrapping": (
-        "Python 3.14 no longer forks by default. Put the script's work under `if __name__ == '__main__':`, or call "
-        "multiprocessing.set_start_method('fork') first."
+        "A process that is not forked imports the script again. Put its work under `if __name__ == '__main__':`."
     ),
 }
