@@ -169,7 +169,8 @@ class ImageIter(DataIter):
             self._fill(examples)
             examples = [examples[row % len(examples)] for row in range(self.batch_size)]
         images, labels = zip(*examples, strict=True)
-        return DataBatch(*in_current_class([[adopt(np.stack(images))], [adopt(np.stack(labels))]]), pad)
+        data, label = in_current_class([[adopt(np.stack(images))], [adopt(np.stack(labels))]])
+        return DataBatch(data, label, pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
         """Raise ValueError unless ``data_shape`` is (3, height, width)."""

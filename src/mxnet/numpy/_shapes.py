@@ -154,7 +154,7 @@ def broadcast_to(array: Tensor, shape: Axes) -> Tensor:
 
 def broadcast_arrays(*args: Tensor) -> list[Tensor]:
     """The arrays ``args``, broadcast to one shape. It takes no symbols."""
-    common = functools.reduce(broadcast, map(shape, args), ())
+    common: tuple[int, ...] = functools.reduce(broadcast, map(shape, args), ())
     return [broadcast_to(each, common) for each in args]
 
 

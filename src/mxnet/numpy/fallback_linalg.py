@@ -69,7 +69,7 @@ def matrix_rank(A: Tensor, tol: Any = None, hermitian: bool = False) -> Any:
         Take the matrices to be symmetric, which is faster.
     """
     inputs = [A] if tol is None else [A, tol]
-    return _through_numpy("matrix_rank", inputs, lambda *inputs: onp.linalg.matrix_rank(*inputs, hermitian=hermitian))
+    return _through_numpy("matrix_rank", inputs, lambda a, tol=None: onp.linalg.matrix_rank(a, tol, hermitian))
 
 
 def multi_dot(arrays: Sequence[Tensor], *, out: Tensor = None) -> Any:

@@ -398,7 +398,7 @@ class _Operator(mx.gluon.HybridBlock):
         attrs = {key: value for key, value in self.attributes.items() if key != "ctx"}
         nodes.append({"op": self.operator, "name": self.name, "attrs": attrs, "inputs": sources})
         document = {"nodes": nodes, "arg_nodes": list(range(len(names))), "heads": [[len(names), 0, 0]]}
-        document["attrs"] = {"is_np_shape": ["int", 1], "mxnet_version": ["int", 10901]}  # type: ignore[assignment]
+        document["attrs"] = {"is_np_shape": ["int", 1], "mxnet_version": ["int", 10901]}
         every_value = mx.sym.load_json(json.dumps(document)).get_internals()
         graph = mx.sym.Group(list(every_value)[len(names) :])
         if F is not mx.sym and inputs:

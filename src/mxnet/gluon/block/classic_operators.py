@@ -49,9 +49,11 @@ class ClassicOperators:
         return call_on_classic(self._module.foreach, lambda *step: as_classic(body(*as_numpy(step))), *args)
 
 
-@functools.cache
-def _for_numpy(cls: type) -> ClassicOperators:
+def _new_operators(cls: type) -> ClassicOperators:
     return ClassicOperators(symbol if issubclass(cls, Symbol) else ndarray, cls)
+
+
+_for_numpy: Callable[[type], ClassicOperators] = functools.cache(_new_operators)
 
 
 def operators_of(tensor: Any) -> Any:

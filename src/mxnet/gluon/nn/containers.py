@@ -157,7 +157,7 @@ class Lambda(Block):
     def __init__(self, function: str | Callable[..., Any], prefix: str | None = None) -> None:
         super().__init__(prefix)
         self._func_name = _function_name(self, function, (ndarray,))
-        self._func_impl = getattr(ndarray, function) if isinstance(function, str) else function
+        self._func_impl: Any = getattr(ndarray, function) if isinstance(function, str) else function
 
     def forward(self, *args: Any) -> Any:
         if is_numpy(args) and self._func_impl is getattr(ndarray, self._func_name, None):

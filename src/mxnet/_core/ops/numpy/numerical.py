@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.kernels.clamping import clamp
 from mxnet._core.ops.numpy.declaring import as_type, floating, in_one_type, np_op, promoted, promoted_type, result_type
 from mxnet._core.registry.attributes import Attrs, Double, Scalar
 from mxnet._core.registry.rules import Shape, axis_index, forward, require, same_shape, show
@@ -58,7 +59,7 @@ def clip(data: Tensor, *, a_min: Scalar, a_max: Scalar) -> Tensor:
         limits = torch.iinfo(dtype)
         require(a_min <= limits.max and a_max >= limits.min, f"{dtypes.NAMES[dtype]} has no value in these bounds.")
         a_min, a_max = max(a_min, limits.min), min(a_max, limits.max)
-    return as_type(data, dtype).clamp(dtypes.fill_value(a_min, dtype), dtypes.fill_value(a_max, dtype))
+    return clamp(as_type(data, dtype), dtypes.fill_value(a_min, dtype), dtypes.fill_value(a_max, dtype))
 
 
 @np_op("_npi_nan_to_num", shape=same_shape)

@@ -37,7 +37,7 @@ def _sizes(size: Size) -> Shape:
 
 
 def _drawn_shape(size: Size, parameters: list[Any], is_batch: bool = False) -> Shape:
-    common = functools.reduce(broadcast, map(tuple, parameters), ())
+    common: Shape = functools.reduce(broadcast, map(tuple, parameters), ())
     if size is None or is_batch:
         return (*_sizes(size), *common)
     require(broadcast(common, _sizes(size)) == size, f"size {size} cannot hold parameters of shape {show(common)}.")
@@ -231,9 +231,9 @@ def choice(
     inputs = [each for each in (input1, input2) if each is not None]
     count, odds = len(inputs[0]) if a is None else a, None
     if weighted:
-        odds = _probabilities(inputs[-1], "p")
-        _check(odds.sum() > 0, "probabilities with a sum above 0", odds.sum())
-        odds = (odds / odds.sum()).numpy()
+        weights = _probabilities(inputs[-1], "p")
+        _check(weights.sum() > 0, "probabilities with a sum above 0", weights.sum())
+        odds = (weights / weights.sum()).numpy()
     try:
         positions = samplers.numpy_generator(rng.generator(device)).choice(count, size or (), replace, odds)
     except ValueError as error:
@@ -262,7 +262,7 @@ def multinomial(
     _check(n >= 0, "n >= 0", n)
     taken = odds[:-1].sum()
     _check(taken <= 1 + 1e-5, "sum(pvals[:-1]) <= 1", taken)  # float32 rounds a sum of 1 to a little more
-    counts = samplers.numpy_generator(rng.generator(device)).multinomial(n, (odds / max(taken, 1)).numpy(), size)
+    counts = samplers.numpy_generator(rng.generator(device)).multinomial(n, (odds / taken.clamp(min=1)).numpy(), size)
     return torch.as_tensor(counts, device=device)
 
 

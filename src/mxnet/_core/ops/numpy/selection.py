@@ -20,7 +20,8 @@ _common_shape = result_shape(lambda attrs, *shapes: functools.reduce(broadcast, 
 
 @np_op("_npi_where", shape=_common_shape, dtype=result_type(lambda attrs, condition, *types: promoted(*types)))
 def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
-    return torch.where(as_type(condition, torch.bool), *in_one_type(x, y))
+    x, y = in_one_type(x, y)
+    return torch.where(as_type(condition, torch.bool), x, y)
 
 
 def _type_beside(scalar: float, dtype: torch.dtype) -> torch.dtype:
