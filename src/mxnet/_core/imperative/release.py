@@ -6,6 +6,8 @@ import weakref
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
+import torch
+
 from mxnet._core.imperative.array import Array, enter_graph
 from mxnet._core.imperative.tape import Joint, Node, Variable
 from mxnet._core.registry.integer_gradients import proxy_of
@@ -25,7 +27,10 @@ class Gradient(Node):
         parents = [*(head._entry for head in heads if head._entry), *enter_graph(head_grads)[0].parents]
         super().__init__(parents, any(parent.tracked for parent, _ in parents))
         self.heads = [weakref.ref(head) for head in heads]
-        self.functions = _functions_of(heads)
+        # Through views, because holding the node of an autograd.Function does not keep it alive in PyTorch 2.6.
+        with torch.enable_grad():
+            tensors = (proxy_of(head._g) for head in heads)
+            self.functions = [tensor.view_as(tensor).grad_fn for tensor in tensors if tensor.grad_fn is not None]
 
 
 def is_freed(node: Node) -> bool:

@@ -89,6 +89,7 @@ def test_the_kernel_refuses_what_it_cannot_compute():
         run(2)
 
 
+@pytest.mark.skipif(torch.__version__ < "2.7", reason="PyTorch 2.6 rounds the data gradient after each term")
 @pytest.mark.parametrize("stored", [torch.float32, torch.bfloat16], ids=str)
 @pytest.mark.parametrize(("channels", "filters"), [(3, 8), (4, 5), (17, 6), (16, 16)])
 def test_any_channels_on_any_kernel(kernel, stored, channels, filters):

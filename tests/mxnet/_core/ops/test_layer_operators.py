@@ -50,7 +50,8 @@ def test_pooling_with_any_windows(axes, kind, convention, count_padding):
         count_include_pad=count_padding,
     )
     want = pool_by_loops(data, axes, kind, convention, count_padding)
-    np.testing.assert_allclose(out.asnumpy()[0, 0], want, atol=1e-12, strict=True)
+    assert (out.shape[2:], out.dtype) == (want.shape, want.dtype)
+    np.testing.assert_allclose(out.asnumpy()[0, 0], want, atol=1e-12)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float16"])
