@@ -1,8 +1,4 @@
-"""Switches for NumPy's semantics, and small queries of the machine.
-
-NumPy's shapes (scalars, and axes of length 0) can be switched on. NumPy's arrays are not built, so switching them on
-raises NotBuiltError. Their decorators apply all the same, and the decorated code raises when it is called.
-"""
+"""Switches for NumPy's shapes and arrays, helpers for functions in NumPy's style, and small queries of the machine."""
 
 from __future__ import annotations
 
@@ -16,11 +12,11 @@ from typing import Any, TypeVar
 from mxnet._core import devices, modes
 from mxnet._core.devices import Context
 from mxnet._core.modes import thread
-from mxnet._unbuilt import declare
+from mxnet._frontend import ufunc_options
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
 
-declare(globals(), functions="np_ufunc_legal_option wrap_np_binary_func wrap_np_unary_func")
+_np_ufunc_default_kwargs = ufunc_options.DEFAULTS
 
 
 def is_np_shape() -> bool:
@@ -55,17 +51,21 @@ def is_np_array() -> bool:
     return thread.modes.numpy_arrays
 
 
+def _set_np_array(active: bool) -> bool:
+    return modes.change(numpy_arrays=bool(active)).numpy_arrays
+
+
 class _NumpyArrayScope:
     def __init__(self, is_np_array: bool) -> None:
         self._is_np_array = is_np_array
         self._earlier: list[bool] = []
 
     def __enter__(self) -> _NumpyArrayScope:
-        self._earlier.append(modes.change(numpy_arrays=bool(self._is_np_array)).numpy_arrays)
+        self._earlier.append(_set_np_array(self._is_np_array))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        modes.change(numpy_arrays=self._earlier.pop())
+        _set_np_array(self._earlier.pop())
 
 
 def np_array(active: bool = True) -> AbstractContextManager[Any]:
@@ -128,6 +128,33 @@ def _numpy_semantics() -> Iterator[None]:
 def use_np(func: _Target) -> _Target:
     """Run ``func``, a function or each method and property of a class, with NumPy's shapes and arrays."""
     return _scoped(func, "use_np", _numpy_semantics)
+
+
+def np_ufunc_legal_option(key: str, value: Any) -> bool:
+    """Whether NumPy's element-wise functions know the keyword ``key``, and ``value`` is of a kind that it takes."""
+    return ufunc_options.is_legal(key, value)
+
+
+def wrap_np_unary_func(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Let ``func``, a function of ``x`` and ``out``, take NumPy's further keywords at their defaults."""
+
+    @functools.wraps(func)
+    def unary(x: Any, out: Any = None, **kwargs: Any) -> Any:
+        ufunc_options.check_options(func.__name__, kwargs)
+        return func(x, out=out)
+
+    return unary
+
+
+def wrap_np_binary_func(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Let ``func``, a function of two operands and ``out``, take NumPy's further keywords at their defaults."""
+
+    @functools.wraps(func)
+    def binary(x1: Any, x2: Any, out: Any = None, **kwargs: Any) -> Any:
+        ufunc_options.check_options(func.__name__, kwargs)
+        return func(x1, x2, out=out)
+
+    return binary
 
 
 def set_module(module: str | None) -> Callable[[_Target], _Target]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as onp
@@ -9,16 +12,17 @@ import numpy as onp
 from mxnet._core import dtypes
 from mxnet._core.devices import Context
 from mxnet._core.errors import warn
-from mxnet._core.imperative import python_operators
-from mxnet._core.imperative.array import Array, from_values, relabel
+from mxnet._core.imperative import numpy_indexing, python_operators
+from mxnet._core.imperative.array import Array, check_writable, from_values, relabel
 from mxnet._core.imperative.python_operators import Method, Operation
 from mxnet._core.ops.numpy.binary import FORMULAS
 from mxnet._core.ops.tensor.arithmetic import IN_PLACE
 from mxnet._core.registry.operators import OPERATORS
+from mxnet._frontend.array_classes import call_on_classic
 from mxnet.ndarray._methods import OperatorMethods
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.numpy import _dispatch, _functions
-from mxnet.numpy._methods import NumpyMethods, hide
+from mxnet.numpy import _dispatch, _functions, _printing, _protocols
+from mxnet.numpy._methods import NumpyMethods, hide, require_row_major
 
 
 def _operation(name: str) -> Operation:
@@ -42,6 +46,16 @@ def _in_place(name: str, classic_name: str = "") -> Method:
         if not onp.can_cast(result.dtype, self.dtype, "same_kind"):
             raise TypeError(f"The result of {name} is {result.dtype}, which {self.dtype} cannot hold. Write x = x + y.")
         return python_operators.write_result(self, result.astype(self.dtype, copy=False), other)
+
+    return method
+
+
+def _through_classic(write: Callable[..., Any]) -> Any:
+    @functools.wraps(write)
+    def method(self: ndarray, *args: Any, **kwargs: Any) -> ndarray:
+        check_writable(self, [each for each in (*args, *kwargs.values()) if isinstance(each, Array)])
+        call_on_classic(write, self, *args, **kwargs)
+        return self
 
     return method
 
@@ -89,6 +103,20 @@ class ndarray(NumpyMethods, NDArray):
     __itruediv__ = __idiv__ = _in_place("true_divide", "divide")
     __iand__, __ior__, __ixor__ = map(_in_place, ("bitwise_and", "bitwise_or", "bitwise_xor"))
     __hash__ = None  # type: ignore[assignment]
+    __array_function__, __array_ufunc__ = _protocols.array_function, _protocols.array_ufunc
+    __repr__, __str__ = _printing.array_repr, _printing.array_str
+    __getitem__ = numpy_indexing.get_item
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if isinstance(value, NDArray):
+            value = _dispatch.as_array(value, user="Assignment to an mx.np array")
+        numpy_indexing.set_item(self, key, value)
+
+    def __imatmul__(self, other: Any) -> ndarray:
+        return python_operators.write_result(self, self @ other, other)
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(_functions.equal(self, value).any())
 
     def __eq__(self, other: object) -> Any:
         return NotImplemented if other is None or isinstance(other, str) else _functions.equal(self, other)
@@ -117,8 +145,32 @@ class ndarray(NumpyMethods, NDArray):
     def __int__(self) -> int:
         return int(self._only_element())
 
-    def __repr__(self) -> str:
-        return repr(self.asnumpy()).replace(", dtype=float32", "")
+    def __index__(self) -> int:
+        if self._t.dim() or self.dtype.kind not in "iu":
+            raise TypeError(f"Only an integer array without axes is an index, got {self.dtype} of shape {self.shape}.")
+        return int(self)
+
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise ValueError(f"The truth value of an array of shape {self.shape} is ambiguous. Use any() or all().")
+        return super().__bool__()
+
+    def __round__(self, ndigits: int = 0) -> ndarray:
+        return _functions.around(self, ndigits)
+
+    def __ceil__(self) -> ndarray:
+        return _functions.ceil(self)
+
+    def __floor__(self) -> ndarray:
+        return _functions.floor(self)
+
+    def __trunc__(self) -> ndarray:
+        return _functions.trunc(self)
+
+    def __format__(self, spec: str) -> str:
+        if spec and self.ndim:
+            raise TypeError(f"The format {spec!r} needs an array without axes, got shape {self.shape}. Use item().")
+        return str(self) if self.ndim else format(self.item(), spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ndarray, (None,), self.__getstate__()
@@ -131,10 +183,44 @@ class ndarray(NumpyMethods, NDArray):
         """The elements as nested lists of Python numbers."""
         return self._t.tolist()
 
-    def astype(self, dtype: Any, copy: bool = True) -> Any:
-        """The values in the type ``dtype``. Without ``copy``, the array itself if it has that type."""
-        wanted = dtypes.to_torch("float32" if dtype is None else dtype)
+    def _cast(self, dtype: Any, casting: Any, copy: bool) -> Any:
+        wanted = dtypes.to_torch(dtype)
+        if casting != "unsafe" and not onp.can_cast(self.dtype, dtypes.to_numpy(wanted), casting):
+            raise TypeError(f"{self.dtype} cannot become {dtypes.name(wanted)} with casting={casting!r}.")
         return self if not copy and wanted is self._t.dtype else _dispatch.call("Cast", self, dtype=wanted)
+
+    def copy(self, order: str = "C") -> Any:
+        """The same values in new memory, on the same context. ``order`` cannot be 'F': arrays are row-major."""
+        require_row_major(order)
+        return super().copy()
+
+    def copyto(self, other: NDArray | Context) -> Any:
+        """Copy into ``other``, an array of the same shape, or into a new array if it is a context. Returns the copy."""
+        return super().copyto(_dispatch.as_array(other, user="copyto") if isinstance(other, NDArray) else other)
+
+    def sort(self, axis: int = -1, kind: str | None = None, order: None = None) -> None:
+        """Sort in place. ``mx.np.sort`` gives a copy, and passes a gradient.
+
+        Parameters
+        ----------
+        axis
+            The axis to sort along.
+        kind, order
+            As in ``mx.np.sort``.
+        """
+        python_operators.write_result(self, _functions.sort(self, operator.index(axis), kind, order), self)
+
+    def nonzero(self) -> Any:
+        """The positions of the elements that are not 0, as a tuple with an int64 vector for each axis."""
+        return _functions.nonzero(self)
+
+    def reshape_view(self, *shape: Any, **kwargs: Any) -> Any:
+        """A view of the same memory in another shape. ``shape`` and ``kwargs`` are as in ``NDArray.reshape``."""
+        return NDArray.reshape(self, *shape, **kwargs)
+
+    slice_assign, slice_assign_scalar, _scatter_set_nd = map(
+        _through_classic, (NDArray.slice_assign, NDArray.slice_assign_scalar, NDArray._scatter_set_nd)
+    )
 
     def as_in_ctx(self, ctx: Context) -> Any:
         """The array itself if it is on ``ctx``, and else a copy there."""
@@ -146,9 +232,11 @@ class ndarray(NumpyMethods, NDArray):
         super().attach_grad(grad_req, stype)
 
     def as_np_ndarray(self) -> Any:
+        """The array itself, which already belongs to ``mx.np``."""
         return self
 
     def as_nd_ndarray(self) -> NDArray:
+        """This array as a classic ``NDArray``, which shares its memory and its gradient."""
         return relabel(self, NDArray)
 
 

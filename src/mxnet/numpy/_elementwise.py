@@ -8,24 +8,16 @@ from typing import Any
 import numpy as onp
 
 from mxnet._core.ops.numpy.binary import with_number_on_left
+from mxnet._frontend.ufunc_options import check_options
 from mxnet.numpy._dispatch import Tensor, call, is_number
 from mxnet.numpy._docs import OUT
 
-_OPTIONS = {"where": True, "casting": "same_kind", "order": "K", "dtype": None, "subok": True}
 OUT_AND_OPTIONS = f"""{OUT.strip()}
 **kwargs
     NumPy's further options, at their defaults only.
 """
 _REAL = "Integers give float32."
 __all__: list[str] = []
-
-
-def check_options(name: str, options: dict[str, Any]) -> None:
-    for key, value in options.items():
-        if key not in _OPTIONS:
-            raise TypeError(f"{name}() got an unexpected keyword argument {key!r}.")
-        if value is not _OPTIONS[key] and not (isinstance(value, str) and value == _OPTIONS[key]):
-            raise NotImplementedError(f"{name}() takes only {key}={_OPTIONS[key]!r}. Use astype() or mx.np.where().")
 
 
 def _export(function: Any, name: str, doc: str) -> Callable[..., Any]:

@@ -4,6 +4,7 @@
 from mxnet.numpy._creation import *
 from mxnet.numpy._elementwise import *
 from mxnet.numpy._joining import *
+from mxnet.numpy._memory import *
 from mxnet.numpy._numerical import *
 from mxnet.numpy._ordering import *
 from mxnet.numpy._products import *

@@ -39,8 +39,35 @@ _WITHOUT_MIRROR = {
 }  # fmt: skip
 
 
+def require_row_major(order: str) -> None:
+    if order not in ("C", "K", "A"):
+        raise NotImplementedError(f"Arrays are row-major, so order must be 'C', 'K' or 'A', got {order!r}.")
+
+
 class NumpyMethods:
     __slots__ = ()
+
+    def _cast(self, dtype: Any, casting: Any, copy: bool) -> Tensor:
+        raise NotImplementedError
+
+    def astype(
+        self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Tensor:
+        """The values in another type.
+
+        Parameters
+        ----------
+        dtype
+            The new type. None is float32.
+        order, subok
+            The result is a row-major array of this class, so ``order`` cannot be 'F' and ``subok`` changes nothing.
+        casting
+            Which changes of type to allow, as in ``numpy.can_cast``. Symbols take only 'unsafe', which allows all.
+        copy
+            If false, an array that has the type already is returned itself.
+        """
+        require_row_major(order)
+        return self._cast("float32" if dtype is None else dtype, casting, copy)
 
     @property
     def T(self) -> Tensor:
@@ -91,7 +118,9 @@ def _out_before_keepdims(name: str) -> Callable[..., Any]:
         return getattr(_functions, name)(self, axis, keepdims, out, **kwargs)
 
     method.__name__ = name
-    method.__doc__ = f"``mx.np.{name}`` of this array, which explains ``axis``, ``out``, ``keepdims`` and ``kwargs``."
+    method.__doc__ = (
+        f"``mx.np.{name}`` of this array.\n\nParameters\n----------\naxis, out, keepdims, **kwargs\n    As there."
+    )
     return method
 
 

@@ -9,10 +9,11 @@ import numpy as onp
 
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.imperative.array import Array
+from mxnet._frontend.ufunc_options import check_options
 from mxnet.numpy import _elementwise
 from mxnet.numpy._dispatch import Tensor, call, is_number
 from mxnet.numpy._docs import OUT
-from mxnet.numpy._elementwise import OUT_AND_OPTIONS, check_options
+from mxnet.numpy._elementwise import OUT_AND_OPTIONS
 
 __all__ = ["around", "clip", "diff", "ediff1d", "floor_divide", "nan_to_num", "polyval", "round", "round_"]
 

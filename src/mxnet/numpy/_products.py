@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.ufunc_options import check_options
 from mxnet.numpy._dispatch import Tensor, call, is_number
 from mxnet.numpy._docs import OUT
-from mxnet.numpy._elementwise import OUT_AND_OPTIONS, check_options, multiply
+from mxnet.numpy._elementwise import OUT_AND_OPTIONS, multiply
 
 __all__ = ["dot", "einsum", "inner", "matmul", "outer", "tensordot", "vdot"]
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.array_classes import as_classic
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
 from mxnet.test_utils._docs import EQUAL_NAN, PAIR, REPORT, TOLERANCES
@@ -34,7 +35,7 @@ __all__ = [
 
 def same(a: Any, b: Any) -> bool:
     """Whether the arrays ``a`` and ``b`` have one shape and equal elements."""
-    return np.array_equal(a, b)
+    return np.array_equal(*as_classic([a, b]))
 
 
 def checkShapes(a: Any, b: Any) -> None:

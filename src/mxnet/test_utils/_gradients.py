@@ -140,7 +140,7 @@ def check_numeric_gradient(
     # Weights away from zero, so that no element of the output goes unchecked.
     arguments[_WEIGHTS] = as_ndarray(np.random.random_sample(shape) + 0.1, ctx, dtype)
     buffers = _Buffers({name: arguments[name] for name in (*requests, _WEIGHTS)}, 0.01, ctx, grad_stype_dict)
-    executor = (sym * symbol.var(_WEIGHTS)).bind(ctx, arguments, buffers.arrays, requests, states)
+    executor = (sym.as_nd_ndarray() * symbol.var(_WEIGHTS)).bind(ctx, arguments, buffers.arrays, requests, states)
     executor.forward(is_train=True)
     executor.backward()
 

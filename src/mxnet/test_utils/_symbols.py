@@ -30,7 +30,7 @@ def by_name(values: Any, names: Iterable[str]) -> dict[str, Any]:
 def as_ndarray(value: Any, ctx: Context | None, dtype: Any) -> NDArray:
     """An NDArray stays as it is. The dtype ``"asnumpy"`` keeps that of NumPy data."""
     if isinstance(value, NDArray):
-        return value
+        return value.as_nd_ndarray()
     return nd.array(value, ctx, np.asarray(value).dtype if isinstance(dtype, str) and dtype == "asnumpy" else dtype)
 
 

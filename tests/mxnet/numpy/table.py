@@ -132,9 +132,9 @@ def run_graph(graph, arrays, mx):
 
 
 def are_right(row, results, arrays):
-    expected = row.expected(arrays)
+    expected, slack = row.expected(arrays), min(50 * row.tol, 0.05)
     return len(results) == len(expected) and all(
-        found.shape == value.shape and numpy.allclose(found, value, 50 * row.tol, 50 * row.tol, equal_nan=True)
+        found.shape == value.shape and numpy.allclose(found, value, slack, slack, equal_nan=True)
         for found, value in zip(results, expected)  # noqa: B905
     )
 

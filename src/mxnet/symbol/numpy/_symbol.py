@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NoReturn
 
 import numpy as onp
 
@@ -12,6 +12,7 @@ from mxnet._core.registry.operators import OPERATORS
 from mxnet.numpy import _dispatch
 from mxnet.numpy._methods import NumpyMethods, hide
 from mxnet.symbol._methods import OperatorMethods
+from mxnet.symbol.numpy import _indexing
 from mxnet.symbol.register import symbol_function
 from mxnet.symbol.symbol import Symbol
 
@@ -22,14 +23,55 @@ class _Symbol(NumpyMethods, Symbol):
     __slots__ = ()
     _is_numpy = True
     __hash__ = None  # type: ignore[assignment]
+    __array_ufunc__ = None  # makes NumPy's numbers leave arithmetic to us
 
-    def astype(self, dtype: Any, copy: bool = True) -> Any:
+    @property
+    def num_outputs(self) -> int:
+        """1 for the symbol of an array, and more for a group, which acts as a list of such symbols."""
+        return len(self._outputs)
+
+    @property
+    def name(self) -> Any:
+        """The node's name. A group has none."""
+        if self.num_outputs != 1:
+            raise AttributeError(f"{self!r} has no name. Pick one of its symbols by index.")
+        return self._outputs[0].node.name
+
+    def __repr__(self) -> str:
+        if self.num_outputs == 1:
+            return f"<_Symbol {self.name}>"
+        return f"<_Symbol group [{', '.join(map(repr, self))}]>"
+
+    def _require_group(self, action: str) -> None:
+        if self.num_outputs == 1:
+            raise TypeError(f"{self!r} is an array of unknown shape, so it cannot {action}. Index it, or use split.")
+
+    def __len__(self) -> int:
+        self._require_group("give a length")
+        return self.num_outputs
+
+    def __iter__(self) -> Iterator[Symbol]:
+        self._require_group("be iterated over")
+        return super().__iter__()
+
+    def __getitem__(self, key: Any) -> Any:
+        """Elements of an array, by integers, slices, None and ``...``. Of a group, its members."""
+        return _indexing.get_item(self, key) if self.num_outputs == 1 else super().__getitem__(key)
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise NotImplementedError("A symbol cannot be written to. Make a new one with F.np.where or F.np.concatenate.")
+
+    def _cast(self, dtype: Any, casting: Any, copy: bool) -> Any:
+        if casting != "unsafe":
+            raise ValueError(f"A symbol's type is not known yet, so casting must be 'unsafe', got {casting!r}.")
         return _dispatch.call("Cast", self, dtype=dtype)
 
     def as_np_ndarray(self) -> Any:
+        """This symbol itself, which already has NumPy's semantics."""
         return self
 
     def as_nd_ndarray(self) -> Symbol:
+        """The same values of the graph, as a classic symbol."""
         return Symbol(self._outputs)
 
 

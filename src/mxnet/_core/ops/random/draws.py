@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mxnet._core import dtypes, rng
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.modes import thread
 from mxnet._core.ops.random import samplers
 from mxnet._core.registry.attributes import Attrs, DType, Ints
 from mxnet._core.registry.operators import numbered, op
@@ -72,7 +73,7 @@ def _drawn_shape(distribution: str) -> Callable[[Shapes, Attrs], None]:
         require(holds(attrs), f"the parameters must satisfy {condition}, got {', '.join(given)}.")
         if shapes.inputs:
             shapes.unify()
-        elif attrs.shape:
+        elif attrs.shape or (attrs.shape == () and thread.modes.numpy_shapes):
             _require_sizes(attrs.shape)
             shapes.output(0, tuple(size or UNKNOWN for size in attrs.shape))
 
