@@ -21,7 +21,7 @@ from mxnet._core.registry.operators import OPERATORS
 from mxnet._frontend.array_classes import call_on_classic
 from mxnet.ndarray._methods import OperatorMethods
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.numpy import _dispatch, _functions, _printing, _protocols
+from mxnet.numpy import _dispatch, _elementwise, _functions, _printing, _protocols
 from mxnet.numpy._methods import NumpyMethods, hide, require_row_major
 
 
@@ -60,7 +60,7 @@ def _through_classic(write: Callable[..., Any]) -> Any:
     return method
 
 
-class ndarray(NumpyMethods, NDArray):
+class ndarray(NumpyMethods, NDArray):  # type: ignore[misc]  # its methods take NumPy's arguments
     """An array that follows NumPy. Make one with ``mx.np.array``, ``zeros`` and the like.
 
     It may have no axes or no elements, comparisons give booleans, and mixed types are promoted. Unlike NumPy's, its
@@ -116,13 +116,13 @@ class ndarray(NumpyMethods, NDArray):
         return python_operators.write_result(self, self @ other, other)
 
     def __contains__(self, value: Any) -> bool:
-        return bool(_functions.equal(self, value).any())
+        return bool(_elementwise.equal(self, value).any())
 
     def __eq__(self, other: object) -> Any:
-        return NotImplemented if other is None or isinstance(other, str) else _functions.equal(self, other)
+        return NotImplemented if other is None or isinstance(other, str) else _elementwise.equal(self, other)
 
     def __ne__(self, other: object) -> Any:
-        return NotImplemented if other is None or isinstance(other, str) else _functions.not_equal(self, other)
+        return NotImplemented if other is None or isinstance(other, str) else _elementwise.not_equal(self, other)
 
     @property
     def dtype(self) -> Any:
@@ -159,13 +159,13 @@ class ndarray(NumpyMethods, NDArray):
         return _functions.around(self, ndigits)
 
     def __ceil__(self) -> ndarray:
-        return _functions.ceil(self)
+        return _elementwise.ceil(self)
 
     def __floor__(self) -> ndarray:
-        return _functions.floor(self)
+        return _elementwise.floor(self)
 
     def __trunc__(self) -> ndarray:
-        return _functions.trunc(self)
+        return _elementwise.trunc(self)
 
     def __format__(self, spec: str) -> str:
         if spec and self.ndim:
@@ -198,7 +198,7 @@ class ndarray(NumpyMethods, NDArray):
         """Copy into ``other``, an array of the same shape, or into a new array if it is a context. Returns the copy."""
         return super().copyto(_dispatch.as_array(other, user="copyto") if isinstance(other, NDArray) else other)
 
-    def sort(self, axis: int = -1, kind: str | None = None, order: None = None) -> None:
+    def sort(self, axis: int = -1, kind: str | None = None, order: None = None) -> None:  # type: ignore[override]
         """Sort in place. ``mx.np.sort`` gives a copy, and passes a gradient.
 
         Parameters
@@ -218,9 +218,9 @@ class ndarray(NumpyMethods, NDArray):
         """A view of the same memory in another shape. ``shape`` and ``kwargs`` are as in ``NDArray.reshape``."""
         return NDArray.reshape(self, *shape, **kwargs)
 
-    slice_assign, slice_assign_scalar, _scatter_set_nd = map(
-        _through_classic, (NDArray.slice_assign, NDArray.slice_assign_scalar, NDArray._scatter_set_nd)
-    )
+    slice_assign = _through_classic(NDArray.slice_assign)
+    slice_assign_scalar = _through_classic(NDArray.slice_assign_scalar)
+    _scatter_set_nd = _through_classic(NDArray._scatter_set_nd)
 
     def as_in_ctx(self, ctx: Context) -> Any:
         """The array itself if it is on ``ctx``, and else a copy there."""

@@ -16,7 +16,7 @@ from mxnet._core.devices import Context
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXValueError
 from mxnet._core.imperative.array import Array
-from mxnet.numpy import _functions, _multivariate
+from mxnet.numpy import _elementwise, _multivariate
 from mxnet.numpy._dispatch import Tensor, call, is_number, is_symbol
 from mxnet.numpy._docs import OUT, PLACEMENT
 from mxnet.numpy._drawing import SIZE, Size, draw, on_context, placed
@@ -82,7 +82,7 @@ def lognormal(
     {placement}
     {out}
     """
-    return _functions.exp(normal(mean, sigma, size, dtype, ctx), out=out)
+    return _elementwise.exp(normal(mean, sigma, size, dtype, ctx), out=out)
 
 
 def rand(*size: int, **kwargs: Any) -> Tensor:
@@ -250,9 +250,9 @@ def beta(a: Any, b: Any, size: Size = None, dtype: Any = None, ctx: Context | No
     def log_gamma(alpha: Any, other: Any) -> Tensor:
         # Small shapes give draws that underflow, but Gamma(alpha) is Gamma(alpha + 1) * exp(-Gamma(1) / alpha).
         alpha = alpha * 1.0 + other * 0.0  # each element of the result needs a draw of its own
-        return _functions.log(gamma(alpha + 1, 1, size, wide, ctx)) - gamma(1, 1 / alpha, size, wide, ctx)
+        return _elementwise.log(gamma(alpha + 1, 1, size, wide, ctx)) - gamma(1, 1 / alpha, size, wide, ctx)
 
-    return (1 / (1 + _functions.exp(log_gamma(b, a) - log_gamma(a, b)))).astype(dtype or "float32", copy=False)
+    return (1 / (1 + _elementwise.exp(log_gamma(b, a) - log_gamma(a, b)))).astype(dtype or "float32", copy=False)
 
 
 @fill_doc(out=OUT)

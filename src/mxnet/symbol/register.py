@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError, MXTypeError
@@ -24,7 +24,7 @@ from mxnet.name import NameManager
 class SymbolLike(Protocol):
     """A Symbol, whose class is built from this module."""
 
-    _is_numpy: ClassVar[bool]
+    _is_numpy: bool
 
     def __init__(self, outputs: Sequence[Value], /) -> None: ...
 

@@ -160,9 +160,8 @@ class Lambda(Block):
         self._func_impl: Any = getattr(ndarray, function) if isinstance(function, str) else function
 
     def forward(self, *args: Any) -> Any:
-        if is_numpy(args) and self._func_impl is getattr(ndarray, self._func_name, None):
-            return call_on_classic(self._func_impl, *args)
-        return self._func_impl(*args)
+        is_classic = is_numpy(args) and self._func_impl is getattr(ndarray, self._func_name, None)
+        return call_on_classic(self._func_impl, *args) if is_classic else self._func_impl(*args)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._func_name})"

@@ -17,7 +17,7 @@ from mxnet.symbol.register import symbol_function
 from mxnet.symbol.symbol import Symbol
 
 
-class _Symbol(NumpyMethods, Symbol):
+class _Symbol(NumpyMethods, Symbol):  # type: ignore[misc]  # its methods take NumPy's arguments
     """What stands for an ``mx.np.ndarray`` while a block is traced. ``handle`` is its values in the graph."""
 
     __slots__ = ()
