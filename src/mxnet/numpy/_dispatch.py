@@ -20,6 +20,10 @@ from mxnet._frontend import namespaces  # noqa: F401  (loads the operators)
 Tensor = Any  # an mx.np.ndarray, or the symbol of one
 
 
+class NotNumbersError(TypeError):
+    """An argument holds what only NumPy's arrays can, such as text, objects or complex numbers."""
+
+
 class _FrontEnds(threading.local):
     """The two classes' modules fill this in, since their methods are built on the functions that use it."""
 
@@ -63,7 +67,7 @@ def as_array(value: Any, ctx: Context | None = None, user: str = "mx.np") -> Any
         raise TypeError(f"{user} takes mx.np arrays, got a classic NDArray. Convert it with as_np_ndarray().")
     values = onp.asarray(value)
     if values.dtype.kind not in "biuf":
-        raise TypeError(f"{user} takes arrays of numbers, got {type(value).__name__}.")
+        raise NotNumbersError(f"{user} takes arrays of numbers, got {type(value).__name__}.")
     is_typed = isinstance(value, onp.ndarray | onp.generic) or values.dtype.kind != "f"
     return from_values(cls, values, ctx, nearest_type(values.dtype) if is_typed else "float32")
 

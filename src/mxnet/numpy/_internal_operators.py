@@ -8,6 +8,7 @@ from mxnet._frontend import namespaces  # noqa: F401  (loads the operators)
 _ALIASES = {
     "Custom": "Custom",
     "abs": "_npi_absolute",
+    "argsort": "argsort",
     "boolean_mask": "_contrib_boolean_mask",
     "cast": "Cast",
     "copyto": "_copyto",
@@ -18,6 +19,8 @@ _ALIASES = {
     "slice": "slice",
     "slice_assign": "_slice_assign",
     "slice_assign_scalar": "_slice_assign_scalar",
+    "sort": "sort",
+    "swapaxes": "SwapAxis",
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import numpy as onp
 
 from mxnet._core.imperative.array import Array
 from mxnet.numpy import _functions, _linalg
+from mxnet.numpy._dispatch import NotNumbersError
 from mxnet.numpy._on_host import run_on_host
 
 _NAMED = {name: (getattr(onp, name, None), getattr(_functions, name)) for name in _functions.__all__} | {
@@ -36,7 +38,8 @@ def array_function(self: Any, func: Callable[..., Any], types: Any, args: Any, k
     if not all(issubclass(each, Array | onp.ndarray) for each in types):
         return NotImplemented
     if (ours := FUNCTIONS.get(func)) and _takes(ours, args, kwargs):
-        return ours(*args, **kwargs)
+        with contextlib.suppress(NotNumbersError):
+            return ours(*args, **kwargs)
     # The dispatching function would come back here for arrays in a container that is neither a list nor a tuple.
     return run_on_host(f"numpy.{func.__name__}", getattr(func, "__wrapped__", func), args, kwargs)
 
@@ -48,5 +51,6 @@ def array_ufunc(self: Any, ufunc: onp.ufunc, method: str, *inputs: Any, **kwargs
         # A comparison turns NumPy's numbers into arrays, whose type would then count.
         operands = [each[()] if isinstance(each, onp.ndarray) and not each.ndim else each for each in inputs]
         if any(isinstance(each, Array) for each in operands):
-            return ours(*operands) if out is None else ours(*operands, out=out)
+            with contextlib.suppress(NotNumbersError):
+                return ours(*operands) if out is None else ours(*operands, out=out)
     return run_on_host(f"numpy.{ufunc.__name__}", getattr(ufunc, method), inputs, kwargs)

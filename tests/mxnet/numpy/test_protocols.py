@@ -33,6 +33,11 @@ def test_other_functions_run_on_copies(x):
     assert numpy.linalg.svd(x[None])[2].shape == (3, 3)
 
 
+def test_what_is_no_real_number_is_left_to_numpy(x):
+    assert numpy.broadcast_arrays(x, None)[1].tolist() == [None] * 3  # as in Matplotlib's bar()
+    assert numpy.multiply(x, 1j).tolist() == [1j, 2j, 4j]
+
+
 def test_writes_arrive(x):
     total, out = numpy.ones(3), np.zeros(3)
     same = total
