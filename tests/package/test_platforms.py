@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import torch.distributed as dist
@@ -57,7 +56,6 @@ def test_workers_meet_without_libuv(monkeypatch):
         return real(*arguments, use_libuv=False, **options)
 
     monkeypatch.setattr(dist, "TCPStore", store_without_libuv)
-    monkeypatch.setattr(rendezvous, "sys", SimpleNamespace(platform="win32"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     host, guest = (rendezvous._open_store(Job(2, "127.0.0.1", port, rank), "127.0.0.1", 60) for rank in (0, 1))

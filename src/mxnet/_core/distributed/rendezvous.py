@@ -65,9 +65,9 @@ def _not_gathered(job: Job, cause: str) -> MXNetError:
 
 
 def _tcp_store(address: str, port: int, seconds: float, **role: Any) -> dist.Store:
-    has_libuv = sys.platform != "win32"  # PyTorch's builds for Windows lack it, and refuse the default
+    # PyTorch's builds for Windows lack libuv, and with it 2.6 cannot serve on a socket that is already open.
     timeout = timedelta(seconds=seconds)
-    return dist.TCPStore(address, port, timeout=timeout, wait_for_workers=False, use_libuv=has_libuv, **role)
+    return dist.TCPStore(address, port, timeout=timeout, wait_for_workers=False, use_libuv=False, **role)
 
 
 def _serve(listener: socket.socket, seconds: float) -> dist.Store:
