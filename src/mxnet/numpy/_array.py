@@ -253,7 +253,7 @@ def array(object: Any, dtype: Any = None, ctx: Context | None = None) -> ndarray
     object
         An array of ``mx.np`` or of NumPy, nested lists, or a number.
     dtype
-        The type of the elements. None keeps that of an array, and is float32 for anything else.
+        The type of the elements. None keeps the object's own ``dtype``, and is float32 if it has none.
     ctx
         The context of the result. None is the current one.
 
@@ -268,7 +268,8 @@ def array(object: Any, dtype: Any = None, ctx: Context | None = None) -> ndarray
     if isinstance(object, NDArray):
         raise ValueError("mx.np.array() got a classic NDArray. Convert it with as_np_ndarray(), which copies nothing.")
     if dtype is None:
-        dtype = _dispatch.nearest_type(object.dtype) if isinstance(object, onp.ndarray) else "float32"
+        own = getattr(object, "dtype", None)
+        dtype = _dispatch.nearest_type(own) if isinstance(own, onp.dtype) else "float32"
     try:
         return from_values(ndarray, object, ctx, dtype)
     except ValueError as error:

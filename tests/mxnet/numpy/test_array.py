@@ -2,6 +2,8 @@
 
 import operator
 
+import numpy
+import pandas
 import pytest
 
 import mxnet as mx
@@ -13,6 +15,13 @@ def test_integer_scalars_are_indices():
     for other in np.array(2), np.array([2], "int32"), np.array(1, "bool"):
         with pytest.raises(TypeError, match="integer array without axes"):
             operator.index(other)
+
+
+@pytest.mark.parametrize("dtype", ["int32", "int64", "float64", "bool"])
+def test_whatever_has_a_dtype_keeps_it(dtype):
+    values = numpy.array([2**24 + 1]).astype(dtype)  # which float32 would round
+    for given in values[0], pandas.Series(values):
+        assert (np.array(given).dtype, np.array(given).item()) == (dtype, values[0])
 
 
 def test_in_place_methods_write_through_views():
