@@ -1,9 +1,11 @@
 """NumPy's functions on our arrays, and ours that NumPy computes."""
 
+import io
 import operator
 
 import numpy
 import pytest
+from matplotlib.figure import Figure
 
 import mxnet as mx
 from mxnet import np, numpy_dispatch_protocol
@@ -36,6 +38,14 @@ def test_other_functions_run_on_copies(x):
 def test_what_is_no_real_number_is_left_to_numpy(x):
     assert numpy.broadcast_arrays(x, None)[1].tolist() == [None] * 3  # as in Matplotlib's bar()
     assert numpy.multiply(x, 1j).tolist() == [1j, 2j, 4j]
+
+
+def test_matplotlib_draws_our_arrays(x):
+    figure = Figure()
+    axes = figure.subplots()
+    assert axes.plot(x, x * 2)[0].get_xydata().tolist() == [[1, 2], [2, 4], [4, 8]]
+    assert [bar.get_bbox().bounds for bar in axes.bar(x, x * 2, 1)] == [(0.5, 0, 1, 2), (1.5, 0, 1, 4), (3.5, 0, 1, 8)]
+    figure.savefig(io.BytesIO(), format="svg")
 
 
 def test_writes_arrive(x):
