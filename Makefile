@@ -10,13 +10,19 @@ ORACLE_PIP := $(ORACLE)/bin/python -m pip install --quiet --disable-pip-version-
 NATIVE := CMakeLists.txt $(shell find src -name '*.cpp' -o -name '*.h')
 
 # Applications from PyPI that the tests run unedited, with the pure Python packages that they need.
-APPLICATIONS := $(patsubst %,$(VENV)/applications/%/.installed,sockeye-1 sockeye-2 keras-mxnet cnocr mxboard mxfusion)
+APPLICATIONS := $(patsubst %,$(VENV)/applications/%/.installed,sockeye-1 sockeye-2 keras-mxnet cnocr mxboard mxfusion \
+	d2l-0 d2l-1)
 PACKAGES.sockeye-1 := sockeye==1.18.106 sacrebleu==1.3.6
 PACKAGES.sockeye-2 := sockeye==2.3.24 sacrebleu==1.4.14
 PACKAGES.keras-mxnet := keras-mxnet==2.2.4.3 keras-applications==1.0.8 keras-preprocessing==1.1.2 six==1.17.0
 PACKAGES.cnocr := cnocr==1.2.3.1
 PACKAGES.mxboard := mxboard==0.1.0 protobuf==3.20.3 six==1.17.0
 PACKAGES.mxfusion := mxfusion==0.3.1 networkx==2.8.8
+IPYTHON := ipython==9.19.1 matplotlib-inline==0.2.2 traitlets==5.16.1 prompt-toolkit==3.0.53 wcwidth==0.9.6 \
+	pygments==2.21.1 ipython-pygments-lexers==1.2.0 stack-data==0.6.3 asttokens==3.0.2 executing==2.3.0 \
+	pure-eval==0.2.4 pexpect==4.9.0 ptyprocess==0.7.0
+PACKAGES.d2l-0 := d2l==0.17.6 $(IPYTHON)
+PACKAGES.d2l-1 := d2l==1.0.3 $(IPYTHON)
 
 .PHONY: test test-clients lint format demo docs bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:

@@ -90,6 +90,17 @@ def test_processes_fork_unless_the_program_chooses(restored):
     assert restored(chosen).stdout == "spawn\n"
 
 
+def test_a_list_of_numbers_and_arrays_of_one_element_is_plotted(restored):
+    script = """
+import mxnet as mx, numpy as np
+from matplotlib.figure import Figure
+(line,) = Figure().subplots().plot((-5, mx.np.ones(1), mx.nd.array([2])), [0, np.full(1, 3.0), 4], "-o")
+print(line.get_xydata().tolist())
+"""
+    result = restored(script)
+    assert result.stdout == "[[-5.0, 0.0], [1.0, 3.0], [2.0, 4.0]]\n", result.stderr
+
+
 def test_every_name_in_the_tables_exists(restored):
     names = [*tables.RENAMED, *tables.REWRITTEN, *tables.CALLS]
     result = restored(f"import pkgutil; print(len([pkgutil.resolve_name(name) for name in {names}]))")

@@ -9,7 +9,7 @@ import sys
 from types import GetSetDescriptorType, ModuleType
 from typing import Any
 
-from . import hints, tables
+from . import hints, plots, tables
 from .importing import ImpFinder, when_imported
 
 _CLASSES = {name: name.rpartition(".")[0] for name in tables.CLASSES}
@@ -25,6 +25,7 @@ _HOOKS = {
     "threading": hints.hint_in_threads,
     "IPython.core.interactiveshell": hints.hint_in_notebooks,
     "multiprocessing": _fork_by_default,
+    "matplotlib.axes": plots.accept_mixed_lists,
 }
 
 
