@@ -12,6 +12,7 @@ import hashlib
 import json
 import os
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -164,4 +165,6 @@ def _join() -> Workers | None:
 
 def _leave(process: int) -> None:
     if os.getpid() == process and dist.is_initialized():
+        # Gloo's threads need the GIL to free the last exchange, and PyTorch 2.6 holds it while it waits for them.
+        time.sleep(0.1)
         dist.destroy_process_group()
