@@ -7,27 +7,16 @@ from typing import Any
 
 import numpy as onp
 
-from mxnet._core.errors import MXValueError
-from mxnet._core.imperative.array import is_recorded
 from mxnet._core.imperative.eager import deliver
 from mxnet.numpy._dispatch import Tensor, as_array, is_symbol
+from mxnet.numpy._on_host import run_on_host
 
 __all__ = ["cond", "lstsq", "matrix_power", "matrix_rank", "multi_dot", "qr"]
 
 
 def _through_numpy(name: str, inputs: Sequence[Any], compute: Callable[..., Any]) -> Any:
-    """Arrays come back on the first input's context, and NumPy's numbers as they are."""
-    if any(map(is_symbol, inputs)):
-        raise TypeError(f"linalg.{name} has no operator, so a hybridized block cannot call it.")
-    arrays = [as_array(each, user=f"linalg.{name}") for each in inputs]
-    if is_recorded(arrays):
-        raise MXValueError(f"linalg.{name} has no gradient. Give it detach()ed arrays, or call it in autograd.pause().")
-
-    def returned(result: Any) -> Any:
-        return as_array(result, arrays[0].ctx) if isinstance(result, onp.ndarray) else result
-
-    results = compute(*(each.asnumpy() for each in arrays))
-    return tuple(map(returned, results)) if isinstance(results, tuple) else returned(results)
+    arrays = tuple(each if is_symbol(each) else as_array(each, user=f"linalg.{name}") for each in inputs)
+    return run_on_host(f"linalg.{name}", compute, arrays, {})
 
 
 def cond(x: Tensor, p: Any = None) -> Any:

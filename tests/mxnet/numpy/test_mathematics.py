@@ -153,7 +153,7 @@ def test_a_classic_determinant_has_no_axes_only_with_numpys_shapes():
 
 
 def test_what_numpy_computes_refuses_to_lose_a_gradient():
-    with pytest.raises(ValueError, match=r"linalg\.matrix_power has no gradient"):
+    with pytest.raises(ValueError, match=r"linalg\.matrix_power is computed by NumPy, so no gradient"):
         gradient(lambda x: np.linalg.matrix_power(x, 2), [[3]])
     assert gradient(lambda x: x * np.linalg.matrix_power(x.detach(), 2), [[3]]) == [[9]]
 

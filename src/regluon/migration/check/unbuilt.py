@@ -50,11 +50,6 @@ def _fault(path: str, use: Use) -> tuple[Kind, str] | None:
     return None
 
 
-def _enter_numpy_mode() -> None:
-    with mx.util.np_shape(), mx.util.np_array():
-        pass
-
-
 def _convert(stype: str) -> None:
     mx.nd.zeros((1, 1)).tostype(stype)
 
@@ -91,10 +86,6 @@ def store_name(use: Use) -> str:
 
 def _refused_arguments(use: Use) -> Iterator[tuple[NotBuiltError | None, str]]:
     """Built functions refuse some arguments. A trial tells whether this installation still does."""
-    if use.is_from("mxnet") and use.role is Role.CALL:
-        switch = {"set_np": ("array", 1), "np_array": ("active", 0)}.get(use.name)
-        if use.name in ("use_np", "use_np_array") or (switch and (not use.argument(*switch) or use.constant(*switch))):
-            yield installed.refusal_of(_enter_numpy_mode), use.text
     if use.name in _STORAGE and (use.is_method or use.is_from("mxnet")):
         position, trial = _STORAGE[use.name]
         if (stype := use.constant("stype", position)) in ("csr", "row_sparse"):
