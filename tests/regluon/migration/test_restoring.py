@@ -46,7 +46,7 @@ print(recent.accepted(), dated.accepted(), client.accepted())
 """
 FAILING = """
 import threading, numpy as np
-thread = threading.Thread(target=lambda: np.irr)
+thread = threading.Thread(target=lambda: np.loads)
 thread.start()
 thread.join()
 np.histogram([1], normed=True)
@@ -115,7 +115,7 @@ def test_the_table_of_calls_lists_the_adapters():
 def test_tracebacks_give_the_remedy(restored):
     result = restored(FAILING)
     assert result.returncode == 1
-    assert "Hint from regluon run: It moved to the package numpy-financial." in result.stderr
+    assert "Hint from regluon run: Use pickle.loads." in result.stderr
     assert result.stderr.endswith("Hint from regluon run: Pass density= in place of normed=.\n")
 
 
@@ -123,7 +123,7 @@ def test_tracebacks_give_the_remedy(restored):
     ("line", "remedy"),
     [
         ("import numpy.dual", "numpy.linalg"),
-        ("from numpy import irr", "numpy-financial"),
+        ("from numpy import MachAr", "np.finfo"),
         ("open('x', 'rU')", "Leave the letter out"),
         ("import re; re.compile('a(?i)')", "must open"),
         ("np.ones((2, 2))[[slice(1), slice(1)]]", "tuple(the_list)"),

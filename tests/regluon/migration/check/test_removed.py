@@ -40,7 +40,9 @@ def test_the_verdict_is_what_plain_python_gives(found, line):
     assert found(START + line) == expected
 
 
-@pytest.mark.parametrize("line", ["np.irr(flows)", "np.random.absent()", "from numpy.dual import inv", "import parser"])
+@pytest.mark.parametrize(
+    "line", ["np.loads(text)", "np.random.absent()", "from numpy.dual import inv", "import parser"]
+)
 def test_what_is_not_restored_cannot_run(found, line):
     assert found(START + line) == [("removed", 2)]
 
