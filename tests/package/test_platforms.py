@@ -22,7 +22,7 @@ import multiprocessing.popen_spawn_posix, numpy.testing, torch  # these are Linu
 
 MISSING = {{
     os: "fork register_at_fork sysconf sysconf_names pread preadv pwrite memfd_create chown getuid geteuid killpg "
-        "sched_getaffinity posix_fadvise O_NONBLOCK O_CLOEXEC",
+        "sched_getaffinity posix_fadvise O_CLOEXEC",
     mmap: "MAP_PRIVATE MAP_SHARED MAP_ANONYMOUS PROT_READ PROT_WRITE MADV_HUGEPAGE",
     signal: "SIGHUP SIGALRM SIGPIPE SIGUSR1 alarm setitimer",
 }}
