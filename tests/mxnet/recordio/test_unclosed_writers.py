@@ -94,9 +94,10 @@ ENDING_WELL = {
 }
 # One import serves all: each program runs in a fork, and ends as the interpreter's main program.
 LAUNCHER = """
-import os, sys
+import gc, os, sys
 import mxnet as mx
 mx.recordio
+gc.freeze()  # or each exit would walk all of PyTorch's objects
 for folder in sys.argv[1:]:
     if not (child := os.fork()):
         os.chdir(folder)
