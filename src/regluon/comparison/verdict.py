@@ -39,7 +39,13 @@ def _magnified(analysis: Analysis) -> Iterator[str]:
         return
     outputs = [row for row in analysis.rows if row.tensor == "output" and math.isfinite(row.difference)]
     widest = max(outputs, key=lambda row: row.difference)
-    if widest.difference > _FAR_APART:
+    parting = next((row for row in outputs if row.difference > _FAR_APART), None)
+    if parting and parting.kind == "Dropout":
+        yield (
+            f"The sides drew different masks in {_listed([parting.layer])}, so later values are far apart although "
+            "no layer is at fault."
+        )
+    elif parting:
         yield (
             f"This model magnifies rounding: in step {widest.step}, the outputs of {_listed([widest.layer])} are "
             f"{widest.difference:.0%} apart although no layer is at fault. Deep BatchNorm networks at a small batch do."

@@ -76,6 +76,17 @@ def test_a_zoo_model_raises_no_alarm(model, a, b, forward_only):
     assert (result.verdict, result.unpaired) == ("rounding", [])
 
 
+@needs_wheel
+def test_different_masks_are_not_called_rounding(tmp_path):
+    (model := tmp_path / "net.py").write_text(
+        "from mxnet.gluon import nn\n"
+        "def build():\n    net = nn.HybridSequential()\n    net.add(nn.Dense(32), nn.Dropout(0.5))\n    return net\n"
+    )
+    notes = " ".join(run_comparison(f"{model}:build", draw_inputs(["4,8"]), "cpu", REAL).notes)
+    assert "drew different masks in 1," in notes
+    assert "magnifies rounding" not in notes
+
+
 def test_a_model_that_magnifies_rounding_is_not_faulty_and_the_report_says_why():
     net = nn.HybridSequential()
     net.add(*(nn.HybridLambda(lambda F, x: F.sin(x * 4)) for _ in range(40)))  # chaotic: each layer doubles an error
