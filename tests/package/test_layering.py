@@ -8,7 +8,18 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parents[2] / "src"
-CORE_FOLDERS = ("dataloader", "graph", "imperative", "ops", "registry", "distributed", "kernels", "images", "formats")
+CORE_FOLDERS = (
+    "dataloader",
+    "export",
+    "graph",
+    "imperative",
+    "ops",
+    "registry",
+    "distributed",
+    "kernels",
+    "images",
+    "formats",
+)
 
 
 def imports_of(path):
