@@ -1,0 +1,1 @@
+"""Writes a graph as ONNX, and runs such a file."""
