@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -79,7 +78,9 @@ def _declare_split(name: str, axis_of: Callable[[int, int], int], *, evenly: boo
         require(is_even, f"an axis of size {data[axis]} does not split into {attrs.sections} equal parts.")
         return [spliced(data, axis, len(part)) for part in _parts(data[axis], attrs.indices, attrs.sections)]
 
-    def compute(data: Tensor, *, indices: Ints, axis: int = 1, squeeze_axis: bool = False, sections: int = 0) -> Any:
+    def compute(
+        data: Tensor, *, indices: Ints, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
+    ) -> Sequence[Tensor]:
         axis = axis_of(axis, data.dim())
         parts = _parts(data.shape[axis], indices, sections)
         if sum(map(len, parts)) == data.shape[axis]:  # one node for the backward pass

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -14,7 +14,7 @@ from torch import Tensor
 from mxnet._core.kernels.precision import widened
 from mxnet._core.ops.nn.convolution import deconvolution
 from mxnet._core.ops.nn.windows import Layout
-from mxnet._core.registry.attributes import Attrs, Ints
+from mxnet._core.registry.attributes import Attrs, Ints, as_float32
 from mxnet._core.registry.operators import op, require_plausible
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, require, show
 
@@ -155,13 +155,14 @@ def _resized_length(length: int, size: int, scale: float | None, mode: str) -> i
         has_parity = length % 2 == ("odd" in mode)
         return length if has_parity else length + (1 if mode.endswith("up") else -1)
     kept = length % 2 if mode == "odd_scale" else 0
-    return int(np.float32(length - kept) * np.float32(scale)) + kept  # in float32, 10 * 0.7 is 7 and not 6.99
+    scaled = as_float32(as_float32(length - kept) * as_float32(scale))  # in float32, 10 * 0.7 is 7 and not 6.99
+    return int(scaled) + kept
 
 
 def _resize_shape(shapes: Shapes, attrs: Attrs) -> None:
     sizes, scales = (attrs.height, attrs.width), (attrs.scale_height, attrs.scale_width)
     require(min(sizes) >= 1, f"height and width must be at least 1, got {sizes}.")
-    require(all(each is None or 0 < each < np.inf for each in scales), f"the scales must be positive, got {scales}.")
+    require(all(each is None or 0 < each < math.inf for each in scales), f"the scales must be positive, got {scales}.")
     require(attrs.mode != "odd_scale" or None not in scales, "mode='odd_scale' needs scale_height and scale_width.")
     if shapes.inputs[0] is None:
         return
