@@ -1,14 +1,16 @@
-"""Every private PyTorch entry point that we use, each with a public fallback."""
+"""Every private PyTorch entry point that we use. Each has a public fallback, but for those that only export needs."""
 
 from __future__ import annotations
 
 import itertools
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.utils._python_dispatch import TorchDispatchMode
 
 _engine = getattr(torch.autograd.Variable, "_execution_engine", None)
 _fresh_versions = itertools.count()
@@ -51,3 +53,16 @@ def lean_apply(function: Any) -> Callable[..., Any]:
     if hasattr(function, "_backward_cls"):
         function._backward_cls.apply = function.backward
     return getattr(super(torch.autograd.Function, function), "apply", function.apply)
+
+
+class AtenMode(TorchDispatchMode):
+    """While it is entered, every ATen call goes to its ``__torch_dispatch__``."""
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # skipping it would import it, which takes seconds
+
+
+def below_autograd() -> AbstractContextManager[None]:
+    """Lets an ``AtenMode`` see calls such as ``matmul`` whole. Inference mode would too, but spoils cached tensors."""
+    return torch._C._AutoDispatchBelowAutograd()

@@ -131,5 +131,5 @@ def tril(data: Tensor, *, k: int = 0) -> Tensor:
 @np_op("_npi_unravel_index", shape=result_shape(lambda attrs, data: (len(attrs.shape), *data)))
 def unravel_index(data: Tensor, *, shape: Ints) -> Tensor:
     left, size = data.long(), product(shape)
-    require(not ((left < 0) | (left >= size)).any(), f"each index must be from 0 to {size - 1}, for the shape {shape}.")
+    require(((left >= 0) & (left < size)).all(), f"each index must be from 0 to {size - 1}, for the shape {shape}.")
     return torch.stack([left // product(shape[axis + 1 :]) % shape[axis] for axis in range(len(shape))]).to(data.dtype)

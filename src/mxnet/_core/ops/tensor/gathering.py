@@ -34,6 +34,8 @@ from mxnet._core.registry.sizes import spliced
 def checked_positions(indices: Tensor, size: int, axis: int) -> Tensor:
     """``indices`` as int64 counted from the front. Checked here, since on a GPU a bad index ends the process."""
     positions = indices.long()
+    if torch.overrides.has_torch_function((positions,)) and positions.is_cpu:  # a tracer cannot branch on values
+        return torch.arange(size, device=positions.device)[positions]
     if positions.numel():
         low, high = map(int, torch.aminmax(positions))
         if low < -size or high >= size:
