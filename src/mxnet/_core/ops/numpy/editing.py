@@ -1,6 +1,6 @@
 """NumPy's operators that lengthen or shorten axes: ``delete``, ``insert`` and ``pad``.
 
-NumPy works out, on a vector of positions, where each element goes. The data is then gathered on its own device.
+A vector of positions, worked out on the CPU, says where each element goes. The data is then gathered on its own device.
 """
 
 from __future__ import annotations
@@ -20,8 +20,8 @@ from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, axis_index, requi
 from mxnet._core.registry.sizes import product, spliced, total
 
 
-def _gathered(data: Tensor, axis: int, positions: np.ndarray) -> Tensor:
-    return data.index_select(axis, torch.from_numpy(np.ascontiguousarray(positions)).to(data.device))
+def _gathered(data: Tensor, axis: int, positions: Tensor) -> Tensor:
+    return data.index_select(axis, positions.to(data.device))
 
 
 def _along(data: Shape, axis: int | None) -> tuple[Shape, int]:
@@ -29,10 +29,10 @@ def _along(data: Shape, axis: int | None) -> tuple[Shape, int]:
     return ((product(data),), 0) if axis is None else (data, axis_index(axis, len(data)))
 
 
-def _key(obj: Tensor | None, start: int | None, stop: int | None, step: int | None, int_ind: int | None) -> Any:
+def _places(obj: Tensor | None, span: slice, int_ind: int | None, size: int) -> Tensor:
     if obj is not None:
-        return obj.cpu().numpy() if obj.dtype is torch.bool else obj.detach().long().cpu().numpy()
-    return slice(start, stop, step) if int_ind is None else int_ind
+        return obj.detach().long().cpu()
+    return torch.tensor(range(size)[span] if int_ind is None else int_ind, dtype=torch.int64)
 
 
 def _deleted(attrs: Attrs, data: Shape, obj: Shape | None = None) -> Shape:
@@ -55,7 +55,14 @@ def delete(
     axis: int | None = None,
 ) -> Tensor:
     shape, axis = _along(tuple(arr.shape), axis)
-    return _gathered(arr.reshape(shape), axis, np.delete(np.arange(shape[axis]), _key(obj, start, stop, step, int_ind)))
+    size = shape[axis]
+    if obj is not None and obj.dtype is torch.bool:
+        require(obj.shape == (size,), f"a mask must have the shape ({size},) of the axis, got {tuple(obj.shape)}.")
+        kept = ~obj
+    else:
+        kept = torch.ones(size, dtype=torch.bool)
+        kept[checked_positions(_places(obj, slice(start, stop, step), int_ind, size), size, axis)] = False
+    return _gathered(arr.reshape(shape), axis, kept.nonzero()[:, 0])
 
 
 def _lengthened(shapes: Shapes, attrs: Attrs) -> None:
@@ -77,16 +84,17 @@ def _insert(
     shape, axis = _along(tuple(arr.shape), axis)
     size, obj = shape[axis], others[-1] if len(others) == 1 + (val is None) else None
     values = others[0].to(arr.dtype) if val is None else arr.new_full((), dtypes.fill_value(val, arr.dtype))
-    key = _key(obj, start, stop, step, int_ind)
-    places = np.arange(*key.indices(size)) if isinstance(key, slice) else np.asarray(key)
-    count = places.size
+    places = _places(obj, slice(start, stop, step), int_ind, size)
+    count = places.numel()
     if count == 1:  # one place takes any number of items
         values = values.reshape(*[1] * (len(shape) - values.dim()), *values.shape)
         values = values.movedim(0, axis) if places.ndim == 0 else values
         count = values.shape[axis]
-    checked_positions(torch.from_numpy(np.where(places == size, places - 1, places)), max(size, 1), axis)
+    checked_positions(places[places != size], size, axis)
     both = torch.cat([arr.reshape(shape), values.expand(spliced(shape, axis, count))], axis)
-    return _gathered(both, axis, np.insert(np.arange(size), places.ravel(), np.arange(size, size + count)))
+    places = torch.where(places < 0, places + size, places).flatten().expand(count)
+    # A new item goes just before the old one at its place.
+    return _gathered(both, axis, torch.cat([2 * torch.arange(size) + 1, 2 * places]).argsort(stable=True))
 
 
 def _declare_insert(name: str, *last: str) -> None:
@@ -125,6 +133,17 @@ def _padded(attrs: Attrs, data: Shape) -> Shape:
     return tuple(total([size, *pair]) for size, pair in zip(data, widths, strict=True))
 
 
+def _continued(size: int, before: int, after: int, mode: str) -> Tensor:
+    """The positions on an axis that is continued beyond both its ends."""
+    positions = torch.arange(-before, size + after)
+    if mode == "edge":
+        return positions.clamp(0, size - 1)
+    if mode == "wrap":
+        return positions % size
+    period = 2 * size if mode == "symmetric" else max(2 * size - 2, 1)
+    return torch.minimum(positions % period, (-positions - int(mode == "symmetric")) % period)
+
+
 @np_op("_npi_pad", shape=result_shape(_padded), may_alias=True)
 def pad(
     data: Tensor,
@@ -138,7 +157,7 @@ def pad(
         if not (before or after):
             continue
         if mode in ("edge", "reflect", "symmetric", "wrap"):
-            data = _gathered(data, axis, np.pad(np.arange(data.shape[axis]), (before, after), mode))
+            data = _gathered(data, axis, _continued(data.shape[axis], before, after, mode))
             continue
         if mode == "constant":
             border = data.new_full((), dtypes.fill_value(constant_value, data.dtype))

@@ -8,7 +8,7 @@ import math
 import torch
 from torch import Tensor
 
-from mxnet._core.ops.numpy.declaring import as_type, floating, floating_type, np_op, promoted
+from mxnet._core.ops.numpy.declaring import as_type, classic, floating, floating_type, np_op, promoted
 from mxnet._core.ops.numpy.reductions import axes_of, classic_formula, reduce, reduced_shape
 from mxnet._core.registry.attributes import Attrs, Double, Ints
 from mxnet._core.registry.rules import Shapes, require
@@ -44,7 +44,7 @@ def norm(
     dtype, axes = floating(data.dtype), axes_of(axis, data.dim())
     data = as_type(data, promoted(dtype, torch.float32))
     if flag in (Flag.FLATTENED, Flag.FROBENIUS) or (len(axes) == 1 and ord == 2):
-        result = reduce(classic_formula("norm"), data, axis, keepdims)
+        result = reduce(classic_formula(classic("norm")), data, axis, keepdims)
     else:
         result = torch.linalg.norm(data, "nuc" if flag == Flag.NUCLEAR else ord, axes, keepdims)
     return as_type(result, dtype)

@@ -233,12 +233,12 @@ def choice(
     if weighted:
         weights = _probabilities(inputs[-1], "p")
         _check(weights.sum() > 0, "probabilities with a sum above 0", weights.sum())
-        odds = (weights / weights.sum()).numpy()
+        odds = weights / weights.sum()
     try:
-        positions = samplers.numpy_generator(rng.generator(device)).choice(count, size or (), replace, odds)
+        positions = samplers.choice(rng.generator(device), count, size or (), replace, odds)
     except ValueError as error:
         raise MXValueError(f"cannot choose {math.prod(size or ())} of {count} entries: {error}") from None
-    return torch.as_tensor(positions, dtype=torch.int64, device=device)
+    return positions.to(device, torch.int64)
 
 
 def _multinomial_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -262,8 +262,7 @@ def multinomial(
     _check(n >= 0, "n >= 0", n)
     taken = odds[:-1].sum()
     _check(taken <= 1 + 1e-5, "sum(pvals[:-1]) <= 1", taken)  # float32 rounds a sum of 1 to a little more
-    counts = samplers.numpy_generator(rng.generator(device)).multinomial(n, (odds / taken.clamp(min=1)).numpy(), size)
-    return torch.as_tensor(counts, device=device)
+    return samplers.multinomial(rng.generator(device), n, odds / taken.clamp(min=1), size or ()).to(device)
 
 
 def multivariate_shape(size: Size, mean: Shape, cov: Shape) -> Shape:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+import mxnet._core.ops.tensor.reductions  # noqa: F401  (declares the classic operators)
 from mxnet._core import dtypes
 from mxnet._core.ops.numpy.declaring import as_type, boolean_type, classic, floating, index_type, np_op, result_type
 from mxnet._core.registry.attributes import Attrs, DType, Ints, Scalar
@@ -49,9 +50,9 @@ def reduce(formula: Formula, a: Tensor, axis: Ints | None, keepdims: bool = Fals
     return formula(a, axis or tuple(range(a.dim())), keepdims)
 
 
-def classic_formula(name: str) -> Formula:
+def classic_formula(reducer: Callable[..., Tensor]) -> Formula:
     def formula(a: Tensor, axes: Ints, keepdims: bool) -> Tensor:
-        kept = classic(name)(a, axis=axes, keepdims=True)
+        kept = reducer(a, axis=axes, keepdims=True)
         return kept if keepdims else kept.squeeze(axes)
 
     return formula
@@ -90,7 +91,7 @@ def prod(
     initial: Scalar | None = None,
 ) -> Tensor:
     dtype = summed_type(dtype, a.dtype)
-    result = reduce(classic_formula("prod"), as_type(a, dtype), axis, keepdims)
+    result = reduce(classic_formula(classic("prod")), as_type(a, dtype), axis, keepdims)
     return as_type(result if initial is None else result * initial, dtype)
 
 
@@ -106,7 +107,7 @@ def mean(a: Tensor, *, axis: Ints | None = None, dtype: DType | None = None, kee
 
 
 def _declare_extreme(name: str, bounded: Callable[[Tensor, float], Tensor]) -> None:
-    formula = classic_formula(name)
+    formula = classic_formula(classic(name))
 
     @np_op(f"_np_{name}", f"_np_a{name}", shape=_extreme_shape)
     def extreme(

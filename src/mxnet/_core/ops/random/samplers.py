@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,27 @@ def numpy_generator(source: torch.Generator) -> np.random.Generator:
     return np.random.default_rng(int(torch.randint(2**62, (), generator=source, device=source.device)))
 
 
-def gamma(out: Tensor, source: torch.Generator, alpha: Any, scale: Any) -> Tensor:
+def standard_gamma(source: torch.Generator, alphas: Tensor, shape: Sequence[int]) -> Tensor:
     # PyTorch has no public gamma sampler that takes a generator.
-    alphas = torch.as_tensor(alpha).cpu().numpy()
+    return torch.as_tensor(numpy_generator(source).standard_gamma(alphas.cpu().numpy(), size=shape))
+
+
+def choice(source: torch.Generator, count: int, shape: Sequence[int], replace: bool, odds: Tensor | None) -> Tensor:
+    return torch.as_tensor(
+        numpy_generator(source).choice(count, shape, replace, odds if odds is None else odds.numpy())
+    )
+
+
+def multinomial(source: torch.Generator, trials: int, odds: Tensor, shape: Sequence[int]) -> Tensor:
+    """How often each outcome comes up. The last one has whatever odds the others leave."""
+    return torch.as_tensor(numpy_generator(source).multinomial(trials, odds.numpy(), shape))
+
+
+def gamma(out: Tensor, source: torch.Generator, alpha: Any, scale: Any) -> Tensor:
+    alphas = torch.as_tensor(alpha)
     require(not (alphas < 0).any(), "the shape parameter of a gamma distribution must not be negative.")
-    draws = numpy_generator(source).standard_gamma(alphas, size=out.shape)
-    return out.copy_(torch.as_tensor(draws)).clamp_(min=torch.finfo(out.dtype).tiny).mul_(scale)
+    draws = standard_gamma(source, alphas, out.shape)
+    return out.copy_(draws).clamp_(min=torch.finfo(out.dtype).tiny).mul_(scale)
 
 
 def poisson(out: Tensor, source: torch.Generator, rate: Any) -> Tensor:

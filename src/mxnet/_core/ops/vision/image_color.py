@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -18,8 +17,10 @@ from mxnet._core.registry.rules import UNKNOWN, Shapes, require, show
 
 _LUMA = (0.299, 0.587, 0.114)  # ITU-R BT.601
 # The principal components of ImageNet's colours, one in each row, each times its standard deviation.
-_LIGHTING = np.array(
-    [[-31.473551, -32.211166, -32.366455], [3.4478447, -0.021573, -3.3308711], [0.46023321, -0.93447202, 0.4825044]]
+_LIGHTING = (
+    (-31.473551, -32.211166, -32.366455),
+    (3.4478447, -0.021573, -3.3308711),
+    (0.46023321, -0.93447202, 0.4825044),
 )
 
 _IMAGE = """
@@ -86,7 +87,8 @@ def _hue(image: Tensor, turns: float) -> Tensor:
 
 
 def _lighting(image: Tensor, alpha: Sequence[float]) -> Tensor:
-    return image.clone() if image.shape[-1] == 1 else image + image.new_tensor((alpha @ _LIGHTING).tolist())
+    color = torch.tensor(alpha, dtype=torch.float64) @ torch.tensor(_LIGHTING, dtype=torch.float64)
+    return image.clone() if image.shape[-1] == 1 else image + image.new_tensor(color.tolist())
 
 
 @op("_image_random_brightness", shape=_shape, random=True)
