@@ -10,7 +10,7 @@ import inspect
 import itertools
 import keyword
 from collections.abc import Hashable, Iterable, Iterator
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from mxnet._core import modes
@@ -19,7 +19,7 @@ from mxnet._core.export.pytorch.derived.literals import NotDerivable, is_scalar,
 from mxnet._core.export.pytorch.derived.naming import IMPORTS, operator_names, outside_name
 from mxnet._core.export.pytorch.derived.origins import Known, Scope
 from mxnet._core.export.pytorch.derived.simplification import simplified
-from mxnet._core.export.pytorch.derived.snippets import Edit, Snippet, loaded, locals_within
+from mxnet._core.export.pytorch.derived.snippets import Edit, Snippet, locals_within
 from mxnet._core.export.pytorch.derived.stand_ins import REPLACEMENTS
 from mxnet._core.export.pytorch.derived.wrapping import wrapped
 
@@ -27,19 +27,26 @@ _UNAVAILABLE = frozenset({*vars(builtins), *keyword.kwlist, *IMPORTS})
 
 
 @functools.cache
+def _undecorated(text: str, module: ModuleType) -> Snippet:
+    return headers.undecorated(Snippet(text), Scope(module, {}))
+
+
+@functools.cache
 def _plain_source(definition: Any, frozen: modes.Modes) -> Snippet:
+    """With the current settings and modes written in. ``frozen`` tells them apart in the cache."""
     text = origins.class_source(definition) if isinstance(definition, type) else origins.function_source(definition)
     scope = Scope.of(definition)
-    return simplified(headers.undecorated(Snippet(text), scope), scope)
+    return simplified(_undecorated(text, scope.module), scope)
 
 
 def unread_attributes(function: Any) -> set[str]:
     """The attributes of an operator that only its shape rule reads, or nothing does. Its copy does not take them."""
     if operator_names().get(function, "_").startswith("_"):
         return set()
-    node = _plain_source(function, modes.thread.modes).tree.body[0]
+    source = _plain_source(function, modes.thread.modes)
+    node = source.tree.body[0]
     assert isinstance(node, ast.FunctionDef)
-    return {each.arg for each in node.args.kwonlyargs} - loaded(node)
+    return {each.arg for each in node.args.kwonlyargs} - source.names
 
 
 def _is_loss_scaling(value: object) -> bool:
@@ -86,7 +93,9 @@ class Definitions:
         own = hint if "<" in definition.__qualname__ else definition.__name__
         name = self._claim(definition, operator_names().get(definition, f"_{own.lstrip('_')}"), definition.__module__)
         source = _plain_source(definition, modes.thread.modes)
-        is_documented = not isinstance(definition, type) or ast.get_docstring(source.tree.body[0])  # type: ignore[arg-type]
+        node = source.tree.body[0]
+        # A NamedTuple without a docstring makes one up.
+        is_documented = not isinstance(node, ast.ClassDef) or ast.get_docstring(node)
         source = headers.titled(
             source, name, definition.__doc__ if is_documented else None, unread_attributes(definition)
         )
@@ -105,8 +114,7 @@ class Definitions:
         if module is None or text is None:
             self.texts[name] = wrapped(f"{name} = {self.expression(known.value, wanted.lower())}")
             return name
-        scope = Scope(module, {})
-        return self._add(name, headers.titled(headers.undecorated(Snippet(text), scope), name), scope)
+        return self._add(name, headers.titled(_undecorated(text, module), name), Scope(module, {}))
 
     def _claim(self, key: Hashable, wanted: str, module: str) -> str:
         family = module.rpartition(".")[2]
@@ -147,6 +155,6 @@ class Definitions:
         value = known.value
         if callable(value) or inspect.ismodule(value):
             return self._reference(value, known.name if known.module else f"{owner}_{known.name}")
-        if known.module is None and (is_scalar(value) or value in ((), {})):
+        if known.module is None and is_scalar(value):
             return literal(value)
         return self._constant(known, owner)

@@ -21,6 +21,7 @@ from mxnet._core.registry.operators import OPERATORS, Operator
 _REFUSED = {
     "mxnet._core.ops.custom": "it runs a Python class of the program's own",
     "mxnet._core.ops.control_flow": "it runs a graph of its own",
+    "mxnet._core.ops.vision.image.resize": "OpenCV computes it",
     "mxnet._core.ops.optimizer": "it is an optimizer's update, which torch.optim makes instead",
 }
 
@@ -78,13 +79,14 @@ class Helpers:
         return self._pruned
 
     def _modules(self) -> list[str]:
-        used = self._used.union(*(loaded(each.tree) for each in self._snippets().values()))
+        used = self._used.union(*(each.names for each in self._snippets().values()))
         return [name for name in IMPORTS if name in used]
 
 
 def _define(operator: Operator, definitions: Definitions) -> str:
-    for package, reason in _REFUSED.items():
-        if operator.function.__module__.startswith(package):
+    path = f"{operator.function.__module__}.{operator.function.__name__}."
+    for prefix, reason in _REFUSED.items():
+        if path.startswith(f"{prefix}."):
             raise NotDerivable(reason)
     return definitions.expression(operator.compute, operator.name)
 

@@ -6,13 +6,14 @@ import ast
 import functools
 import inspect
 import sys
+import textwrap
 from collections.abc import Mapping
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from mxnet._core import modes, settings
 from mxnet._core.export.pytorch.derived.literals import NotDerivable
-from mxnet._core.export.pytorch.derived.snippets import FUNCTIONS, Snippet
+from mxnet._core.export.pytorch.derived.snippets import FUNCTIONS, Snippet, last_line
 from mxnet._core.kernels import native
 from mxnet._core.ops.numpy.declaring import classic
 
@@ -100,24 +101,22 @@ def function_source(function: FunctionType) -> str:
     nodes = [
         node for node in _functions_by_line(module)[code.co_firstlineno] if isinstance(node, ast.Lambda) == is_lambda
     ]
-    if len(nodes) > 1:  # several lambdas on one line
+    if len(nodes) > 1:  # several lambdas on one line, of which the innermost come last
         spans = set(code.co_positions())
-        nodes = [
-            node for node in nodes if any(_span(each) in spans for each in ast.walk(node) if isinstance(each, ast.expr))
-        ][-1:]
+        nodes = [node for node in nodes if not spans.isdisjoint(_spans(node))]
         if not nodes:
-            raise NotDerivable("Python runs without the columns of its source (-X no_debug_ranges)")
-    node = nodes[0]
+            raise NotDerivable("Python keeps no columns of its source, as with -X no_debug_ranges")
+    node = nodes[-1]
     if isinstance(node, ast.FunctionDef):
-        return source.block([node])
-    body = source.source(node.body)
-    return (
-        f"def function({ast.unparse(node.args)}):\n    return {source.atom(node.body) if chr(10) in body else body}\n"
-    )
+        return textwrap.dedent(source.lines(code.co_firstlineno, last_line(node)))
+    body = source.source(node.body) if node.body.lineno == last_line(node.body) else source.atom(node.body)
+    return f"def function({ast.unparse(node.args)}):\n    return {body}\n"
 
 
-def _span(node: ast.expr) -> tuple[int | None, ...]:
-    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
+def _spans(node: ast.FunctionDef | ast.Lambda) -> list[tuple[int | None, ...]]:
+    assert isinstance(node, ast.Lambda)
+    parts = (each for each in ast.walk(node.body) if isinstance(each, ast.expr))
+    return [(each.lineno, each.end_lineno, each.col_offset, each.end_col_offset) for each in parts]
 
 
 def class_source(kind: type) -> str:
@@ -126,7 +125,7 @@ def class_source(kind: type) -> str:
 
 
 def assignment_of(module: ModuleType, name: str) -> tuple[ModuleType, str, str | None]:
-    """The module that defines a global, its name there, and the statement if it has one to itself."""
+    """The module that defines a global, its name there, and the statement if one alone gives its value."""
     source = _source_of(module)
     for node in source.tree.body:
         match node:
@@ -134,7 +133,7 @@ def assignment_of(module: ModuleType, name: str) -> tuple[ModuleType, str, str |
                 for alias in aliases:
                     if (alias.asname or alias.name) == name:
                         return assignment_of(sys.modules[origin], alias.name)
-            case ast.Assign([ast.Name(target)], value) | ast.AnnAssign(ast.Name(target), _, value) if target == name:
-                # A table that is drawn from a larger one is shorter written out.
-                return module, name, None if isinstance(value, ast.DictComp) else source.block([node])
+            case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)) if target == name:
+                may_have_changed = isinstance(vars(module)[name], dict | list | set)
+                return module, name, None if may_have_changed else source.block([node])
     return module, name, None

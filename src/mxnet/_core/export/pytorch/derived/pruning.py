@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Mapping
 
-from mxnet._core.export.pytorch.derived.snippets import Snippet, last_line, loaded
+from mxnet._core.export.pytorch.derived.snippets import Snippet, last_line
 
 _CALLED_BY_PYTORCH = frozenset({"forward", "backward"})
 
@@ -13,9 +13,8 @@ _CALLED_BY_PYTORCH = frozenset({"forward", "backward"})
 def pruned(texts: Mapping[str, str], roots: Collection[str]) -> dict[str, Snippet]:
     snippets = {name: Snippet(text) for name, text in texts.items()}
     while True:
-        needed = set(roots).union(*(loaded(each.tree) - {name} for name, each in snippets.items()))
-        nodes = (node for each in snippets.values() for node in ast.walk(each.tree))
-        members = {node.attr for node in nodes if isinstance(node, ast.Attribute)} | _CALLED_BY_PYTORCH
+        needed = set(roots).union(*(each.names - {name} for name, each in snippets.items()))
+        members = _CALLED_BY_PYTORCH.union(*(each.members for each in snippets.values()))
         kept = {name: _with_methods(each, members) for name, each in snippets.items() if name in needed}
         if kept == snippets:
             return kept
@@ -31,4 +30,4 @@ def _with_methods(snippet: Snippet, members: Collection[str]) -> Snippet:
         for before, method in zip(node.body, node.body[1:], strict=False)
         if isinstance(method, ast.FunctionDef) and method.name not in members and not method.name.startswith("__")
     ]
-    return snippet.edited(edits) if edits else snippet
+    return snippet.edited(edits)

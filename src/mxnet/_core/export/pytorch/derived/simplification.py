@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from mxnet._core import dtypes, rng
-from mxnet._core.export.pytorch.derived.literals import is_scalar, literal
+from mxnet._core.export.pytorch.derived.literals import literal
 from mxnet._core.export.pytorch.derived.origins import Scope
 from mxnet._core.export.pytorch.derived.snippets import Edit, Snippet, bindings, last_line, loaded, locals_within
 from mxnet._core.export.pytorch.derived.stand_ins import CALLS
@@ -25,6 +25,7 @@ _LOOSE = (ast.BoolOp, ast.IfExp, ast.NamedExpr, ast.Lambda)
 
 
 def simplified(snippet: Snippet, scope: Scope) -> Snippet:
+    """A statement that is to go first becomes a bare ``None``, so that no block is ever empty."""
     # Each round makes one kind of edit, since a later kind relies on the earlier ones being done.
     while edits := (
         list(_expression_edits(snippet, scope, snippet.tree, frozenset()))
@@ -45,7 +46,8 @@ def _expression_edits(snippet: Snippet, scope: Scope, node: ast.AST, local: froz
         return known.value if known else None
 
     known = scope.resolve(node, local)
-    if known and known.module is None and is_scalar(known.value) and "torch" not in (text := literal(known.value)):
+    if known and known.module is None and _is_constant(known.value):
+        text = literal(known.value)
         yield snippet.replace(node, f"({text})" if text.startswith("-") else text)
         return
     match node:
@@ -66,6 +68,11 @@ def _expression_edits(snippet: Snippet, scope: Scope, node: ast.AST, local: froz
         yield from _expression_edits(snippet, scope, child, local)
 
 
+def _is_constant(value: object) -> bool:
+    """Whether its literal is short, and needs no name."""
+    return value is None or type(value) in (bool, int, float, str) or (type(value) in (tuple, dict) and not value)
+
+
 def _folded(snippet: Snippet, node: ast.AST) -> str | None:
     """A simpler form of an expression with constant parts. Conditions are taken to have no side effects."""
     match node:
@@ -73,6 +80,8 @@ def _folded(snippet: Snippet, node: ast.AST) -> str | None:
             return str(not value)
         case ast.Compare(ast.Constant(left) | ast.NamedExpr(_, ast.Constant(left)), [test], [ast.Constant(right)]):
             return str(_COMPARISONS[type(test)](left, right)) if type(test) in _COMPARISONS else None
+        case ast.BinOp(ast.Dict([]), ast.BitOr(), other):
+            return snippet.atom(other)
         case ast.IfExp(ast.Constant(value), body, otherwise):
             return snippet.source(body if value else otherwise)
         case ast.BoolOp(kind, operands):
@@ -96,9 +105,17 @@ def _statement_edits(snippet: Snippet) -> Iterator[Edit]:
                 if isinstance(statement, ast.Return | ast.Raise) and block[position + 1 :]:
                     yield snippet.replace_lines(last_line(statement) + 1, last_line(block[-1]))
                 elif isinstance(statement, ast.If):
+                    if _is_repeated(statement, block[position + 1 :]):
+                        yield snippet.remove(statement)
                     yield from _branch_edits(snippet, statement)
                 elif _does_nothing(statement) and len(block) > 1:
                     yield snippet.remove(statement)
+
+
+def _is_repeated(branch: ast.If, rest: list[ast.stmt]) -> bool:
+    """Whether a branch returns just what the statements after it do."""
+    returns = isinstance(branch.body[-1], ast.Return) and not branch.orelse
+    return returns and len(branch.body) == len(rest) and [*map(ast.dump, branch.body)] == [*map(ast.dump, rest)]
 
 
 def _does_nothing(statement: ast.stmt) -> bool:
@@ -124,6 +141,9 @@ def _branch_edits(snippet: Snippet, node: ast.If) -> Iterator[Edit]:
         yield Edit(snippet.start(node), snippet.start(node.orelse[0]) + (0 if is_elif else len("el")), "")
     elif is_decided:
         yield keep(node.orelse)
+    elif is_empty and not snippet.source(node.orelse[0]).startswith("elif"):
+        header = f"{indent}{'el' * is_elif}if not {snippet.atom(node.test)}:\n"
+        yield snippet.replace_lines(first, last, header + snippet.block(node.orelse, node.col_offset + 4))
     elif node.orelse and all(map(_does_nothing, node.orelse)):
         yield snippet.replace_lines(last_line(node.body[-1]) + 1, last)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import itertools
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -26,6 +27,15 @@ class Snippet:
         self.text, self.tree, self._bytes = text, ast.parse(text), text.encode()
         self._lines = self._bytes.splitlines(keepends=True)
         self._starts = [0, 0, *itertools.accumulate(map(len, self._lines))]
+
+    @functools.cached_property
+    def names(self) -> set[str]:
+        return loaded(self.tree)
+
+    @functools.cached_property
+    def members(self) -> set[str]:
+        """The names that follow a dot."""
+        return {node.attr for node in ast.walk(self.tree) if isinstance(node, ast.Attribute)}
 
     def start(self, node: Any) -> int:
         return self._starts[node.lineno] + int(node.col_offset)
@@ -75,11 +85,12 @@ class Snippet:
     def edited(self, edits: Iterable[Edit]) -> Snippet:
         """Of edits that overlap, only the first in the text is made."""
         parts, position = [], 0
-        for start, end, text in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        for start, end, new in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
             if start >= position:
-                parts += [self._bytes[position:start], text.encode()]
+                parts += [self._bytes[position:start], new.encode()]
                 position = end
-        return Snippet(b"".join([*parts, self._bytes[position:]]).decode())
+        text = b"".join([*parts, self._bytes[position:]]).decode()
+        return self if text == self.text else Snippet(text)
 
 
 def last_line(node: ast.stmt | ast.expr) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -12,6 +13,7 @@ from torch import Tensor
 from mxnet._core import errors, rng
 from mxnet._core.kernels import casting, dense, layout, pooling, precision, torch_convolution
 from mxnet._core.ops.nn import batch_norm, sharded_batch
+from mxnet._core.ops.random import samplers
 from mxnet._core.ops.tensor import comparisons
 from mxnet._core.registry import integer_gradients
 
@@ -23,8 +25,32 @@ def default_generator(device: torch.device) -> torch.Generator:
     return torch.cuda.default_generators[torch.cuda.current_device() if device.index is None else device.index]
 
 
-def convolve(x: Tensor, weight: Tensor, bias: Tensor | None, steps: torch_convolution.Steps) -> Tensor:
+def safe_convolution(x: Tensor, weight: Tensor, bias: Tensor | None, steps: torch_convolution.Steps) -> Tensor:
     return torch.convolution(*torch_convolution._in_safe_layout(x, weight, steps), bias, *steps)
+
+
+def standard_gamma(source: torch.Generator, alphas: Tensor, shape: Sequence[int]) -> Tensor:
+    alphas = alphas.to(source.device, torch.float64).expand(shape)
+    return torch.distributions.Gamma(alphas, 1.0, validate_args=False).sample()
+
+
+def choose(source: torch.Generator, count: int, shape: Sequence[int], replace: bool, odds: Tensor | None) -> Tensor:
+    if odds is None and replace:
+        return torch.randint(count, tuple(shape), generator=source, device=source.device)
+    odds = torch.ones(count) if odds is None else odds
+    draws = math.prod(shape)
+    if len(odds) != count or (not replace and draws > odds.count_nonzero()):
+        raise ValueError(f"{int(odds.count_nonzero())} of {len(odds)} probabilities are above 0.")
+    return torch.multinomial(odds.to(source.device), max(draws, 1), replace, generator=source)[:draws].view(shape)
+
+
+def count_outcomes(source: torch.Generator, trials: int, odds: Tensor, shape: Sequence[int]) -> Tensor:
+    """How often each outcome comes up. The last one has whatever odds the others leave."""
+    counts, left, rest = [], torch.full(shape, trials, dtype=torch.float64, device=source.device), 1.0
+    for share in odds[:-1].tolist():
+        counts.append(torch.binomial(left, torch.full_like(left, share / rest if share < rest else 1), source))
+        left, rest = left - counts[-1], rest - share
+    return torch.stack([*counts, left], -1).long()
 
 
 REPLACEMENTS: Mapping[Any, Any] = {
@@ -34,7 +60,10 @@ REPLACEMENTS: Mapping[Any, Any] = {
     errors.MXIndexError: IndexError,
     rng.generator: default_generator,
     dense.dense: F.linear,
-    torch_convolution.convolve: convolve,
+    torch_convolution.convolve: safe_convolution,
+    samplers.standard_gamma: standard_gamma,
+    samplers.choice: choose,
+    samplers.multinomial: count_outcomes,
 }
 
 # What a call becomes. The fields are its positional arguments.
