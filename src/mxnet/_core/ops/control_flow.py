@@ -92,7 +92,7 @@ def _loop_outputs(facts: Facts[Any], outputs: Sequence[Any], carried: Sequence[i
             facts.output(index, (steps, *fact) if isinstance(facts, Shapes) else fact)
 
 
-def _foreach_wiring(attrs: Attrs) -> Wiring:
+def foreach_wiring(attrs: Attrs) -> Wiring:
     # A location of -1 is data or a state that the body does not read.
     locations = (*attrs.in_data_locs, *attrs.in_state_locs, *attrs.remain_locs)
     return [[wire for location, wire in sorted(zip(locations, range(len(locations)), strict=True)) if location >= 0]]
@@ -106,7 +106,7 @@ def _foreach_rule(facts: Facts[Any], attrs: Attrs) -> None:
         lengths = {shape[0] for shape in facts.inputs[:sliced] if shape} - {UNKNOWN}
         require(len(lengths) < 2 and 0 not in lengths, f"all data must have one length above 0, got {sorted(lengths)}.")
         steps = max(lengths, default=UNKNOWN)
-    outputs = _through(facts, attrs.subgraphs[0], _foreach_wiring(attrs)[0], sliced)
+    outputs = _through(facts, attrs.subgraphs[0], foreach_wiring(attrs)[0], sliced)
     _loop_outputs(facts, outputs, range(sliced, sliced + len(attrs.in_state_locs)), steps)
 
 
@@ -114,7 +114,7 @@ def _foreach_rule(facts: Facts[Any], attrs: Attrs) -> None:
     "_foreach",
     shape=_foreach_rule,
     dtype=_foreach_rule,
-    **_properties(_foreach_wiring, lambda attrs: [attrs.num_outputs]),
+    **_properties(foreach_wiring, lambda attrs: [attrs.num_outputs]),
 )
 def foreach(
     *data: Tensor,
@@ -128,7 +128,7 @@ def foreach(
     training: bool,
 ) -> list[Tensor]:
     """Runs a body on each item of the data's first axis. Gives stacked outputs and final states."""
-    (wires,) = _foreach_wiring(Attrs(in_data_locs=in_data_locs, in_state_locs=in_state_locs, remain_locs=remain_locs))
+    (wires,) = foreach_wiring(Attrs(in_data_locs=in_data_locs, in_state_locs=in_state_locs, remain_locs=remain_locs))
     sliced = len(in_data_locs)
     states, others = data[sliced : sliced + len(in_state_locs)], data[sliced + len(in_state_locs) :]
     steps = []

@@ -26,6 +26,11 @@ class Translator(Protocol):
         """Add the nodes of a subgraph, and name its outputs."""
 
 
+def course_of(source: Source, value: Value, axis: int) -> tuple[int, ...]:
+    """A size at every probe."""
+    return tuple(probe[value][axis] for probe in source.probes)
+
+
 class Context:
     """One node, with its inputs as terms. Shapes have UNKNOWN for each size that moves."""
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mxnet._core.export.evaluation import each_result
 from mxnet._core.export.onnx.builder import Body, Builder, Step, Unsupported
-from mxnet._core.export.onnx.context import Context
+from mxnet._core.export.onnx.context import Context, course_of
 from mxnet._core.export.onnx.kernels import fit_to_kernels
 from mxnet._core.export.onnx.rules import RULES
 from mxnet._core.export.onnx.terms import Term
@@ -99,7 +99,7 @@ class _Translator:
         return given[value] if value in given else next(tensor for each, tensor in results if each == value)
 
     def inline(self, subgraph: Source, inputs: Sequence[str]) -> list[str]:
-        names = {Value(node): name for node, name in zip([*subgraph.inputs, *subgraph.weights], inputs, strict=True)}
+        names = {Value(node): name for node, name in zip(subgraph.inputs, inputs, strict=True)}
         inner, scope = _Translator(self.builder, subgraph, names, self.rounded), self.builder.scope
         inner.run()
         self.builder.scope = scope
@@ -127,14 +127,14 @@ def _pruned(steps: Sequence[Step], needed: set[str]) -> list[Step]:
 
 def _port(source: Source, name: str, value: Value) -> Port:
     """A size that moves takes the name of the dynamic axis that it equals."""
-
-    def course(value: Value, axis: int) -> tuple[int, ...]:
-        return tuple(probe[value][axis] for probe in source.probes)
-
-    named = {course(Value(node), axis): each for node, axes in source.dynamic.items() for axis, each in axes.items()}
+    named = {
+        course_of(source, Value(node), axis): each
+        for node, axes in source.dynamic.items()
+        for axis, each in axes.items()
+    }
     own = source.dynamic.get(value.node, {})
     sizes = [
-        own.get(axis) or (named.get(course(value, axis), f"{name}_size{axis}") if size == UNKNOWN else size)
+        own.get(axis) or (named.get(course_of(source, value, axis), f"{name}_size{axis}") if size == UNKNOWN else size)
         for axis, size in enumerate(source.shape(value))
     ]
     return Port(name, sizes)

@@ -15,12 +15,18 @@ from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, float_type, known, require
 
 
-def _anchors(height: int, width: int, stride: int, scales: Floats, ratios: Floats) -> Tensor:
-    """``(x, y, width, height)`` for each pixel, ratio and scale."""
+def anchor_sizes(stride: int, scales: Floats, ratios: Floats) -> list[tuple[float, float]]:
+    """The width and height for each ratio and scale."""
     sizes = []
     for ratio in ratios:
         across = math.floor(math.sqrt(math.floor(stride * stride / ratio)) + 0.5)
         sizes += [(across * scale, math.floor(across * ratio + 0.5) * scale) for scale in scales]
+    return sizes
+
+
+def _anchors(height: int, width: int, stride: int, scales: Floats, ratios: Floats) -> Tensor:
+    """``(x, y, width, height)`` for each pixel, ratio and scale."""
+    sizes = anchor_sizes(stride, scales, ratios)
     y, x = (torch.arange(length) * stride + (stride - 1) / 2 for length in (height, width))
     centres = torch.stack(torch.meshgrid(x, y, indexing="xy"), -1)[:, :, None]
     return torch.cat(torch.broadcast_tensors(centres, torch.tensor(sizes)), -1)

@@ -1,6 +1,37 @@
 """The hand-written rules, by family. Importing a module enters its rules in the table."""
 
 from mxnet._core.export.onnx.context import RULES
-from mxnet._core.export.onnx.rules import arithmetic, creation, layers, layout, norms, pooling, reshaping, slicing
+from mxnet._core.export.onnx.rules import (
+    arithmetic,
+    boxes,
+    control_flow,
+    creation,
+    detection,
+    layers,
+    layout,
+    norms,
+    ordering,
+    pooling,
+    recurrent,
+    reshaping,
+    sampling,
+    slicing,
+)
 
-__all__ = ["RULES", "arithmetic", "creation", "layers", "layout", "norms", "pooling", "reshaping", "slicing"]
+__all__ = [
+    "RULES",
+    "arithmetic",
+    "boxes",
+    "control_flow",
+    "creation",
+    "detection",
+    "layers",
+    "layout",
+    "norms",
+    "ordering",
+    "pooling",
+    "recurrent",
+    "reshaping",
+    "sampling",
+    "slicing",
+]

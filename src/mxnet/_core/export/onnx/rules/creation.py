@@ -5,12 +5,16 @@ from __future__ import annotations
 import torch
 
 from mxnet._core import dtypes
+from mxnet._core.export.onnx.builder import Unsupported
 from mxnet._core.export.onnx.context import Context, rule
 from mxnet._core.export.onnx.terms import Term, product, stack
+from mxnet._core.registry.rules import UNKNOWN
 
 
 @rule("_zeros", "_zeros_without_dtype", "_ones", "_full")
 def full(c: Context) -> Term:
+    if UNKNOWN in c.result_shape:
+        raise Unsupported("its shape is left open and follows a dynamic axis")
     value = c.attrs.value if c.node.op_name == "_full" else int(c.node.op_name == "_ones")
     return c.full(c.result_shape, dtypes.fill_value(value, c.result_type), c.result_type)
 
