@@ -12,6 +12,7 @@ from torch import Tensor
 from mxnet._core.export.evaluation import each_result
 from mxnet._core.export.onnx.builder import Body, Builder, Step, Unsupported
 from mxnet._core.export.onnx.context import Context, course_of
+from mxnet._core.export.onnx.derived import derivable_operators, derive
 from mxnet._core.export.onnx.kernels import fit_to_kernels
 from mxnet._core.export.onnx.rules import RULES
 from mxnet._core.export.onnx.terms import Term
@@ -43,7 +44,7 @@ class Graph:
 
 def supported_operators() -> list[str]:
     """The operators that can be exported, though some not with all attributes or types."""
-    return sorted(RULES)
+    return sorted({*RULES, *derivable_operators()})
 
 
 class _Translator:
@@ -83,7 +84,7 @@ class _Translator:
         self.builder.steps.clear()
         if inputs or not is_fixed:
             try:
-                raise Unsupported("no rule translates it")
+                return derive(self.builder, self.source, node, inputs)
             except Unsupported:
                 if not is_fixed:
                     raise

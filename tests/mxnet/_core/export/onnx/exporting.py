@@ -24,7 +24,9 @@ def of_function(function, *example, axes=None):
     words = axes.split() if axes else []
     dynamic = {at: {axis: each for axis, each in enumerate(word) if each != "."} for at, word in enumerate(words)}
     dynamic = {at: each for at, each in dynamic.items() if each}
-    return sources.of_symbol(graph, dict(zip(names, example, strict=True)), dynamic_batch=not axes, dynamic_axes=dynamic)
+    return sources.of_symbol(
+        graph, dict(zip(names, example, strict=True)), dynamic_batch=not axes, dynamic_axes=dynamic
+    )
 
 
 def predicted(source, inputs):

@@ -91,7 +91,9 @@ def deconvolved(x, weight):
 def proposals(scores, offsets):
     info = F.broadcast_like(F.concat(*(F.full((1, 1), each) for each in (40, 36, 1))), scores, lhs_axes=0, rhs_axes=0)
     options = {"rpn_pre_nms_top_n": 45, "rpn_post_nms_top_n": 9, "rpn_min_size": 3, "output_score": True}
-    yield from contrib.MultiProposal(scores, offsets / 4, info, scales=(2,), ratios=(0.5, 2), feature_stride=8, **options)
+    yield from contrib.MultiProposal(
+        scores, offsets / 4, info, scales=(2,), ratios=(0.5, 2), feature_stride=8, **options
+    )
 
 
 def detections(scores, offsets, corners):
