@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from regluon._convert import from_torch, to_torch
     from regluon._explain import explain
+    from regluon._export import ExportError, ExportMismatch, ExportReport, export
     from regluon._settings import settings
     from regluon.comparison.report import Report, compare
     from regluon.comparison.results import ComparisonError
 
 __version__ = "0.2.0"
 __all__ = ["settings", "explain", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
+__all__ += ["export", "ExportReport", "ExportError", "ExportMismatch"]
 
 # Loaded on first use, so that `regluon doctor` starts even when `mxnet` cannot be imported.
 _HOMES = {
@@ -24,6 +26,7 @@ _HOMES = {
     "compare": "comparison.report",
     "Report": "comparison.report",
     "ComparisonError": "comparison.results",
+    **dict.fromkeys(("export", "ExportReport", "ExportError", "ExportMismatch"), "_export"),
 }
 
 

@@ -14,7 +14,7 @@ import typer
 
 import regluon
 
-COMMANDS = ("install", "check", "run", "compare", "record", "inspect", "pack", "doctor")
+COMMANDS = ("install", "check", "run", "compare", "record", "export", "inspect", "pack", "doctor")
 
 
 def _show_version(wanted: bool) -> None:

@@ -13,7 +13,7 @@ from regluon.cli.flags import with_setting_flags
 
 def compare(
     model: running.Model,
-    a: Annotated[str, typer.Argument(metavar="SIDE_A", help=f"{running.SIDE_HELP} Or a file from regluon record.")],
+    a: Annotated[str, typer.Argument(metavar="SIDE_A", help=f"{running.SIDE_HELP} Or a recording, or an export.")],
     b: Annotated[
         str, typer.Argument(metavar="SIDE_B", help="The other side. Defaults: CPU, eager, float32, training.")
     ],

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regluon.comparison import causes, tolerance
+from mxnet._core import tolerance
+from regluon.comparison import causes
 from regluon.comparison.fixed_gamma import find_fixed_gammas, is_kept_or_reset
 from regluon.comparison.judging import Finding, Judge, Unjudged
 from regluon.comparison.recorder import UNTRACKED, Json, Start, batch_size

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from mxnet._core.tolerance import Precision, largest
 from regluon.comparison.results import Cause
-from regluon.comparison.tolerance import Precision, largest
 
 NO_SECOND_VALUE = "It comes from dividing by n - 1 = 0. Give this BatchNorm more than one value per channel."
 

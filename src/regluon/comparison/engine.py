@@ -19,6 +19,7 @@ import mxnet as mx
 from mxnet._core import rng
 from regluon.comparison import recorder
 from regluon.comparison.analysis import Analysis
+from regluon.comparison.exported import ExportRun
 from regluon.comparison.inputs import as_inputs, reporting
 from regluon.comparison.losses import SideLoss
 from regluon.comparison.models import Model
@@ -27,12 +28,12 @@ from regluon.comparison.regions import Step
 from regluon.comparison.replay import Arbiter
 from regluon.comparison.results import ComparisonError, Progress, Result
 from regluon.comparison.runs import ForeignSource, LocalRun, LocalSource, RecordedSource, Source
-from regluon.comparison.sides import Side, parse_side
+from regluon.comparison.sides import Side, beside_export, parse_side
 from regluon.comparison.verdict import conclude
 
 
 @contextmanager
-def _workspace(what: str) -> Iterator[tuple[Path, ExitStack]]:
+def workspace(what: str) -> Iterator[tuple[Path, ExitStack]]:
     """A temporary folder, and a scope that leaves the caller's random streams, names and mode as they were."""
     with reporting(what), ExitStack() as exits:
         exits.callback(np.random.set_state, np.random.get_state())
@@ -99,6 +100,8 @@ def _runs_backward(training: bool, has_loss: bool, forward_only: bool, backward:
 
 def _start_side(model: Model, side: Side, start: Start, loss: Any, folder: Path, exits: ExitStack) -> Source:
     folder.mkdir()
+    if side.is_export:
+        return LocalSource(ExportRun(partial(model.build, len(start.inputs)), side, start), folder, exits)
     if side.python is None:
         side_loss = None if loss is None else SideLoss(loss)
         return LocalSource(LocalRun(partial(model.build, len(start.inputs)), side, start, side_loss), folder, exits)
@@ -124,8 +127,11 @@ def run_comparison(
 ) -> Result:
     """Compare two sides. ``loss`` takes what the model returns, and gives the array to minimise."""
     report = progress or (lambda *_: None)
-    with _workspace("The comparison failed") as (folder, exits):
+    with workspace("The comparison failed") as (folder, exits):
         given, sides = Model(model), [parse_side(a), parse_side(b)]
+        if any(side.is_export for side in sides):
+            sides = beside_export(sides, loss is not None or backward)
+            steps, forward_only = 1, not any(side.recording for side in sides)
         if loss is not None and (forward_only or any(side.python or side.recording for side in sides)):
             raise ComparisonError(
                 "A loss needs backward passes that run in this process. Leave it out, or put it in the model."
@@ -134,6 +140,7 @@ def run_comparison(
         modes = (recorded[at].description if at in recorded else side.words for at, side in enumerate(sides))
         training = any(each["training"] for each in modes)
         gradients = _runs_backward(training, loss is not None, forward_only, backward)
+        gradients &= not any(side.is_export for side in sides)
         report("Building the model", 0, 1)
         if recorded:
             start = _recorded_start(list(recorded.values()), inputs, steps, forward_only)
@@ -183,10 +190,11 @@ def record_side(
 ) -> None:
     """Save one side, with the inputs and first weights that the other side will need."""
     report = progress or (lambda *_: None)
-    with _workspace(f"Cannot record to {path}") as (folder, exits):
+    with workspace(f"Cannot record to {path}") as (folder, exits):
         given, parsed = Model(model), parse_side(side)
-        if parsed.recording:
-            raise ComparisonError(f"{parsed.label} is a recording already. Give a side to run, such as cpu.")
+        if parsed.recording or parsed.is_export:
+            kind = "a recording" if parsed.recording else "an export, and so a side,"
+            raise ComparisonError(f"{parsed.label} is {kind} already. Give a side to run, such as cpu.")
         with recorder.writing(os.fspath(path)) as writer:
             start = _new_start(given, inputs, [parsed], steps, forward_only)
             writer.put_start(start)

@@ -13,12 +13,12 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from regluon.comparison import tolerance
+from mxnet._core import tolerance
+from mxnet._core.tolerance import Precision, largest, relative_difference
 from regluon.comparison.recorder import UNTRACKED, identical
 from regluon.comparison.regions import Place, Port, Region, State, Step
 from regluon.comparison.replay import Arbiter, Feed, Values
 from regluon.comparison.results import Phase, Status
-from regluon.comparison.tolerance import Precision, largest, relative_difference
 
 _LARGE = 1 << 16  # elements, from which a replay in float64 is worth trying to avoid
 _SEEDS = 64  # a rare draw, such as a small mask at a low rate, comes out the same for many

@@ -466,10 +466,8 @@ def _role(param: Any, siblings: Sequence[Any]) -> str:
     return str(param.name).replace(".", "_")
 
 
-def first_weights(net: Any, inputs: Sequence[np.ndarray]) -> Dict[str, np.ndarray]:
-    """The weights that ``net`` has, and seeded ones where it has none. This uses ``net`` up."""
-    if zero_labels(net):
-        net._checkpoint.check_label_shapes(zero_labels(net), [each.shape for each in inputs])
+def initialize(net: Any, inputs: Sequence[np.ndarray]) -> None:
+    """Give seeded values to the parameters that have none."""
     seed_all(0)
     params = list(parameters_of(net).values())
     for param in params:
@@ -484,6 +482,13 @@ def first_weights(net: Any, inputs: Sequence[np.ndarray]) -> Dict[str, np.ndarra
             net.hybridize(False)
         with mx.autograd.record(train_mode=False):  # some models have layers that run only while recording
             net(*[to_array(each, floats[0] if floats else "float32", mx.cpu()) for each in inputs])
+
+
+def first_weights(net: Any, inputs: Sequence[np.ndarray]) -> Dict[str, np.ndarray]:
+    """The weights that ``net`` has, and seeded ones where it has none. This uses ``net`` up."""
+    if zero_labels(net):
+        net._checkpoint.check_label_shapes(zero_labels(net), [each.shape for each in inputs])
+    initialize(net, inputs)
     expand_graphs(net)
     return {name: each.list_data()[0].asnumpy() for name, each in parameters_of(net).items() if each._data is not None}
 
@@ -726,7 +731,7 @@ def parse_side(text: str, others: Optional[Callable[[str, Json], bool]] = None) 
             choice = {}
             if others is None or not others(word, choice):
                 known = "cpu, gpu:N, hybrid, predict, " + ", ".join(DTYPES)
-                known += ", reference, batchnorm=RULE, python=PATH, or a recording's file" if others else ""
+                known += ", reference, batchnorm=RULE, python=PATH, a recording's file, or an export" if others else ""
                 raise RecordingError("The side {!r} has the unknown word {!r}. Use {}.".format(text, word, known))
         for key, value in choice.items():
             if side.setdefault(key, value) != value:

@@ -16,14 +16,15 @@ import numpy as np
 
 import mxnet
 from mxnet._core.settings import Change
+from mxnet._core.tolerance import relative_difference
 from regluon.comparison import recorder, validation
 from regluon.comparison.compiled import GraphWatcher
+from regluon.comparison.exported import ExportRun
 from regluon.comparison.inputs import reporting
 from regluon.comparison.recorder import Json, Reader, Start, Writer
 from regluon.comparison.regions import Port, State, Step
 from regluon.comparison.results import ComparisonError
 from regluon.comparison.sides import Side
-from regluon.comparison.tolerance import relative_difference
 
 _KEPT_ARRAYS = 12
 _NAME_LENGTH_OFFSET = 26  # in a zip member's header, which ends with the lengths of its name and its extra field
@@ -124,14 +125,14 @@ class LocalRun:
 
 
 class LocalSource(_StepFiles):
-    def __init__(self, run: LocalRun, folder: Path, exits: ExitStack) -> None:
+    def __init__(self, run: LocalRun | ExportRun, folder: Path, exits: ExitStack) -> None:
         super().__init__(folder, exits)
         self.run, self.description = run, run.description
 
     def _write(self, number: int, path: str) -> None:
         with recorder.writing(path) as writer:
             self.run.record(number, writer)
-        if number == 0 and self.run.side.words["hybrid"]:
+        if number == 0 and isinstance(self.run, LocalRun) and self.run.side.words["hybrid"]:
             reader = Reader(path)
             with reader.archive:
                 self.description["effect_of_watching"] = self.run.effect_of_watching(Step(reader, 0))

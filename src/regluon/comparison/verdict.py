@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from regluon.comparison import tolerance
+from mxnet._core import tolerance
 from regluon.comparison.analysis import Analysis
 from regluon.comparison.recorder import Json
 from regluon.comparison.results import ComparisonError, Departing, Result, Row, SideSummary, Verdict

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.devices import CPU
+from mxnet._core.export.source import Source
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.registry.checks import describe
 
@@ -36,3 +37,10 @@ def each_result(nodes: Sequence[Node], given: Mapping[Value, Tensor]) -> Iterato
         for value in {*node.inputs, *node.outputs}:
             if last_reader[value] is node:
                 del values[value]
+
+
+def outputs_of(source: Source, inputs: Sequence[Tensor]) -> list[Tensor]:
+    values = {Value(node): weight.tensor for node, weight in source.weights.items()}
+    values.update(zip(map(Value, source.inputs), inputs, strict=True))
+    values.update([(value, tensor) for value, tensor in each_result(source.nodes, values) if value in source.outputs])
+    return [values[value] for value in source.outputs]

@@ -173,8 +173,12 @@ def prepare(
     dynamic_batch: bool = True,
     dynamic_axes: DynamicAxes | None = None,
     calls_of: Callable[[Node], tuple[Call, ...]] = as_own_layer,
+    strict: bool = True,
 ) -> Source:
-    """``example`` and ``weights`` go by the variables' names. Inputs that no prediction needs are left out."""
+    """``example`` and ``weights`` go by the variables' names. Inputs that no prediction needs are left out.
+
+    Unless ``strict``, a dynamic axis of which the graph takes one size alone stays fixed.
+    """
     if missing := [f"{node.op_name} ({node.name})" for node in nodes_of(outputs) if is_missing(node)]:
         raise ExportError(f"Regluon lacks these operators, so the model cannot be exported: {', '.join(missing)}.")
     tensors = {**{key: weight.tensor for key, weight in weights.items()}, **example}
@@ -190,6 +194,7 @@ def prepare(
     shapes = {node: tuple(tensors[key].shape) for key, node in variables.items()}
     prober = Prober(nodes_of(graph.outputs), inputs, shapes)
     axes = _requested_axes(inputs, shapes, dynamic_axes or {})
+    axes = axes if strict else prober.that_can_move(axes)
     if dynamic_batch and not any(BATCH in names.values() for names in axes.values()):
         batch = prober.batch_axes()
         axes = {node: names for node in inputs if (names := {**batch.get(node, {}), **axes.get(node, {})})}

@@ -67,6 +67,13 @@ class Prober:
         together = self.at(axes, further) if further else None
         return found if together is None else [*found, together]
 
+    def that_can_move(self, axes: Axes) -> Axes:
+        def can_move(name: str) -> bool:
+            return next(self.other_sizes(axes, name), None) is not None
+
+        kept = {node: {axis: name for axis, name in names.items() if can_move(name)} for node, names in axes.items()}
+        return {node: names for node, names in kept.items() if names}
+
     def _groups(self, first_axis: int) -> Iterator[Axes]:
         """Each choice of axes, one at most for an input, that may go with this axis of the first input."""
         first, *others = self.inputs

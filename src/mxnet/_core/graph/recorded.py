@@ -2,40 +2,150 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
 from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, copy_nodes
 from mxnet._core.imperative import tape
-from mxnet._core.imperative.array import Array, in_graph
+from mxnet._core.imperative.array import Array, in_graph, tensor_from_numpy
 from mxnet._core.imperative.eager import Call
 from mxnet._core.registry.attributes import to_text
+from mxnet._core.registry.operators import OPERATORS
+
+_ALL = slice(None)
+
+
+class Replay:
+    """Turns recorded calls into nodes, each once. ``name_of`` names the variable for a tensor that no call made."""
+
+    def __init__(self, name_of: Callable[[Tensor], str]) -> None:
+        self._name_of = name_of
+        self._values: dict[tape.Node, list[Value]] = {}
+
+    def variable(self, tensor: Tensor) -> Value:
+        return Value(Node(None, self._name_of(tensor), {}))
+
+    def value_of(self, array: Array) -> Value:
+        if array._entry is None or not in_graph(array):
+            return self.variable(array._t)
+        head, slot = array._entry
+        pending = [head]
+        while pending:
+            step = pending[-1]
+            parents = [entry for entry in step.parents if type(entry[0]) is not tape.Joint]
+            if missing := [parent for parent, _ in parents if parent not in self._values]:
+                pending.extend(reversed(missing))
+            elif pending.pop() not in self._values:
+                self._values[step] = self._replay(step, [self._values[parent][index] for parent, index in parents])
+        return self._values[head][slot]
+
+    def _replay(self, step: tape.Node, inputs: list[Value]) -> list[Value]:
+        call = step.call
+        if isinstance(step, tape.Constant):
+            return [self.variable(step.tensor)]
+        if isinstance(call, Call):
+            return self._node(call.operator.name, inputs, **call.given).outputs
+        if isinstance(call, CompiledGraph):
+            copies = copy_nodes(call.outputs, dict(zip(call.variables, inputs, strict=True)))
+            return [copies[value] for value in call.outputs]
+        if isinstance(call, tape.Reshaped):
+            return [self._reshaped(inputs[0], call.shape)]
+        if isinstance(call, tape.Copied):
+            return [self._copied(inputs[0], call)]
+        if isinstance(call, tape.Indexed):
+            return [self._indexed(inputs[0], call)]
+        raise NotBuiltError("A graph through an autograd.Function or a gradient", "Write that step in operators.")
+
+    def _node(self, operator: str, inputs: Sequence[Value], /, **attrs: Any) -> Node:
+        text = {name: to_text(value) for name, value in attrs.items()}
+        return Node(OPERATORS[operator], f"node_{len(self._values)}", text, inputs)
+
+    def _apply(self, operator: str, /, *inputs: Value, **attrs: Any) -> Value:
+        return Value(self._node(operator, inputs, **attrs))
+
+    def _reshaped(self, value: Value, shape: Sequence[int]) -> Value:
+        if shape and 0 not in shape:
+            return self._apply("Reshape", value, shape=tuple(shape))
+        return self._apply("_np_reshape", value, newshape=tuple(shape))
+
+    def _copied(self, value: Value, copy: tape.Copied) -> Value:
+        if copy.shape is not None:
+            value = self._apply("_npi_broadcast_to", value, shape=tuple(copy.shape))
+        return self._apply("_copy", value) if copy.dtype is None else self._apply("Cast", value, dtype=copy.dtype)
+
+    def _indexed(self, value: Value, index: tape.Indexed) -> Value:
+        items = [_plain(item) for item in (index.key if isinstance(index.key, tuple) else (index.key,))]
+        rest = [_ALL] * (index.rank - sum(item is not None and item is not ... for item in items))
+        gap = next((position for position, item in enumerate(items) if item is ...), len(items))
+        items[gap : gap + 1] = rest
+        arrays = [item for item in items if isinstance(item, Array | Tensor)]
+        boxes = [
+            item if isinstance(item, slice) else _ALL if arrays else slice(item, item + 1 or None)
+            for item in items
+            if item is not None
+        ]
+        while boxes and boxes[-1] == _ALL:
+            boxes.pop()
+        if boxes:
+            bounds = {name: tuple(getattr(box, name) for box in boxes) for name in ("start", "stop", "step")}
+            value = self._apply("slice", value, begin=bounds["start"], end=bounds["stop"], step=bounds["step"])
+        for axis, item in enumerate(items):
+            if item is None:
+                value = self._apply("expand_dims", value, axis=axis)
+        picking = [axis for axis, item in enumerate(items) if item is not None and not isinstance(item, slice)]
+        if arrays:
+            return self._gathered(value, [items[axis] for axis in picking], picking, len(items))
+        if not index.shape:
+            return self._reshaped(value, ())
+        return self._apply("squeeze", value, axis=tuple(picking)) if picking else value
+
+    def _gathered(self, value: Value, items: list[Any], axes: list[int], rank: int) -> Value:
+        tensors = [item._t if isinstance(item, Array) else torch.as_tensor(item) for item in items]
+        pairs = zip(items, tensors, strict=True)
+        indices = [self.value_of(item) if isinstance(item, Array) else self.variable(each) for item, each in pairs]
+        if any(each.dtype is torch.bool for each in tensors):
+            if len(axes) > 1 or tensors[0].dim() > 1:
+                raise NotBuiltError("A graph through this index with a mask", "Use a mask of one axis, or where().")
+            return self._apply("_contrib_boolean_mask", value, indices[0], axis=axes[0])
+        if len(axes) == 1:
+            return self._apply("take", value, indices[0], axis=axes[0], mode="wrap")
+        block = np.broadcast_shapes(*(each.shape for each in tensors))
+        for position, tensor in enumerate(tensors):
+            indices[position] = self._copied(indices[position], tape.Copied(torch.int64, _unless(block, tensor.shape)))
+        others = [axis for axis in range(rank) if axis not in axes]
+        if axes[-1] >= len(axes):
+            value = self._apply("transpose", value, axes=(*axes, *others))
+        value = self._apply("gather_nd", value, self._apply("stack", *indices, num_args=len(indices), axis=0))
+        if axes[0] == 0 or axes[-1] - axes[0] >= len(axes):
+            return value
+        # As in NumPy, the axes of adjacent indices stay in their place.
+        kept = range(len(block), len(block) + len(others))
+        return self._apply("transpose", value, axes=(*kept[: axes[0]], *range(len(block)), *kept[axes[0] :]))
+
+
+def _unless(shape: tuple[int, ...], present: Sequence[int]) -> tuple[int, ...] | None:
+    return None if shape == tuple(present) else shape
+
+
+def _plain(item: Any) -> Any:
+    """A part of an index as Python's integers, an array of the program's, or a tensor."""
+    if isinstance(item, slice):
+        return slice(*(None if each is None else int(each) for each in (item.start, item.stop, item.step)))
+    if item is None or item is ... or isinstance(item, Array):
+        return item
+    values = np.asarray(item)
+    return int(values) if not values.ndim else tensor_from_numpy(values if values.dtype == bool else values.astype(int))
 
 
 def graph_of(array: Array) -> Value:
-    if array._entry is None or not in_graph(array):
+    if not in_graph(array):
         raise MXNetError("get_symbol needs an array that was computed inside `with autograd.record():`.")
-    head, slot = array._entry
-    values: dict[tape.Node, list[Value]] = {}
-    pending, variables = [head], 0
-    while pending:
-        step = pending[-1]
-        parents = [entry for entry in step.parents if type(entry[0]) is not tape.Joint]
-        if missing := [parent for parent, _ in parents if parent not in values]:
-            pending.extend(reversed(missing))
-        elif pending.pop() not in values:
-            if parents:
-                values[step] = _replay(step.call, [values[parent][index] for parent, index in parents], len(values))
-            else:
-                values[step] = Node(None, f"var{variables}", {}).outputs
-                variables += 1
-    return values[head][slot]
-
-
-def _replay(call: object, inputs: list[Value], number: int) -> list[Value]:
-    if isinstance(call, Call):
-        text = {name: to_text(value) for name, value in call.given.items()}
-        return Node(call.operator, f"node_{number}", text, inputs).outputs
-    if isinstance(call, CompiledGraph):
-        copies = copy_nodes(call.outputs, dict(zip(call.variables, inputs, strict=True)))
-        return [copies[value] for value in call.outputs]
-    raise NotBuiltError("get_symbol through an index, a view, a copy or a Function", "Use operators such as nd.slice.")
+    numbers = itertools.count()
+    return Replay(lambda tensor: f"var{next(numbers)}").value_of(array)

@@ -18,7 +18,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.devices import CPU, Context, place
 from mxnet._core.errors import MXNetError, MXValueError
-from mxnet._core.imperative.tape import Constant, Entry, Node, Variable
+from mxnet._core.imperative.tape import Constant, Copied, Entry, Indexed, Node, Reshaped, Variable
 from mxnet._core.kernels.layout import row_major
 from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.elementwise import cast
@@ -129,13 +129,13 @@ def _follow(tensor: Tensor, transform: Callable[[Tensor], Tensor]) -> Tensor:
     return with_proxy(result, transform(proxy_of(tensor))) if hasattr(tensor, "float_proxy") else result
 
 
-def view(array: A, transform: Callable[[Tensor], Tensor]) -> A:
-    """``transform`` of the array, differentiable. It shares memory if the result is row-major, and else is a copy."""
+def view(array: A, transform: Callable[[Tensor], Tensor], index: Indexed | None = None) -> A:
+    """A reshape or an ``index``, differentiable. It shares memory if the result is row-major, and else is a copy."""
     tensor = transform(array._t)
     shares = tensor.is_contiguous()
     if not (thread.modes.recording and in_graph(array)):
         return array._wrap(tensor if shares else tensor.contiguous(), array._ctx)
-    node, (source,) = enter_graph([array])
+    node, (source,) = enter_graph([array], index or Reshaped(tensor.shape))
     result = recorded_result(type(array), own_memory(_follow(source, transform)), array._ctx, node)
     if shares and tensor.untyped_storage() is array._t.untyped_storage():
         result._t = tensor  # so that writes through the view count on the base's version counter
@@ -146,7 +146,7 @@ def copy_to_context(array: A, ctx: Context) -> A:
     ctx, device = place(ctx)
     if not is_recorded([array]):
         return array._wrap(array._t.to(device, copy=True), ctx)
-    node, (source,) = enter_graph([array])
+    node, (source,) = enter_graph([array], Copied())
     return recorded_result(type(array), _follow(source, lambda each: each.to(device, copy=True)), ctx, node)
 
 
@@ -163,9 +163,11 @@ def assign(target: Array, source: Array) -> None:
     """Overwrite all of ``target``, converting type and device and broadcasting. Differentiable."""
     check_writable(target)
     if is_recorded([source]):
-        node, (tensor,) = enter_graph([source])
+        dtype, shape = target._t.dtype, target._t.shape
+        step = Copied(None if dtype is source._t.dtype else dtype, None if shape == source._t.shape else shape)
+        node, (tensor,) = enter_graph([source], step)
         # Computing `_g` on the target's own memory lets backward see later writes to it.
-        converted = cast(tensor, dtype=target._t.dtype)
+        converted = cast(tensor, dtype=dtype)
         written = target._t.data.copy_(own_memory(converted, [target._t]))
         if hasattr(converted, "float_proxy"):
             written = with_proxy(written, proxy_of(converted).to(written.device).expand(written.shape))

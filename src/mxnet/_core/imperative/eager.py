@@ -205,11 +205,11 @@ def deliver(results: Sequence[Array], out: Any) -> Any:
     return out
 
 
-def apply(function: Callable[..., Tensor], first: A, *others: Array) -> A:
+def apply(function: Callable[..., Tensor], first: A, *others: Array, step: object = None) -> A:
     """Record a function on tensors that is no operator, such as an advanced index. It must return new memory."""
     arrays: list[Array] = [first, *others]
     ctx = context_of_results(first._ctx)
     if not (thread.modes.recording and any(map(in_graph, arrays))):
         return first._wrap(own_memory(function(*[array._t for array in arrays])), ctx)
-    node, tensors = enter_graph(arrays)
+    node, tensors = enter_graph(arrays, step)
     return recorded_result(type(first), own_memory(call_with_proxies(function, *tensors)), ctx, node)

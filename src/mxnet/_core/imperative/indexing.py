@@ -25,6 +25,7 @@ from mxnet._core.imperative.array import (
     view,
 )
 from mxnet._core.imperative.interop import is_foreign
+from mxnet._core.imperative.tape import Indexed
 from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.comparisons import is_comparison
 from mxnet._core.ops.tensor.gathering import checked_positions
@@ -177,12 +178,14 @@ def get_item(array: A, key: Any) -> A:
             first, last, _ = key.indices(shape[0])
             return array._wrap(tensor[first:last], array._ctx)
     selection = _select(tensor, key, array._element_shape())
-    return eager.apply(selection.read, array) if selection.gathers else view(array, selection.read)
+    step = Indexed(key, tensor.dim(), selection.shape or selection.element_shape)
+    return eager.apply(selection.read, array, step=step) if selection.gathers else view(array, selection.read, step)
 
 
 def get_rows(array: A, start: int | None, stop: int | None) -> A:
     """A view of some items of the first axis, which is a new handle even if it has them all."""
-    return view(array, _select(array._t, slice(start, stop)).read)
+    selection = _select(array._t, key := slice(start, stop))
+    return view(array, selection.read, Indexed(key, array._t.dim(), selection.shape))
 
 
 def get_row(array: A, position: int) -> A:

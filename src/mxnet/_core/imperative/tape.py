@@ -9,11 +9,31 @@ from __future__ import annotations
 import itertools
 import weakref
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor
 
 from mxnet._core.distributed.threads import Partners
+
+
+class Reshaped(NamedTuple):
+    """A step that is no operator: a view in another shape."""
+
+    shape: tuple[int, ...]
+
+
+class Copied(NamedTuple):
+    """A copy, which is converted and broadcast where these are given."""
+
+    dtype: torch.dtype | None = None
+    shape: tuple[int, ...] | None = None
+
+
+class Indexed(NamedTuple):
+    key: Any  # as the program wrote it
+    rank: int  # of the array that was indexed
+    shape: tuple[int, ...]  # of the result
 
 
 class Node:
@@ -24,7 +44,7 @@ class Node:
     def __init__(self, parents: list[Entry], tracked: bool, call: Any = None) -> None:
         self.parents = parents
         self.tracked = tracked  # whether it comes from a variable that wants a gradient
-        self.call = call  # for autograd.get_symbol
+        self.call = call  # what was done, from which graph/recorded.py rebuilds a graph
         self.alive = True
         self.results: tuple[weakref.ref[Any], ...] = ()  # the arrays that hold its part of PyTorch's graph
 
@@ -47,11 +67,11 @@ class Node:
 
 
 class Constant(Node):
-    __slots__ = ("storage",)
+    __slots__ = ("storage", "tensor")
 
     def __init__(self, tensor: Tensor) -> None:
         self.parents, self.tracked, self.call, self.alive, self.results = [], False, None, True, ()
-        self.storage = tensor.untyped_storage()
+        self.tensor, self.storage = tensor, tensor.untyped_storage()
 
 
 class Variable(Constant):

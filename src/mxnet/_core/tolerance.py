@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regluon.comparison.recorder import is_whole
-
 
 class Precision(NamedTuple):
     unit: float  # the relative error of one rounding
@@ -19,6 +17,7 @@ class Precision(NamedTuple):
 # float32's floor leaves room for Winograd convolutions and long sums, and is a twentieth of a 0.2% fault.
 # float64's is far above its unit because MXNet holds attributes and some partial results in float32.
 PRECISIONS = {
+    "bfloat16": Precision(2.0**-8, 4e-2, 8e-3),
     "float16": Precision(2.0**-11, 5e-3, 1e-3),
     "float32": Precision(2.0**-24, 1e-4, 4e-6),
     "float64": Precision(2.0**-53, 1e-6, 3e-8),
@@ -41,7 +40,7 @@ def perturbed(values: np.ndarray, precision: Precision, sign: int, generator: np
     """Float64 ``values`` with an error in each, and a slight common one, as the terms of a long sum have."""
     signs = generator.integers(0, 2, values.shape, np.int8) * 2 - 1
     # Whole numbers may be indices, which must not drop to the one below.
-    if is_whole(values):
+    if all(np.array_equal(each, np.trunc(each)) for each in (values.flat[:64], values)):
         return values + np.clip(values * precision.noise, -0.25, 0.25) * (signs == sign)
     result = np.copysign(sign * min(precision.unit, 2.0**-24), values * sign)
     result += signs * (sign * precision.noise)
