@@ -64,9 +64,7 @@ def exporter(to: str) -> Any:
     if to not in _PACKAGES:
         raise ExportError(f"The format must be {' or '.join(FORMATS)}, got {to!r}.")
     if absent := [name for name in _PACKAGES[to] if importlib.util.find_spec(name) is None]:
-        raise ImportError(
-            f"This export needs {' and '.join(absent)}. Install Regluon's extra `export`, or those alone."
-        )
+        raise ImportError(f"This export needs {' and '.join(absent)}. Regluon's extra `export` has it all.")
     return importlib.import_module(f"mxnet._core.export.{to}")
 
 

@@ -26,7 +26,7 @@ from mxnet._core.kernels import heap
 from mxnet._core.layers import current_layer
 from mxnet._core.modes import Modes, thread
 from mxnet._core.registry.attributes import Attrs
-from mxnet._core.registry.checks import located
+from mxnet._core.registry.checks import located, refuse_tracing
 from mxnet._core.registry.rules import known, show
 
 _PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
@@ -177,6 +177,7 @@ class CompiledGraph:
     def _check_and_compile(self, variant: _Variant, values: Sequence[Tensor]) -> Program:
         situation = variant.situation
         require_built(self.nodes)
+        refuse_tracing()
         shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
         inputs = [(each.dtype, each.requires_grad) for each in values]
         for program in self._programs:

@@ -14,6 +14,7 @@ from mxnet._core import dtypes
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError
 from mxnet._core.imperative.array import A, Array, from_values, tensor_from_numpy
+from mxnet._core.registry.checks import refuse_tracing
 
 # By id, the bases of the arrays that from_numpy made read-only. Their memory is known to take writes.
 _shared_bases: weakref.WeakValueDictionary[int, np.ndarray] = weakref.WeakValueDictionary()
@@ -21,6 +22,7 @@ _shared_bases: weakref.WeakValueDictionary[int, np.ndarray] = weakref.WeakValueD
 
 def mark_foreign(tensor: torch.Tensor) -> torch.Tensor:
     """Note that others may write to this memory unseen, so that nothing computed from it is kept."""
+    refuse_tracing()
     vars(tensor.untyped_storage())["is_foreign"] = True
     torch.autograd.graph.increment_version(tensor)
     return tensor

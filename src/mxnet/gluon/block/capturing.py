@@ -143,9 +143,10 @@ class Capture:
             ]
             if max(gaps) > PRECISIONS["float32"].floor:
                 raise ExportError(
-                    f"{source.name} cannot be exported: on other inputs, of shape {arrays[0].shape}, it does not do what "
-                    "it did on the example. Its forward() reads values or sizes in Python (asnumpy, asscalar, detach, "
-                    "if), or draws random numbers. Write those steps in operators, such as where and stop_gradient."
+                    f"{source.name} cannot be exported: on other inputs, of shape {arrays[0].shape}, it does not do "
+                    "what it did on the example. Its forward() reads values or sizes in Python (asnumpy, asscalar, "
+                    "detach, if), or draws random numbers. Write those steps in operators, such as where and "
+                    "stop_gradient."
                 )
 
     def source(self, dynamic_batch: bool = True, dynamic_axes: DynamicAxes | None = None) -> Source:
