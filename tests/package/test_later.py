@@ -15,7 +15,6 @@ from mxnet._core.errors import NotBuiltError
         "ndarray.sparse.RowSparseNDArray",
         "symbol.sparse.retain",
         "onnx.export_model",
-        "contrib.onnx.onnx2mx.import_model.import_model",
         "contrib.quantization.quantize_net",
         "rtc.CudaModule",
         "library.load",
