@@ -14,7 +14,6 @@ from mxnet._core.errors import NotBuiltError
         "ndarray.sparse.csr_matrix",
         "ndarray.sparse.RowSparseNDArray",
         "symbol.sparse.retain",
-        "onnx.export_model",
         "contrib.quantization.quantize_net",
         "rtc.CudaModule",
         "library.load",

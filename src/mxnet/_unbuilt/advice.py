@@ -7,7 +7,6 @@ import re
 _C_LIBRARY = "It belongs to MXNet's C library, which Regluon does not have."
 # The first pattern that is found in the name's full path counts.
 _ADVICE = {
-    r"onnx": "Save the model with export(), and convert it in an install of MXNet 1.9.1.",
     r"quantiz|calibrate|intgemm": "Run the model in float32, or in bfloat16 with mx.contrib.amp.",
     r"[Ss]parse|csr|dgl|edge_id|getnnz": "Keep the arrays dense.",
     r"\.rtc\.|\.library\.|\.operator\.": "Write the operator in Python, as a subclass of mx.operator.CustomOp.",

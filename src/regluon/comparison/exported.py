@@ -47,7 +47,7 @@ class ExportRun:
             self._source = self._capture.source(dynamic_batch=False)
             self._run = recorder.Run(build(), side.words, start, _ExportWatcher)
         self._run.watcher.substitute = self._substitute
-        self.description = self._run.describe()
+        self.description = {**self._run.describe(), "is_export": True}
 
     def record(self, number: int, writer: Writer) -> None:
         with reporting(self._failure):

@@ -82,7 +82,9 @@ def _failures(analysis: Analysis) -> Iterator[str]:
 
 
 def _notes(analysis: Analysis, plan: Json) -> Iterator[str]:
-    if not analysis.backward and not any(side["training"] for side in analysis.sides):
+    if exports := [side["label"] for side in analysis.sides if side.get("is_export")]:
+        yield f"An export ({_listed(exports)}) only predicts, so gradients and updates are not compared."
+    elif not analysis.backward and not any(side["training"] for side in analysis.sides):
         yield "Both sides only predict, so gradients and updates are not compared. --backward compares them too."
         if not plan["forward_only"]:
             yield "The recording has updates, so its later steps start from weights that may differ between the sides."

@@ -86,7 +86,7 @@ def _write_external(model: onnx.ModelProto, tensors: Mapping[str, Tensor], path:
             file.write(_bytes_of(tensor))
 
 
-def save(graph: Graph, path: Path, external_data: bool | None) -> list[str]:
+def save(graph: Graph, path: Path, external_data: bool | None, inner_shapes: bool) -> list[str]:
     """Returns notes for the user."""
     constants, encoder = graph.builder.constants, _Encoder(graph)
     total = sum(tensor.nbytes for tensor in constants.values())
@@ -120,6 +120,8 @@ def save(graph: Graph, path: Path, external_data: bool | None) -> list[str]:
     del model
     try:
         onnx.checker.check_model(path, full_check=True)
+        if inner_shapes:
+            onnx.shape_inference.infer_shapes_path(path)
     except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
         raise ExportError(f"ONNX's checker refuses the export of {graph.name}: {error}") from None
     return notes
