@@ -110,9 +110,9 @@ def test_everything_that_cannot_be_imported_is_listed_at_once(tmp_path):
     body = (
         "a = Det(x) b = Det(x) c = LRN<size=2>(x) d = MaxPool<kernel_shape=[2,2], dilations=[2,2]>(c) "
         "e, f = MaxPool<kernel_shape=[1,1]>(d) g = com.example.Relu(x) h = Relu<slope=1>(x) "
-        "i = RNN<hidden_size=1, clip=1.0>(s, w, w) unused = Round(x)"
+        "i = RNN<hidden_size=1, clip=1.0>(s, w, w) unused = Mish(x)"
     )
-    model = model_of(13, "float[1,1,4,4] x, float[1,1,1] s", body, "a, b, f, g, h, i", w=(1, 1, 1))
+    model = model_of(18, "float[1,1,4,4] x, float[1,1,1] s", body, "a, b, f, g, h, i", w=(1, 1, 1))
     with pytest.raises(NotImplementedError) as caught:
         import_model(saved(model, tmp_path))
     lines = str(caught.value).splitlines()
@@ -125,7 +125,7 @@ def test_everything_that_cannot_be_imported_is_listed_at_once(tmp_path):
     ]
     assert "slope" in lines[6]
     assert "RNN: the attribute clip is not supported (at 'i')" in str(caught.value)
-    assert "Round" not in str(caught.value)
+    assert "Mish" not in str(caught.value)
 
 
 def test_an_index_out_of_range_is_an_error():

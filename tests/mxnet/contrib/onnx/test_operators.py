@@ -47,6 +47,21 @@ CASES = [
         i=np.int64(0),
         r=[-1],
     ),
+    *case(
+        NEW, "y = Celu<alpha=2.0>(x) y = Mod<fmod=1>(x, c) f = Floor(x) h = Add(f, c) y = Round(h)", c=np.float32(0.5)
+    ),
+    *case(
+        NEW,
+        "f = Floor(x) r = Reciprocal(f) y = IsInf(r) y = IsInf<detect_positive=0>(r) i = Cast<to=7>(f) y = Mod(i, k)",
+        k=[-3],
+    ),
+    *case(
+        NEW,
+        "y = Trilu(x, k) y = Trilu<upper=0>(x) y = GatherElements<axis=2>(x, i)",
+        k=np.int64(1),
+        i=[[[[0, -1]], [[4, 2]]]],
+    ),
+    *case(NEW, 'y = Einsum<equation="bhij, bhkj -> bhik">(x, x) y = Einsum<equation="bhij->">(x)'),
     *case(BOTH, "y = PRelu(x, w) y = PRelu(x, v)", w=(4, 1, 1), v=(6,)),
     *case((OLD, 12, NEW), each("y = @(x) y = @<axis=2>(x)", "Softmax LogSoftmax Hardmax")),
     *case(OLD, each("y = Reduce@<axes=[1,3], keepdims=0>(x) y = Reduce@(x)", REDUCTIONS)),

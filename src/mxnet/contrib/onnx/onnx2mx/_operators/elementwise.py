@@ -10,11 +10,12 @@ from onnx import helper
 
 from mxnet.contrib.onnx.onnx2mx._builder import Builder
 from mxnet.contrib.onnx.onnx2mx._nodes import Node, Result, converts
-from mxnet.contrib.onnx.onnx2mx._tensors import Tensor
+from mxnet.contrib.onnx.onnx2mx._tensors import Tensor, require
 from mxnet.symbol import Symbol
 
 _SAME_NAME = "Abs Ceil Cos Cosh Erf Exp Floor Log Reciprocal Relu Sigmoid Sign Sin Sinh Softsign Sqrt Tan Tanh"
 _UNARY = {kind: kind.lower() for kind in _SAME_NAME.split()} | {"Neg": "negative", "IsNaN": "_npi_isnan"}
+_UNARY |= {"Round": "_npi_around"}  # the classic operators do not round halves to even
 _UNARY |= {f"A{name}": f"arc{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tanh")}
 # For two tensors, for a number on the right, and for a number on the left.
 _ARITHMETIC = {
@@ -157,3 +158,25 @@ def gelu(make: Builder, node: Node) -> Result:
     cubic = make("_mul_scalar", make("_power_scalar", node[0], scalar=3), scalar=0.044715)
     inner = make("_mul_scalar", make("elemwise_add", node[0], cubic), scalar=math.sqrt(8 / math.pi))
     return make("elemwise_mul", node[0], make("sigmoid", inner))  # (1 + tanh(u)) / 2 is sigmoid(2u)
+
+
+@converts("Celu")
+def celu(make: Builder, node: Node) -> Result:
+    alpha, positive = node.get("alpha", 1.0), make("relu", node[0])
+    curve = make("expm1", make("_div_scalar", make("_minimum_scalar", node[0], scalar=0), scalar=alpha))
+    return make("elemwise_add", positive, make("_mul_scalar", curve, scalar=alpha))
+
+
+@converts("IsInf")
+def is_infinite(make: Builder, node: Node) -> Result:
+    negative, positive = node.get("detect_negative", 1), node.get("detect_positive", 1)
+    require(negative or positive, "it detects neither sign")
+    return make("_npi_isinf" if negative and positive else "_npi_isneginf" if negative else "_npi_isposinf", node[0])
+
+
+@converts("Mod")
+def remainder(make: Builder, node: Node) -> Result:
+    if not node.get("fmod"):
+        return make("_npi_mod", node[0], node[1])
+    magnitude = make("_npi_mod", make("abs", node[0]), make("abs", node[1]))
+    return make("broadcast_mul", magnitude, make("sign", node[0]))

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import itertools
 
+import numpy as np
+
 from mxnet.contrib.onnx.onnx2mx._builder import Builder
 from mxnet.contrib.onnx.onnx2mx._nodes import Node, Result, Shaped, converts
 from mxnet.contrib.onnx.onnx2mx._tensors import Dim, Size, require
+from mxnet.symbol import Symbol
 
 _ENDLESS = 2**31 - 1  # exporters write this, or more, for "to the end"
 
@@ -81,3 +84,26 @@ def pad(make: Builder, node: Node) -> Result:
     return make.pad(
         data, widths, node.number("value", 2, 0), node.choice("mode", "constant", "edge", "reflect", "wrap")
     )
+
+
+@converts("GatherElements")
+def gather_elements(make: Builder, node: Node) -> Result:
+    data, indices = node[0], make.cast(node[1], np.int64)
+    axis = data.axis(node.get("axis", 0))
+
+    def own_positions(along: int) -> Symbol:
+        counted = make("_contrib_arange_like", indices, axis=along)
+        shape = tuple(-1 if each == along else 1 for each in range(data.rank))
+        return make("broadcast_like", make("Reshape", counted, shape=shape), indices)
+
+    coordinates = [indices if each == axis else own_positions(each) for each in range(data.rank)]
+    return make("gather_nd", data, make("stack", *coordinates))
+
+
+@converts("Trilu")
+def triangle(make: Builder, node: Node) -> Result:
+    diagonal = node.number("k", 1, 0)
+    if not node.get("upper", 1):
+        return make("_npi_tril", node[0], k=diagonal)
+    lower = make("_npi_tril", make("SwapAxis", node[0], dim1=-2, dim2=-1), k=-diagonal)
+    return make("SwapAxis", lower, dim1=-2, dim2=-1)

@@ -92,3 +92,12 @@ def dropout(make: Builder, node: Node) -> Result:
     is_always, seed = node.number("training_mode", 2, False), node.get("seed")
     require(seed is None or not is_always, "a seed of its own is not supported; remove it, and call mx.random.seed")
     return make("Dropout", node[0], p=node.number("ratio", 1, 0.5), mode="always" if is_always else "training")
+
+
+@converts("Einsum")
+def einsum(make: Builder, node: Node) -> Result:
+    equation = node.get("equation").replace(" ", "")
+    inputs = [make.symbol(each) for each in node.tensors]
+    require(all(each.dims != () for each in node.tensors), "operands without axes are not supported")
+    result = make("_npi_einsum", *inputs, subscripts=equation)
+    return make("_np_atleast_1d", result)
