@@ -95,7 +95,8 @@ def test_a_statistic_that_was_merged_with_a_weight_gets_its_own_array(tmp_path):
 
 def test_a_block_takes_an_input_of_which_only_the_fixed_shape_is_used():
     run = imported(model_of(13, "float[2,1] like, float[2] x", "s = Shape(like) y = Reshape(x, s)"))
-    assert run(random(2, 1), np.float32([3, 4]))[0].tolist() == [[3], [4]]
+    with pytest.warns(UserWarning, match="does not use its input at position 0"):
+        assert run(random(2, 1), np.float32([3, 4]))[0].tolist() == [[3], [4]]
 
 
 def test_names_stay_data():
