@@ -23,7 +23,8 @@ _KERNELS = {
         (_FLOATS | {torch.int32}, "Relu ArgMax ArgMin"),
         (_NUMBERS, "Add Sub Mul Div Pow Neg Max Min Less LessOrEqual Greater GreaterOrEqual MatMul Einsum CumSum TopK"),
         (_NUMBERS, "ReduceSum ReduceMean ReduceProd ReduceMax ReduceMin ReduceL1 ReduceL2 ReduceSumSquare"),
-        (_NUMBERS, "ReduceLogSum ReduceLogSumExp Trilu Where"),
+        (_NUMBERS, "ReduceLogSum ReduceLogSumExp Where"),
+        (_FLOATS | {torch.int64, torch.bool}, "Trilu"),
         (_NUMBERS | _BYTES, "Abs Sign Mod Clip Pad"),
         (_NUMBERS | {torch.bool}, "Equal"),
         (_NUMBERS | _BYTES | {torch.bool}, "Expand Tile"),
@@ -33,6 +34,7 @@ _KERNELS = {
     )
     for op in ops.split()
 }
+_NEWEST_OPSET = {"RoiAlign": 21, "MaxRoiPool": 21}  # even in ONNX Runtime 1.32
 # Each of these holds every value of the type, except that float32 rounds float64.
 _STAND_INS = {
     **dict.fromkeys((torch.bool, torch.int8, torch.uint8, torch.int16), (torch.int32, torch.float32)),
@@ -45,6 +47,8 @@ def fit_to_kernels(builder: Builder, steps: list[Step]) -> set[str]:
     """Add ``steps`` to the graph. Returns the operators that now compute in float32 in place of float64."""
     rounded = set()
     for step in steps:
+        if builder.opset > (newest := _NEWEST_OPSET.get(step.op, builder.opset)):
+            raise Unsupported(f"ONNX Runtime has no {step.op} after opset {newest}")
         types = _KERNELS.get(step.op)
         if types is None or (dtype := builder.types[step.inputs[step.op == "Where"]]) in types:
             builder.steps.append(step)

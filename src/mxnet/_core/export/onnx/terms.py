@@ -131,10 +131,11 @@ class Term:
         """One item of the last axis, which goes."""
         return self.op("Gather", Term(self.builder, self.builder.constant(index, torch.int64)), axis=-1)
 
-    def pad(self, before: Sequence[Dim], after: Sequence[Dim], value: float = 0) -> Term:
+    def pad(self, before: Sequence[Dim], after: Sequence[Dim], value: float = 0, *, may_fold: bool = False) -> Term:
+        """Older ONNX Runtimes fold zeros into a pooling's padding, with wrong results, unless the axes are named."""
         if all(each == 0 for each in (*before, *after)):
             return self
-        return self.op("Pad", self.ints([*before, *after]), value)
+        return self.op("Pad", self.ints([*before, *after]), value, None if may_fold else self.ints(range(len(before))))
 
     def reduce(self, op: str, *axes: int, keep: bool = True) -> Term:
         return self.op(op, self.ints(axes), keepdims=int(keep)) if axes else self

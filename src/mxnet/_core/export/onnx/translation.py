@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import torch
@@ -13,6 +13,7 @@ from mxnet._core.export.evaluation import each_result
 from mxnet._core.export.onnx.builder import Body, Builder, Step, Unsupported
 from mxnet._core.export.onnx.context import Context, course_of
 from mxnet._core.export.onnx.derived import derivable_operators, derive
+from mxnet._core.export.onnx.extremes import with_extremes
 from mxnet._core.export.onnx.kernels import fit_to_kernels
 from mxnet._core.export.onnx.rules import RULES
 from mxnet._core.export.onnx.terms import Term
@@ -48,8 +49,10 @@ def supported_operators() -> list[str]:
 
 
 class _Translator:
-    def __init__(self, builder: Builder, source: Source, names: dict[Value, str], rounded: set[str]) -> None:
-        self.builder, self.source, self.names, self.rounded = builder, source, names, rounded
+    def __init__(self, builder: Builder, source: Source, names: dict[Value, str], usual_probes: int) -> None:
+        self.builder, self.source, self.names = builder, source, names
+        self.usual = replace(source, probes=source.probes[:usual_probes])  # without the extremes
+        self.rounded: set[str] = set()
         self.obstacles: list[Obstacle] = []
         self._fixed = set(source.weights)
 
@@ -83,8 +86,10 @@ class _Translator:
             return [term.cast(self.source.types[value]).name for term, value in terms]
         self.builder.steps.clear()
         if inputs or not is_fixed:
+            # Tracing at a size of 1 may take other paths, so the extremes are left out unless they tell more.
+            is_usual = all(self.usual.shape(value) == self.source.shape(value) for value in node.inputs)
             try:
-                return derive(self.builder, self.source, node, inputs)
+                return derive(self.builder, self.usual if is_usual else self.source, node, inputs)
             except Unsupported:
                 if not is_fixed:
                     raise
@@ -101,9 +106,10 @@ class _Translator:
 
     def inline(self, subgraph: Source, inputs: Sequence[str]) -> list[str]:
         names = {Value(node): name for node, name in zip(subgraph.inputs, inputs, strict=True)}
-        inner, scope = _Translator(self.builder, subgraph, names, self.rounded), self.builder.scope
+        inner, scope = _Translator(self.builder, subgraph, names, len(self.usual.probes)), self.builder.scope
         inner.run()
         self.builder.scope = scope
+        self.rounded |= inner.rounded
         if reasons := dict.fromkeys(f"{node.op_name} ({reason})" for node, reason in inner.obstacles):
             raise Unsupported(f"its body has {', '.join(reasons)}")
         return [names[value] for value in subgraph.outputs]
@@ -142,7 +148,8 @@ def _port(source: Source, name: str, value: Value) -> Port:
 
 
 def translate(source: Source, opset: int) -> Graph:
-    builder = Builder(opset)
+    builder, usual_probes = Builder(opset), len(source.probes)
+    source = with_extremes(source)
     names = {Value(node): builder.unique(node.name) for node in source.inputs}
     for node, weight in source.weights.items():
         names[Value(node)] = builder.unique(weight.name)
@@ -152,7 +159,7 @@ def translate(source: Source, opset: int) -> Graph:
     output_names = [builder.unique(f"output{index}" if count > 1 else "output") for index in range(count)]
     key_names = {value: builder.unique(key) for value, key in source.keys.items()}
 
-    translator = _Translator(builder, source, names, set())
+    translator = _Translator(builder, source, names, usual_probes)
     translator.run()
     if translator.obstacles:
         raise UnsupportedOperators(source, "ONNX", translator.obstacles)

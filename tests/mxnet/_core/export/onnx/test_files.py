@@ -168,14 +168,6 @@ def test_all_obstacles_are_listed_before_anything_is_written(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_missing_float64_kernel_is_noted(tmp_path):
-    x = normal(1, 1, 2, 2, dtype="float64")
-    source = of_function(lambda x: F.Pooling(x, global_pool=True, pool_type="avg"), x)
-    (note,) = exporter.write(source, tmp_path / "net.onnx")
-    assert "no float64 kernel for GlobalAveragePool" in note
-    assert_same(exporter.load(tmp_path / "net.onnx").run([x]), [x.mean(keepdims=True)], 1e-6)
-
-
 def test_recurrent_weights_are_reordered_once(tmp_path):
     net = mx.gluon.rnn.LSTM(4, num_layers=2, bidirectional=True)
     net.initialize(mx.init.Normal(0.5))

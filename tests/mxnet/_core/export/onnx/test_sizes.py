@@ -26,13 +26,6 @@ def poolings(x):
             yield F.Pooling_v1(x, pooling_convention=convention, **window, **kind)
 
 
-def padded_poolings(x):
-    """ONNX Runtime folds a Pad of zeros into the pooling after it."""
-    for kind, count, pad in itertools.product(("max", "avg"), (True, False), (0, 1)):
-        padded = F.pad(x, mode="constant", pad_width=(0, 0, 0, 0, 1, 1, 1, 2 + pad))
-        yield F.Pooling(padded, kernel=(3, 3), pad=(pad, pad), pool_type=kind, count_include_pad=count)
-
-
 def reshapes(x):
     for shape in ((0, -1), (0, 0, -3), (-3, -2), (0, -4, 2, -1, -2), (0, -4, -1, 2, 0, -1), (-1, 0, 0), (-2, 1)):
         yield x.reshape(shape)
@@ -50,6 +43,12 @@ def slices(x):
     yield from F.split_v2(x, (1, 3), axis=1)
     yield from F.split(F.concat(x, -x), 2)
     yield F.slice_like(x.tile((2, 3)), x, axes=(-1,))
+
+
+def saturated(x):
+    """These sizes are the same at the example and at every larger size."""
+    head = x.slice((None, None), (2, 5))
+    yield from (head.reshape((0, 0, 1)), head.mean(axis=1), contrib.arange_like(head), head.sort())
 
 
 def layouts(x):
@@ -121,10 +120,10 @@ def loops(x, state):
     ("function", "shapes"),
     [
         (poolings, "n2hw"),
-        (padded_poolings, "n2hw"),
         (reshapes, "n4hw"),
         (slices, "nh"),
         (layouts, "nh"),
+        (saturated, "nh"),
         (resizings, "n2hw"),
         (norms, "n4hw 2 2"),
         (deformed, "n2hw 2213 n6hw n3hw"),

@@ -52,6 +52,9 @@ def fully_connected(c: Context) -> Term:
         bias = [bias[0].squeeze(1)]
     if c.attrs.flatten or c.rank == 2:
         return (data if c.rank == 2 else data.op("Flatten", axis=1)).op("Gemm", weight, *bias, transB=1)
+    if data.dtype is torch.float64:  # ONNX Runtime 1.20 fuses Transpose and MatMul into a kernel that it lacks.
+        rows = data.op("Flatten", axis=c.rank - 1).op("Gemm", weight, *bias, transB=1)
+        return c.as_result(rows, [*c.sizes()[:-1], c.attrs.num_hidden])
     result = data.op("MatMul", weight.transpose(1, 0))
     return result + bias[0] if bias else result
 

@@ -117,9 +117,17 @@ def broadcast_like(c: Context) -> Term:
 
 
 @rule("depth_to_space", "space_to_depth")
-def move_blocks(c: Context) -> Term | None:
-    op = "DepthToSpace" if c.node.op_name == "depth_to_space" else "SpaceToDepth"
-    return None if c.data.dtype is torch.int64 else c.data.op(op, blocksize=c.attrs.block_size)
+def move_blocks(c: Context) -> Term:
+    block, to_space = c.attrs.block_size, c.node.op_name == "depth_to_space"
+    if c.data.dtype is not torch.int64:
+        return c.data.op("DepthToSpace" if to_space else "SpaceToDepth", blocksize=block)
+    # ONNX Runtime has those two for floats alone, and none holds every int64.
+    batch, channels, height, width = c.sizes()
+    if to_space:
+        blocks = c.data.reshape(batch, block, block, channels // block**2, height, width).transpose(0, 3, 4, 1, 5, 2)
+        return c.as_result(blocks, [batch, channels // block**2, height * block, width * block])
+    blocks = c.data.reshape(batch, channels, height // block, block, width // block, block).transpose(0, 3, 5, 1, 2, 4)
+    return c.as_result(blocks, [batch, channels * block**2, height // block, width // block])
 
 
 @rule("Pad")
@@ -127,7 +135,9 @@ def pad(c: Context) -> Term:
     data, widths = c.data, c.attrs.pad_width
     before, after = widths[::2], widths[1::2]
     if c.attrs.mode == "constant":
-        return data.pad(before, after, dtypes.fill_value(c.attrs.constant_value, data.dtype))
+        readers = {node.op_name for node in c.source.nodes if c.node.outputs[0] in node.inputs}
+        value = dtypes.fill_value(c.attrs.constant_value, data.dtype)
+        return data.pad(before, after, value, may_fold=readers == {"Convolution"})
     # A negative width crops, but only after the edges have been read.
     data = data.op("Pad", c.ints(*(max(width, 0) for width in (*before, *after))), mode=c.attrs.mode)
     return data.pad(*([min(width, 0) for width in side] for side in (before, after)))

@@ -17,7 +17,9 @@ def ranked(c: Context) -> Term | list[Term]:
     count = getattr(attrs, "k", 0)
     length = product(sizes) if attrs.axis is None else sizes[axis]
     # ONNX gives NaN no place in the order, and MXNet's operators here count it as the largest.
-    keys = data.like(math.inf).where(data.op("IsNaN"), data) if data.dtype.is_floating_point else data
+    keys = data.widened()
+    if keys.dtype.is_floating_point:
+        keys = keys.like(math.inf).where(keys.op("IsNaN"), keys.op("Min", torch.finfo(keys.dtype).max))
     positions = keys.top(count if count > 0 else length, axis, largest=not attrs.is_ascend)
     values = data.op("GatherElements", positions, axis=axis)
     wanted = {"sort": "value", "argsort": "indices"}.get(c.node.op_name) or attrs.ret_typ

@@ -52,8 +52,7 @@ class _Windows:
         """Every window counts as full."""
         if self.fits:
             return self._pool("AveragePool", data, count_include_pad=1)
-        # The Mul keeps ONNX Runtime from folding the Pad into padding that it then refuses.
-        return self._pool("AveragePool", _padded(data, self.before, self.after) * 2, pads=False) / 2
+        return self._pool("AveragePool", _padded(data, self.before, self.after), pads=False)
 
     def mean(self, c: Context, data: Term, *, count_padding: bool) -> Term:
         if count_padding and self.before == self.after:
@@ -86,6 +85,7 @@ def pooling(c: Context) -> Term:
         return in_own_layout(c, _root(_power(data, degree).reduce("ReduceSum", *range(2, c.rank)), degree))
     windows = _Windows(read_windows(c.attrs), c.sizes()[spatial_axes(c)], c.attrs.pooling_convention)
     is_old = c.node.op_name == "Pooling_v1"
+    data = data.widened() if is_old else data
     if kind == "max" and is_old and any(windows.before):
         # The old operator's padding holds zeros, which can win.
         space = [size + 2 * pad for size, pad in zip(windows.space, windows.before, strict=True)]
