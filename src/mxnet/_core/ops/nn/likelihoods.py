@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mxnet._core.errors import MXNetError
 from mxnet._core.kernels.precision import widened
+from mxnet._core.ops.tensor.traced import is_traced
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, Types, float_type, require, show
@@ -20,6 +21,8 @@ _PER_SAMPLE = 0  # PyTorch's code for "no reduction"
 
 
 def _require_between(values: Tensor, highest: int, what: str) -> None:
+    if is_traced(values):
+        return
     wrong = values[(values < 0) | (values > highest)]
     if len(wrong):
         raise MXNetError(f"{what} must be between 0 and {highest}, got {wrong[0].item()}.")

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import MXIndexError
+from mxnet._core.ops.tensor.traced import is_traced
 from mxnet._core.registry.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import (
@@ -34,7 +35,7 @@ from mxnet._core.registry.sizes import spliced
 def checked_positions(indices: Tensor, size: int, axis: int) -> Tensor:
     """``indices`` as int64 counted from the front. Checked here, since on a GPU a bad index ends the process."""
     positions = indices.long()
-    if torch.overrides.has_torch_function((positions,)) and positions.is_cpu:  # a tracer cannot branch on values
+    if is_traced(positions):
         return torch.arange(size, device=positions.device)[positions]
     if positions.numel():
         low, high = map(int, torch.aminmax(positions))

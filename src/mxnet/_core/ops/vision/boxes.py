@@ -11,6 +11,7 @@ from torch import Tensor
 from mxnet._core.kernels import clamping
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, intersection_over_union, survivors
+from mxnet._core.ops.tensor.traced import is_traced
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import numbered, op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, forward, known, require, show
@@ -202,6 +203,8 @@ def box_iou(lhs: Tensor, rhs: Tensor, *, format: BoxFormat = "corner") -> Tensor
     [[0.25, 0.0]]
     """
     first, second = (converted(widened(each.detach()).reshape(-1, 4), format, "corner") for each in (lhs, rhs))
+    if is_traced(first):
+        return intersection_over_union(first, second).to(lhs.dtype).reshape(*lhs.shape[:-1], *rhs.shape[:-1])
     result = lhs.new_empty(len(first), len(second))
     step = max(1, (1 << 18) // max(1, len(second)))  # keeps the temporaries in the cache
     for start in range(0, len(first), step):
@@ -282,7 +285,7 @@ def box_encode(
     positive, count = samples > 0.5, refs.shape[1]
     chosen = torch.where(positive, matches.detach(), 0)
     require(
-        not (positive & ~((chosen >= 0) & (chosen < count))).any(),
+        (~positive | ((chosen >= 0) & (chosen < count))).all(),
         f"matches must lie in [0, {count}) wherever samples is positive, since refs has {count} boxes.",
     )
     mask = positive[..., None].expand_as(anchors)

@@ -30,7 +30,7 @@ def derive(builder: Builder, source: Source, node: Node, inputs: Sequence[str]) 
         raise Unsupported("it draws random numbers")
     types = tuple(source.types[value] for value in node.inputs)
     probes = tuple(tuple(probe[value] for value in node.inputs) for probe in source.probes)
-    key = node.op, repr(vars(node.attrs)), tuple(node.text.items()), types, probes
+    key = node.op, repr(vars(node.attrs)), types, probes
     programs = _programs.setdefault(builder, {})
     if key not in programs:
         try:

@@ -19,6 +19,7 @@ from mxnet._core import dtypes
 Function = Callable[..., Any]
 Dims = Sequence[int] | int | None
 DECOMPOSITIONS: dict[str, Function] = {}
+_SUM = 2  # ATen's code for this reduction of a loss
 
 
 def _decomposes(*names: str) -> Callable[[Function], Function]:
@@ -92,6 +93,28 @@ def _lgamma(x: Tensor) -> Tensor:
     return torch.where(wide < 0, left, right).masked_fill(wide.abs() == math.inf, math.inf)
 
 
+def _erfinv(x: Tensor) -> Tensor:
+    """Newton's steps on the logarithm of erfc, which stay accurate where erf has rounded to 1."""
+    size = x.double().abs()
+    target = (-size).log1p()
+    y = (-target * math.pi / 4).sqrt().minimum(size / (1 - size))
+    for _ in range(4):
+        scaled = _scaled_erfc(y)
+        y = y + (scaled.log() - y * y - target) * scaled * (math.sqrt(math.pi) / 2)
+    near_zero = (
+        size * (math.sqrt(math.pi) / 2) * (1 + size * size * (math.pi / 12 + size * size * 7 * math.pi**2 / 480))
+    )
+    return _copysign(torch.where(size < 0.01, near_zero, y).masked_fill(size == 1, math.inf), x)
+
+
+def _scaled_erfc(y: Tensor) -> Tensor:
+    """``exp(y * y) * erfc(y)`` for y >= 0: an integral by the midpoint rule, plus the share of its pole."""
+    step = 0.5
+    nodes = (torch.arange(12, dtype=y.dtype) + 0.5) * step
+    terms = (-nodes * nodes).exp() / (nodes * nodes + (y * y).unsqueeze(-1))
+    return 2 * step / math.pi * y * terms.sum(-1) + 2 * (y * y).exp() / (1 + (2 * math.pi / step * y).exp())
+
+
 def _softplus(x: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
     return torch.where(x * beta > threshold, x, (x * beta).exp().log1p() / beta)
 
@@ -103,6 +126,7 @@ for _name, _formula in {
     "atan2": _atan2,
     "copysign": _copysign,
     "lgamma": _lgamma,
+    "erfinv": _erfinv,
     "softplus": _softplus,
     "log2": lambda x: x.log() / math.log(2),
     "log10": lambda x: x.log() / math.log(10),
@@ -120,6 +144,7 @@ DECOMPOSITIONS.update(
     sign=lambda x: x if x.dtype is torch.bool else (x > 0).to(x.dtype) - (x < 0).to(x.dtype),  # 0 for NaN
     trunc=lambda x: torch.where(x < 0, x.ceil(), x.floor()) if x.is_floating_point() else x.clone(),
     frac=lambda x: x - x.trunc(),
+    relu=lambda x: NotImplemented if x.is_floating_point() else x.clamp(min=0),
     square=lambda x: x * x,
     isnan=lambda x: NotImplemented if x.is_floating_point() else torch.zeros_like(x, dtype=torch.bool),
     isinf=lambda x: x.abs() == math.inf if x.is_floating_point() else torch.zeros_like(x, dtype=torch.bool),
@@ -204,6 +229,21 @@ def _eye(rows: int, columns: int | None = None, dtype: torch.dtype | None = None
 
 
 # Layout and indexing
+
+
+@_decomposes("view", "_unsafe_view")
+def _view(x: Tensor, sizes: Sequence[int] | torch.dtype) -> Any:
+    return NotImplemented if isinstance(sizes, torch.dtype) else x.reshape(sizes)
+
+
+@_decomposes("squeeze")
+def _squeeze(x: Tensor, dims: Dims = None) -> Any:
+    """Names just the axes that go, so that a dynamic one stays when its size is 1."""
+    named = [dims] if isinstance(dims, int) else range(x.dim()) if dims is None else dims
+    axes = [dim for dim in named if x.dim() and x.shape[dim] == 1]
+    if not axes:
+        return x.detach()
+    return NotImplemented if axes == dims else x.squeeze(axes)
 
 
 @_decomposes("transpose")
@@ -411,6 +451,19 @@ def _vector_norm(x: Tensor, order: float = 2, dims: Dims = None, keepdim: bool =
     return result.to(dtype)
 
 
+@_decomposes("aminmax")
+def _extremes(x: Tensor, dim: int | None = None, keepdim: bool = False) -> tuple[Tensor, Tensor]:
+    dims = () if dim is None else dim
+    return x.amin(dims, keepdim), x.amax(dims, keepdim)
+
+
+@_decomposes("cross_entropy_loss")
+def _cross_entropy(scores: Tensor, labels: Tensor, weight: Tensor | None = None, reduction: int = 1) -> Any:
+    if weight is not None or reduction != _SUM or labels.is_floating_point():
+        return NotImplemented
+    return -scores.log_softmax(1).gather(1, labels.unsqueeze(1)).sum()
+
+
 @_decomposes("sort")
 def _sort(x: Tensor, dim: int = -1, descending: bool = False, stable: bool | None = None) -> tuple[Tensor, Tensor]:
     order = x.argsort(dim=dim, descending=descending, stable=True)
@@ -426,6 +479,5 @@ def _topk(x: Tensor, count: int, dim: int = -1, largest: bool = True, ordered: b
 @_decomposes("addmm", "baddbmm")
 def _product_plus(x: Tensor, left: Tensor, right: Tensor, beta: float = 1, alpha: float = 1) -> Tensor:
     wide = dtypes.accumulator(x.dtype)
-    product = left.to(wide) @ right.to(wide)
-    product = product if alpha == 1 else product * alpha
+    product = left.to(wide) @ right.to(wide) * alpha
     return (torch.add(product, x, alpha=beta) if beta else product).to(x.dtype)

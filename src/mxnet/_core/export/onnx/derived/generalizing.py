@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -17,7 +18,9 @@ from mxnet._core.export.onnx.derived.program import Axis, Call, Program, leaves,
 from mxnet._core.export.onnx.derived.sampling import Sample, Sampler
 from mxnet._core.export.onnx.derived.tracing import trace
 from mxnet._core.graph.ir import Node
-from mxnet._core.registry.rules import UNKNOWN, show
+from mxnet._core.registry.rules import UNKNOWN, Shape, show
+
+_FEWEST_TRACES = 4  # two to fit a formula, and two to confirm it
 
 
 def _outline(program: Program) -> object:
@@ -28,6 +31,16 @@ def _outline(program: Program) -> object:
 
     calls = [(call.function, mapped(blank, [call.args, call.kwargs]), call.result) for call in program.calls]
     return calls, program.outputs, program.types, [len(shape) for shape in program.shapes.values()]
+
+
+def _most_usual(traces: dict[Sample, Program]) -> dict[Sample, Program]:
+    """Those that make the same calls. Others took a short cut, as a slice does that happens to take a whole axis."""
+    outlines = {sample: _outline(program) for sample, program in traces.items()}
+    usual = max(outlines.values(), key=list(outlines.values()).count)
+    alike = {sample: program for sample, program in traces.items() if outlines[sample] == usual}
+    if len(alike) < min(len(traces), _FEWEST_TRACES):
+        raise Unsupported("its steps depend on the size of a dynamic axis")
+    return alike
 
 
 def _merged_leaf(values: Sequence[Any], sizes: Sizes) -> Any:
@@ -49,8 +62,6 @@ def _merged_call(calls: Sequence[Call], sizes: Sizes) -> Call:
 
 
 def _merged(traces: Sequence[Program], inputs: int) -> Program:
-    if any(_outline(each) != _outline(traces[0]) for each in traces[1:]):
-        raise Unsupported("its steps depend on the size of a dynamic axis")
     program = Program(types=traces[0].types, outputs=traces[0].outputs)
     sizes: dict[tuple[int, ...], Axis] = {}
 
@@ -64,23 +75,33 @@ def _merged(traces: Sequence[Program], inputs: int) -> Program:
     for tensor in range(inputs):
         note_shape(tensor)
     for calls in zip(*(each.calls for each in traces), strict=True):
-        program.calls.append(_merged_call(calls, sizes))
-        note_shape(calls[0].result)
+        call = calls[0]
+        if call.name == "reshape" and all(
+            each.shapes[call.args[0].index] == each.shapes[call.result] for each in traces
+        ):
+            program.calls.append(Call("detach", torch.detach, call.args[:1], {}, call.result))
+        else:
+            program.calls.append(_merged_call(calls, sizes))
+        note_shape(call.result)
     return program
 
 
-def _agrees(program: Program, node: Node, types: Sequence[torch.dtype], sample: Sample) -> bool:
+def _seeded(position: int, dtype: torch.dtype, shape: Shape, low: int, high: int) -> Tensor:
+    return torch.empty(shape).uniform_(low, high, generator=torch.Generator().manual_seed(position)).to(dtype)
+
+
+def _agrees(
+    program: Program, node: Node, types: Sequence[torch.dtype], sample: Sample, seeded: Callable[..., Tensor]
+) -> bool:
     """Whether the program gives what the operator gives, for seeded values. True if the operator refuses the sizes."""
-    generator = torch.Generator().manual_seed(0)
     for low, high in (0, 3), (1, 2), (0, 1):  # some inputs are divisors, and some are indices
-        inputs = [
-            torch.empty(shape).uniform_(low, high, generator=generator).to(dtype)
-            for dtype, shape in zip(types, sample, strict=True)
-        ]
+        inputs = [seeded(at, dtype, sample[at], low, high) for at, dtype in enumerate(types)]
         try:
             expected = evaluate(node, inputs)
         except MXNetError:
             continue
+        if not any(each.numel() for each in expected):  # as for an index beyond the end
+            return True
         try:
             pairs = list(zip(program.run(inputs), expected, strict=True))
         except (RuntimeError, ValueError, IndexError, ZeroDivisionError):
@@ -93,6 +114,7 @@ def _agrees(program: Program, node: Node, types: Sequence[torch.dtype], sample: 
 def generalize(node: Node, types: Sequence[torch.dtype], probes: Sequence[Sample]) -> Program:
     """``probes`` has the inputs' shapes as ``Source.probes`` has them."""
     sampler = Sampler(node, probes)
+    seeded = functools.lru_cache(2 * len(types))(_seeded)  # a large weight is the same in every check
     with warnings.catch_warnings(action="ignore"):  # they would be about sizes and values that the user never gave
         try:
             program = trace(node, types, probes[0])  # also fills the operator's caches, so that later traces are alike
@@ -102,12 +124,12 @@ def generalize(node: Node, types: Sequence[torch.dtype], probes: Sequence[Sample
             return program
         for plan in sampler.plans():
             try:
-                traces = [trace(node, types, sample) for sample in plan.traced]
+                traces = _most_usual({sample: trace(node, types, sample) for sample in plan.traced})
             except MXNetError:  # the function asks for more than its shape rule does
                 continue
-            program = _merged(traces, len(types))
-            for sample in plan.checked:
-                if not _agrees(program, node, types, sample):
+            program = _merged(list(traces.values()), len(types))
+            for sample in (*plan.checked, *(each for each in plan.traced if each not in traces)):
+                if not _agrees(program, node, types, sample, seeded):
                     shapes = ", ".join(map(show, sample))
                     raise Unsupported(f"it treats the shapes {shapes} unlike other sizes of its dynamic axes")
             return program

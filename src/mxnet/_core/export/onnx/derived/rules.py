@@ -45,6 +45,8 @@ def _rounding(op: str, g: Emitter, x: Operand) -> str | Operand:
 
 
 def _arithmetic(op: str, g: Emitter, *terms: Term, **attrs: int) -> str:
+    if op in ("Mul", "Div", "Pow") and isinstance(terms[1], int | float) and terms[1] == 1:
+        return g.tensor(terms[0], g.dtype)
     # Beside half precision, PyTorch keeps a number in float32.
     has_number = not all(isinstance(each, Operand) for each in terms)
     dtype = dtypes.accumulator(g.dtype) if has_number else g.dtype
@@ -140,9 +142,11 @@ def _cast(g: Emitter, x: Operand, **options: Any) -> Operand:
 
 
 @_rule("constant")
-def _constant(g: Emitter, values: Sequence[Number], shape: Sequence[int], dtype: torch.dtype) -> str:
+def _constant(g: Emitter, values: Sequence[Number], shape: Sequence[Whole], dtype: torch.dtype) -> str:
+    if not values:
+        return _full(g, shape, 0)
     parts = [g.add("Unsqueeze", g.tensor(each), g.ints(0)) for each in values]
-    return g.builder.reshape(g.add("Concat", *parts, axis=0), shape)
+    return g.builder.reshape(g.add("Concat", *parts, axis=0), map(g.resolved, shape))
 
 
 @_rule("full")
@@ -160,7 +164,12 @@ def _arange(g: Emitter, *bounds: Number, **options: Any) -> str:
 # Layout
 
 
-@_rule("reshape", "view", "_unsafe_view")
+@_rule("detach")
+def _same(g: Emitter, x: Operand) -> Operand:
+    return x
+
+
+@_rule("reshape")
 def _reshape(g: Emitter, x: Operand, sizes: Sequence[Whole]) -> Operand:
     x = x.before_reshape or x
     moving = g.shape.count(UNKNOWN)
@@ -185,10 +194,7 @@ def _axes(x: Operand, dims: Dims) -> list[int]:
 
 
 @_rule("squeeze")
-def _squeeze(g: Emitter, x: Operand, dims: Dims = None) -> Operand:
-    if x.rank == len(g.shape):
-        return x
-    axes = [axis for axis in _axes(x, dims) if x.shape[axis] == 1]
+def _squeeze(g: Emitter, x: Operand, axes: Sequence[int]) -> Operand:
     return Operand(g.add("Squeeze", g.tensor(x), g.ints(*axes)), g.dtype, g.shape, before_reshape=x.before_reshape or x)
 
 
@@ -316,6 +322,17 @@ def _grid_sample(g: Emitter, x: Operand, grid: Operand, mode: int, padding: int,
     return g.add("GridSample", g.tensor(x), g.tensor(grid), align_corners=int(align_corners), **attrs)
 
 
+@_rule("avg_pool2d")
+def _window_mean(
+    g: Emitter, x: Operand, window: Sequence[int], steps: Sequence[int] = (), pads: Sequence[int] = (0, 0), *more: Any
+) -> str:
+    are_fixed = all(isinstance(each, int) for each in (*window, *steps, *pads))
+    if more or x.rank != 4 or not are_fixed or {len(window), len(steps or window), len(pads)} != {2}:
+        raise Unsupported("it pools in a way that has no ONNX form")
+    attrs = {"kernel_shape": window, "strides": steps or window, "pads": [*pads, *pads], "count_include_pad": 1}
+    return g.add("AveragePool", g.tensor(x), **attrs)
+
+
 # Reductions and products
 
 
@@ -325,6 +342,18 @@ def _reduced(op: str, g: Emitter, name: str, axes: Sequence[int], keepdim: bool)
 
 def _accumulated(op: str, g: Emitter, x: Operand, dims: Dims = None, keepdim: bool = False, dtype: Any = None) -> str:
     return _reduced(op, g, g.tensor(x, dtypes.accumulator(_numeric(g.dtype))), _axes(x, dims), keepdim)
+
+
+@_rule("sum")
+def _sum(g: Emitter, x: Operand, dims: Dims = None, keepdim: bool = False, dtype: Any = None) -> str:
+    if not x.dtype is g.dtype is torch.int64:
+        return _accumulated("ReduceSum", g, x, dims, keepdim)
+    # ONNX Runtime sums integers in float64, which is exact for each half of their bits.
+    half = g.tensor(2**32)
+    high = g.add("Div", g.tensor(x), half)
+    low = g.add("Sub", g.tensor(x), g.add("Mul", high, half))
+    high, low = (_reduced("ReduceSum", g, each, _axes(x, dims), keepdim) for each in (high, low))
+    return g.add("Add", g.add("Mul", high, half), low)
 
 
 def _nan_flags(g: Emitter, x: Operand) -> str:
@@ -349,7 +378,7 @@ def _position(op: str, g: Emitter, x: Operand, dim: int, keepdim: bool = False) 
     return g.add("Where", has_nan, g.add("ArgMax", flags, axis=dim, keepdims=int(keepdim)), result)
 
 
-for _name in "sum", "mean", "prod":
+for _name in "mean", "prod":
     RULES[_name] = functools.partial(_accumulated, f"Reduce{_name.title()}")
 for _name in "max", "min":
     RULES[f"a{_name}"] = functools.partial(_extreme, f"Reduce{_name.title()}")
@@ -389,3 +418,8 @@ RULES["_log_softmax"] = functools.partial(_softmax, "LogSoftmax")
 @_rule("matmul", "mm", "bmm", "mv", "dot")
 def _matrix_product(g: Emitter, left: Operand, right: Operand) -> str:
     return g.add("MatMul", g.tensor(left), g.tensor(right))
+
+
+@_rule("linalg_det")
+def _determinant(g: Emitter, x: Operand) -> str:
+    return g.add("Det", g.tensor(x))

@@ -53,8 +53,13 @@ def _in_observed_steps(axis: Axis, history: History) -> Motion:
     return Motion(tuple(rise // step for rise in rises), min(history) - step, step)
 
 
+def _as_in_the_example(axis: Axis, history: History) -> Motion:
+    """For a size that depends on values, and must equal another."""
+    return Motion(history[0])
+
+
 class Plan(NamedTuple):
-    traced: list[Sample]  # all must make the same calls
+    traced: list[Sample]
     checked: list[Sample]  # with sizes of 1 or 2, where a function may take a short cut
 
 
@@ -81,22 +86,23 @@ class Sampler:
     def _sample(self, motions: dict[Axis, Motion], numbers: dict[Hashable, int]) -> Sample | None:
         """Set one axis after another, unless the operator's shape rule has settled it. None if the rule refuses."""
         shapes = self._open_shapes()
-        for (tensor, axis), motion in motions.items():
-            if shapes[tensor][axis] == UNKNOWN:
-                shapes[tensor][axis] = motion.start + motion.step * numbers[motion.group]
-                try:
-                    shapes = [list(shape or ()) for shape in self._infer(shapes).inputs]
-                except MXNetError:
-                    return None
+        try:
+            for (tensor, axis), motion in motions.items():
+                shapes = [list(shape or ()) for shape in self._infer(shapes).inputs]
+                if shapes[tensor][axis] == UNKNOWN:
+                    shapes[tensor][axis] = motion.start + motion.step * numbers[motion.group]
+            self._infer(shapes)
+        except MXNetError:
+            return None
         return tuple(map(tuple, shapes))
 
-    def _threshold(self) -> int:
+    def _threshold(self, samples: Sequence[Sample]) -> int:
         """The largest attribute that a size may be compared with, as in ``min(end, size)``."""
         assert self.node.op is not None
         declared = self.node.op.declaration.attributes
         values = [getattr(self.node.attrs, name) for name, each in declared.items() if each.annotation != Scalar]
-        fixed = leaves([self._open_shapes(), self._infer(self._open_shapes()).outputs])
-        whole = {abs(each) for each in leaves(values) if isinstance(each, int)} - set(fixed)
+        fixed = set.intersection(*(set(leaves(self._all_shapes(sample))) for sample in samples))
+        whole = {abs(each) for each in leaves(values) if isinstance(each, int)} - fixed
         return max((each for each in whole if each < _NO_LIMIT), default=0)
 
     def _plan(self, motion_of: Callable[[Axis, History], Motion]) -> Plan | None:
@@ -112,7 +118,7 @@ class Sampler:
 
         if len(usual := samples(rounds)) < len(rounds):
             return None
-        threshold = self._threshold()
+        threshold = self._threshold(usual)
         far = samples([{**rounds[0], group: threshold + _FAR} for group in groups])
         if threshold > _FAR and any(self._elements(sample) > _MOST_ELEMENTS for sample in far):
             raise Unsupported(f"it cannot be checked for dynamic sizes beyond {threshold}")
@@ -121,11 +127,14 @@ class Sampler:
         traced = [*usual, *far, *(each for each in self.probes if each not in special)]
         return Plan(list(dict.fromkeys(traced)), list(dict.fromkeys([*samples(small), *special])))
 
+    def _all_shapes(self, sample: Sample) -> list[Shape]:
+        return [*sample, *(shape or () for shape in self._infer(sample).outputs)]
+
     def _elements(self, sample: Sample) -> int:
-        return max(math.prod(sample[axis.tensor]) for axis in self.moving)
+        return max(abs(math.prod(shape)) for shape in self._all_shapes(sample))
 
     def plans(self) -> Iterator[Plan]:
         """Those that the shape rule allows, starting with the one that assumes least about how the axes move."""
-        for motion_of in _alone, _with_its_equals, _in_multiples, _in_observed_steps:
+        for motion_of in _alone, _with_its_equals, _in_multiples, _in_observed_steps, _as_in_the_example:
             if plan := self._plan(motion_of):
                 yield plan

@@ -14,7 +14,7 @@ from mxnet._core import errors, rng
 from mxnet._core.kernels import casting, dense, layout, pooling, precision, torch_convolution
 from mxnet._core.ops.nn import batch_norm, sharded_batch
 from mxnet._core.ops.random import samplers
-from mxnet._core.ops.tensor import comparisons
+from mxnet._core.ops.tensor import comparisons, traced
 from mxnet._core.registry import integer_gradients
 
 
@@ -68,6 +68,7 @@ REPLACEMENTS: Mapping[Any, Any] = {
 
 # What a call becomes. The fields are its positional arguments.
 CALLS: Mapping[Callable[..., Any], str] = {
+    traced.is_traced: "False",
     layout.is_native: "False",
     pooling._is_native: "False",
     precision.needs_wider_products: "False",
