@@ -1,6 +1,8 @@
 """Derived operators on the rows of the operator tables."""
 
+import collections
 import contextlib
+import functools
 
 import pytest
 
@@ -18,19 +20,28 @@ _npi_tensordot _npi_std _npi_average
 """
 
 
-def test_each_listed_operator_is_right_on_a_row():
-    left = set(derivable_operators()) - RULES.keys()  # the full sweep has the others too
+@functools.cache
+def by_operator():
+    found = collections.defaultdict(list)
     for example in EXAMPLES:
-        if left & example.operators():
-            with contextlib.suppress(Unsupported):
-                left -= check_fixed(example)
-    assert not left
+        for name in example.operators() if all(each.size for each in example.inputs.values()) else ():
+            found[name].append(example)
+    return found
+
+
+def test_each_listed_operator_is_right_on_a_row():
+    derived = set()
+    for name in sorted(set(derivable_operators()) - RULES.keys()):  # the full sweep has the others too
+        for example in by_operator()[name]:
+            if name not in derived:
+                with contextlib.suppress(Unsupported):
+                    derived |= check_fixed(example)
+        assert name in derived
 
 
 @pytest.mark.parametrize("name", EVERYDAY.split())
 def test_dynamic_axes(name):
-    filled = (example for example in EXAMPLES if all(each.size for each in example.inputs.values()))
-    assert check_dynamic(next(example for example in filled if name in example.operators()))
+    assert check_dynamic(by_operator()[name][0])
 
 
 @pytest.mark.clients

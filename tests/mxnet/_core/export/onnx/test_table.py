@@ -19,6 +19,8 @@ from tests.oracle.compare import TOLERANCES, assert_same
 
 def has_rule(case):
     row = case.row
+    if row.op == "_image_resize" and (row.attrs.get("interp", 1) > 2 or case.dtype not in table.FLOATS):
+        return False  # refused, as test_images.py shows
     is_prediction = case.inputs and not (row.error or row.train or row.random or row.out)
     return bool(is_prediction) and OPERATORS[row.op].name in RULES
 
