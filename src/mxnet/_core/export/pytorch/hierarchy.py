@@ -21,6 +21,7 @@ _LAYER_KINDS = re.compile(
     r"(Global)?(Max|Avg)Pool\dD|Activation|LeakyReLU|PReLU|ELU|SELU|GELU|LSTM|GRU|RNN"
 )
 _WEIGHT_NAME = re.compile(r"(.*?)_?(?:weight|gamma|alpha|parameters)", re.DOTALL)
+_INDEX = re.compile(r"0|[1-9][0-9]{0,2}")
 _NEIGHBOURS = 16  # how far to look for a tensor to take a device from
 
 
@@ -243,17 +244,19 @@ def _block_of(call: Call, caller: Block, calling: Call) -> Block:
         for label in call.path.removeprefix(prefix).split("."):
             block = block.child(label, label)
     else:  # It is shared with a block elsewhere. This one gets a module of its own, with the same weights.
-        block = caller.child((call.path,), call.path.rpartition(".")[2])
+        label = call.path.rpartition(".")[2]
+        if caller.kind.endswith("Sequential"):
+            indices = [int(each.label) for each in caller.children.values() if _INDEX.fullmatch(each.label)]
+            label = str(max(indices, default=-1) + 1)
+        block = caller.child((call.path,), label)
     block.kind = call.kind
     return block
 
 
 def _name_members(block: Block) -> None:
-    labels = [child.label for key, child in block.children.items() if key == child.label]
+    labels = {child.label for child in block.children.values()}
     block.is_list = (
-        block.layer is None
-        and 0 < len(labels) == len(block.children)
-        and all(re.fullmatch(r"0|[1-9][0-9]{0,2}", label) for label in labels)
+        block.layer is None and 0 < len(labels) == len(block.children) and all(map(_INDEX.fullmatch, labels))
     )
     taken = {*dir(nn.Sequential() if block.is_list else nn.Module())}
     taken.update(f"forward_{number + 1}" for number in range(len(block.scopes)))

@@ -108,18 +108,22 @@ class Methods:
                 return thing.code(within)
             return f"self.{thing.name}" if isinstance(thing, Held) and thing.block is within else names[thing]
 
-        return self.marks.replace(code, spell)
+        return self.marks.replace(code, spell).replace("super().forward.", "self.")  # an attribute of the layer
 
     def _hint(self, step: Statement | Scope, freed: Sequence[str], results: int) -> str:
         """A value that is worked on step by step keeps its name."""
         reads = self.hierarchy.reads(step)
-        if results == 1 and freed and (sum(isinstance(each, Value) for each in reads) == 1 or "x" in freed):
-            return "x" if "x" in freed else freed[0]
         homes = [self.hierarchy.homes[each] for each in reads if isinstance(each, Layer)]
+        if results == 1 and "x" in freed:
+            return "x"
+        if results == 1 and freed and sum(isinstance(each, Value) for each in reads) == 1:
+            return "out" if homes or isinstance(step, Scope) else freed[0]  # a layer makes something else of it
         if isinstance(step, Statement) and (not homes or step.preamble):
             return result_name(step.node)
         block = step.block if isinstance(step, Scope) else homes[0]
-        return block.name.lstrip("_") if block.name.lstrip("_").isidentifier() and not block.scopes[1:] else "out"
+        name = f"{block.parent.name}_{block.name}" if block.parent and block.parent.is_list else block.name
+        name = name.lstrip("_")
+        return name if name.isidentifier() and not block.scopes[1:] else "out"
 
     def _note_calls(self, step: Statement | Scope, within: Block) -> None:
         if isinstance(step, Scope):

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 
 # What every model.py may use, besides its helpers.
-GLOBALS = frozenset({"torch", "nn", "F", "Path", "load_model", "load", "self", "model", "device", *dir(builtins)})
+GLOBALS = frozenset({"torch", "nn", "F", "Path", "load_file", "load", "self", "model", "device", *dir(builtins)})
 _LONGEST = 60
 
 

@@ -46,8 +46,15 @@ def _outer_brackets(line: str) -> list[list[int]]:
     return pairs
 
 
+def _with_brackets(line: str) -> str:
+    """Brackets a long tuple that is returned or unpacked, so that it can be broken."""
+    line = re.sub(r"^( *return )([\w.]+(?:, [\w.]+)+)$", r"\1(\2)", line)
+    return re.sub(r"^( *)(\w+(?:, \w+){5,}) = ", r"\1(\2) = ", line)
+
+
 def wrapped(line: str) -> list[str]:
     """A long statement, broken inside its widest brackets. A list of layers always gets a line for each."""
+    line = _with_brackets(line) if len(line) > WIDTH else line
     has_layers = re.search(r"(nn\.Sequential|nn\.ModuleList|__init__)\(.*\), [\w.*\[]+\(", line)
     if (len(line) <= WIDTH and not has_layers) or not (pairs := _outer_brackets(line)):
         return [line]

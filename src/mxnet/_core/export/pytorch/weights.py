@@ -19,30 +19,32 @@ def _state(block: Block) -> dict[str, Stored]:
     return (block.layer.state if block.layer else {}) | own
 
 
-def tensors_and_ties(root: Block) -> tuple[dict[str, Tensor], list[str]]:
-    """Each tensor once, by its key in the state dict, and the lines that give it its other places."""
+def state_dict(root: Block) -> dict[str, Tensor]:
+    """A shared tensor is saved under each of its keys, as a strict ``load_state_dict`` wants."""
+    return {
+        block.key(name): stored.tensor.detach().clone(memory_format=torch.contiguous_format)
+        for block in root.walk()
+        for name, stored in _state(block).items()
+    }
+
+
+def ties(root: Block) -> list[str]:
     layers: dict[Hashable, Block] = {}
     lines, entries = [], []
     for block in root.walk():
         is_leaf = block.inherits_forward and not block.children and not block.tensors
-        # Tied buffers would part at `model.to()`, so a layer that is shared whole is one module.
-        if (
-            block.layer
-            and block.layer.state
-            and is_leaf
-            and layers.setdefault(block.layer.identity, block) is not block
-        ):
-            lines.append(f"{block.code()} = {layers[block.layer.identity].code()}")
-        else:
-            entries += [(block, name, stored) for name, stored in _state(block).items()]
-    tensors, places, ties = {}, dict[Hashable, str](), []
-    for block, name, stored in sorted(entries, key=lambda entry: not entry[2].is_parameter):
-        if stored.origin in places:
-            ties.append(f"{block.code()}.{name} = {places[stored.origin]}")
-        else:
-            places[stored.origin] = f"{block.code()}.{name}"
-            tensors[block.key(name)] = stored.tensor.detach().clone(memory_format=torch.contiguous_format)
-    return tensors, lines + ties
+        first = (
+            layers.setdefault(block.layer.identity, block) if is_leaf and block.layer and block.layer.state else block
+        )
+        if first is block:
+            entries += [(f"{block.code()}.{name}", stored) for name, stored in _state(block).items()]
+        else:  # Tied buffers would part at `model.to()`, so a layer that is shared whole is one module.
+            lines.append(f"{block.code()} = {first.code()}")
+    places: dict[Hashable, str] = {}
+    for place, stored in sorted(entries, key=lambda entry: not entry[1].is_parameter):
+        if places.setdefault(stored.origin, place) != place:
+            lines.append(f"{place} = {places[stored.origin]}")
+    return lines
 
 
 def _frozen(block: Block) -> Iterator[str]:

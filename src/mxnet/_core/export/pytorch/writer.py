@@ -26,7 +26,7 @@ MULTIPLIERS = "Some parameters had an lr_mult or a wd_mult. In PyTorch, give tho
 _LOAD = '''def load(device="cpu"):
     """The model with its weights, in eval mode."""
     model = {}()
-    load_model(model, Path(__file__).with_name("model.safetensors"))
+    model.load_state_dict(load_file(Path(__file__).with_name("model.safetensors")))
     return model.to(device).eval()'''
 
 
@@ -56,7 +56,7 @@ def _docstring(source: Source, name: str, notes: Sequence[str]) -> str:
 def _imports(tree: ast.Module, helpers: Helpers) -> str:
     used = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
     own = {"torch": "import torch", "F": "import torch.nn.functional as F", "nn": "from torch import nn"}
-    lines = {"from pathlib import Path", "from safetensors.torch import load_model", *helpers.imports}
+    lines = {"from pathlib import Path", "from safetensors.torch import load_file", *helpers.imports}
     lines.update(line for name, line in own.items() if name in used)
     groups = defaultdict[int, list[str]](list)
     for line in sorted(lines, key=lambda line: (line.startswith("from"), line)):
@@ -91,13 +91,12 @@ def write(source: Source, folder: Path) -> list[str]:
     reserved = {*GLOBALS, *DEFINITIONS, *helpers.names}
     methods = Methods(hierarchy, reserved)
     classes = Classes(hierarchy.root, Namespace(reserved))
-    tensors, ties = weights.tensors_and_ties(hierarchy.root)
 
     name, used = classes.of[hierarchy.root].name, {layer.constructor for layer in hierarchy.homes}
     parts = [
         helpers.code().strip(),
         *(code for constructor, code in DEFINITIONS.items() if constructor in used),
-        *classes.definitions([*ties, *weights.freezing(hierarchy.root)]),
+        *classes.definitions([*weights.ties(hierarchy.root), *weights.freezing(hierarchy.root)]),
         _LOAD.format(name),
     ]
     body = "\n\n\n".join(part for part in parts if part)
@@ -107,5 +106,5 @@ def write(source: Source, folder: Path) -> list[str]:
     code = f"{_docstring(source, name, notes)}\n\n{_imports(tree, helpers)}\n\n\n{body}\n"
     (folder / CODE_FILE).write_text(code, encoding="utf-8")
     metadata = {"format": "pt", watching.METADATA_KEY: _watch_list(lowering, methods, classes, tree)}
-    save_file(tensors, folder / WEIGHTS_FILE, metadata)
+    save_file(weights.state_dict(hierarchy.root), folder / WEIGHTS_FILE, metadata)
     return notes

@@ -64,7 +64,7 @@ def _operands(site: Site) -> list[str] | None:
         return site.inputs if site.dtype(0) == site.dtype(1) else None
     scalar = site.attrs.scalar
     if site.dtype().is_floating_point:
-        return [site.x, literal(site.number(scalar))]
+        return [site.x, literal(site.number(scalar))] if abs(scalar) <= torch.finfo(site.dtype()).max else None
     fits = site.dtype() in (torch.int32, torch.int64) and abs(scalar) < 2**31 and scalar == int(scalar)
     return [site.x, str(int(scalar))] if fits else None
 

@@ -101,16 +101,14 @@ def linear(site: Site) -> str | None:
 @rule("Embedding")
 def embedding(site: Site) -> str | None:
     attrs, state = site.attrs, site.parameters("weight")
+    sizes = required("num_embeddings", attrs.input_dim), required("embedding_dim", attrs.output_dim)
+    layer = site.layer("nn.Embedding", "embedding", *sizes, state=state) if state else None
+    clamp = f".clamp(0, {layer}.num_embeddings - 1)" if layer else f".clamp(0, {attrs.input_dim - 1})"
     # A half-precision number may not hold the last index.
     is_wide = site.dtype() in (torch.float32, torch.float64) and attrs.input_dim <= 2**24
-    clamp = f".clamp(0, {attrs.input_dim - 1})"
     indices = site.x + (clamp + ".long()" if is_wide else ".long()" * (site.dtype() != torch.int64) + clamp)
-    if attrs.sparse_grad:
-        site.notes.append(DENSE_GRADIENT)
-    if state is None:
-        return f"F.embedding({indices}, {site.inputs[1]})"
-    sizes = required("num_embeddings", attrs.input_dim), required("embedding_dim", attrs.output_dim)
-    return f"{site.layer('nn.Embedding', 'embedding', *sizes, state=state)}({indices})"
+    site.notes += [DENSE_GRADIENT] * attrs.sparse_grad
+    return f"{layer}({indices})" if layer else f"F.embedding({indices}, {site.inputs[1]})"
 
 
 @rule("BatchNorm", "BatchNorm_v1", "_contrib_SyncBatchNorm", "_contrib_BatchNormWithReLU")
@@ -153,7 +151,7 @@ def sample_norm(site: Site) -> str | None:
         return _along(layer, site.x, attrs.axis, -1, rank)
     if site.node.op_name == "GroupNorm":
         return f"{site.layer('GroupAffineNorm', 'norm', required('num_groups', size), eps, state=state)}({site.x})"
-    if rank > 5:
+    if rank > 5 or max(site.lowering.shapes[site.node.inputs[0]][2:]) < 2:  # PyTorch refuses a lone pixel
         return None
     arguments = required("num_features", size), eps, option("affine", True, False)
     return f"{site.layer(f'nn.InstanceNorm{rank - 2}d', 'norm', *arguments, state=state)}({site.x})"

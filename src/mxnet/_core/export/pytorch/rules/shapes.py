@@ -78,7 +78,7 @@ def reshape_like(site: Site) -> str | None:
     before = [f"*{x}.shape[:{attrs.lhs_begin}]"] * bool(attrs.lhs_begin)
     after = [f"*{x}.shape[{attrs.lhs_end}:]"] * (attrs.lhs_end not in (None, site.rank()))
     taken = f"*{other}.shape[{attrs.rhs_begin or ''}:{'' if attrs.rhs_end is None else attrs.rhs_end}]"
-    return f"{x}.reshape({listed([*before, taken, *after])})" if site.rank(1) else None
+    return f"{x}.reshape({listed([*before, taken.removesuffix('[:]'), *after])})" if site.rank(1) else None
 
 
 @rule("Flatten")
