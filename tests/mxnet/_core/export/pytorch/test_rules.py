@@ -101,6 +101,7 @@ def test_rows(step, tmp_path):
     assert taken > len(cases) / 2
 
 
+@pytest.mark.clients
 def test_supported_operators_are_public_names():
     names = pytorch.supported_operators()
     assert {"Convolution", "_foreach", "_contrib_box_nms", "_npi_add"} <= {*names} <= {*OPERATORS}
