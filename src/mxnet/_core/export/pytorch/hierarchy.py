@@ -165,7 +165,9 @@ class Hierarchy:
         is_the_block = _LAYER_KINDS.fullmatch(call.kind) or (name and not stem and owner == call.path)
         if is_the_block and not is_flat and (block.layer or layer).identity == layer.identity:
             return block
-        label = stem or (node.name.removesuffix("_fwd") if is_flat else layer.hint)
+        # The calls inside a loop are not known, so there only its weight tells a layer's name.
+        by_weight = owner.removeprefix(f"{call.path}.") if hasattr(node.attrs, "subgraphs") else ""
+        label = stem or by_weight or (node.name.removesuffix("_fwd") if is_flat else layer.hint)
         return stack[-1].block.child((layer.identity, "" if layer.state else label), label)
 
     def _read(self, thing: Hashable, stack: Sequence[Scope]) -> Hashable:

@@ -49,6 +49,7 @@ def _outer_brackets(line: str) -> list[list[int]]:
 def _with_brackets(line: str) -> str:
     """Brackets a long tuple that is returned or unpacked, so that it can be broken."""
     line = re.sub(r"^( *return )([\w.]+(?:, [\w.]+)+)$", r"\1(\2)", line)
+    line = re.sub(r"^( *\w+(?:, \w+)+ = )(torch\.stack\(.*, \w+)$", r"\1(\2)", line)  # the results of a loop
     return re.sub(r"^( *)(\w+(?:, \w+){5,}) = ", r"\1(\2) = ", line)
 
 

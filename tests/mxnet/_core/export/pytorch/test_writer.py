@@ -181,6 +181,11 @@ def test_running_statistics_move_as_stated(is_frozen, tmp_path):
     assert ("unbiased" in folder.path.read_text()) != is_frozen
 
 
+def test_a_layer_in_a_loop_keeps_its_name(tmp_path):
+    model = export(MODELS["foreach"][0](), normal(2, 3, 4), tmp_path).model
+    assert list(model.state_dict()) == ["dense.weight", "dense.bias"]
+
+
 def test_embeddings_clip_their_indices(tmp_path):
     net, x = chain(nn.Embedding(3, 2)), np.array([[-1, 0.9, 2, 7]], np.float32)
     np.testing.assert_array_equal(
