@@ -48,6 +48,7 @@ demo: $(VENV)/.installed
 	$(BIN)/python examples/batchnorm_tour.py
 	$(BIN)/python examples/train_digits.py --plot out/digits.png
 	$(BIN)/python examples/compare_devices.py --html out/compare.html
+	$(BIN)/python examples/export_model.py --folder out
 
 docs: $(VENV)/.sphinx
 	$(BIN)/python tools/write_api_pages.py
