@@ -1,11 +1,14 @@
 """Each family of GluonCV, and GluonNLP's BERT, exports and passes its verification."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import mxnet as mx
 import regluon
-from tests.regluon.export.running import TARGETS, normal, run_export
+from tests.regluon.export.running import TARGETS, run_export
 
 IMAGE = (1, 3, 96, 96)
 FAMILIES = {
@@ -27,19 +30,38 @@ FAMILIES = {
 }
 
 
+MODEL = """
+import gluoncv
+import mxnet as mx
+
+
+def build():
+    net = gluoncv.model_zoo.get_model({name!r}, **{options!r})
+    for param in net.collect_params(".*weight").values():
+        param.init = mx.init.Xavier(magnitude=2)  # so that the signal reaches the boxes
+    return net
+"""
+
+
 @pytest.mark.clients
 @pytest.mark.parametrize("to", TARGETS)
 @pytest.mark.parametrize("name", FAMILIES)
 def test_gluoncv(name, to, tmp_path):
     shape, options = FAMILIES[name]
-    net = pytest.importorskip("gluoncv").model_zoo.get_model(name, **options)
-    net.initialize(mx.init.Xavier(magnitude=2))
-    path = tmp_path / TARGETS[to]
-    report = regluon.export(net, normal(*shape), path)
-    assert report.results > 40
-    assert len(report.shapes) == 2 or "rcnn" in name  # these are built for one batch size
-    if name.startswith(("ssd", "yolo")):
-        assert regluon.compare(net, normal(*shape, seed=1), "cpu", path)
+    (tmp_path / "source.py").write_text(MODEL.format(name=name, options=options))
+
+    def run(command, *arguments):
+        given = "source.py:build", *arguments, "--shape", ",".join(map(str, shape))
+        done = subprocess.run(
+            [sys.executable, "-m", "regluon", command, *given], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    # The R-CNNs are built for one batch size.
+    assert ("no other batch size" if "rcnn" in name else " and 2×3×") in run("export", "-o", TARGETS[to])
+    if name.startswith(("ssd", "yolo", "faster_rcnn_resnet")):
+        assert run("compare", "cpu", TARGETS[to]).startswith(("ROUNDING", "SAME"))
 
 
 @pytest.mark.parametrize("to", TARGETS)

@@ -33,6 +33,7 @@ def compare(
     """
     running.check_outputs({"--json": json_file, "--html": html_file}, [a, b, input_file, *running.model_files(model)])
     with running.watched_run() as progress:
+        running.restore_for(model)
         inputs = running.inputs_from(shapes, input_file)
         from regluon.comparison.display import terminal
         from regluon.comparison.engine import run_comparison

@@ -53,6 +53,7 @@ def export(
 
     try:
         with running.watched_run():
+            running.restore_for(model)
             inputs = running.inputs_from(shapes, input_file)
             report = _export.export(
                 model, inputs, output, to=to, dynamic_batch=not fixed_batch, dynamic_axes=axes, opset=opset

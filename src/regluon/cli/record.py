@@ -37,6 +37,7 @@ def record(
     """Save one side of a comparison, with its weights and inputs. The file is a SIDE for regluon compare."""
     running.check_outputs({"-o": output}, [input_file, *running.model_files(model)])
     with running.watched_run() as progress:
+        running.restore_for(model)
         inputs = running.inputs_from(shapes, input_file)
         from regluon.comparison.engine import record_side
 

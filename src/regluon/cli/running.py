@@ -99,6 +99,16 @@ def model_files(model: str) -> list[str]:
     return [model.rpartition(":")[0], f"{model}-symbol.json", *map(str, checkpoints)]
 
 
+def restore_for(model: str) -> None:
+    """A model's own code may need the old NumPy and Python, as under ``regluon run``."""
+    restored = "_regluon_restoring", "regluon.migration.restoring.startup"
+    if model.rpartition(":")[0].endswith(".py") and sys.modules.keys().isdisjoint(restored):
+        from mxnet._core import numpy_scalars
+        from regluon.migration.restoring import startup
+
+        startup.install(numpy_scalars)
+
+
 def inputs_from(shapes: list[str] | None, file: str | None) -> Any:
     if shapes and file is not None:
         raise ComparisonError("--shape and --input both give the inputs. Use one of them.")

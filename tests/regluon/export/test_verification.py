@@ -14,13 +14,13 @@ from tests.mxnet._core.export.sources import of_block, of_symbol
 from tests.regluon.export.running import normal, scale_weight, small_network
 
 
-def spoil(monkeypatch, target, factor):
+def spoil(monkeypatch, target, factor, weight="1.0.weight"):
     module = saving.exporter("onnx" if target.suffix else "pytorch")
     write = module.write
 
     def faulty(source, path, **options):
         notes = write(source, path, **options)
-        scale_weight(path, "1.0.weight", factor)
+        scale_weight(path, weight, factor)
         return notes
 
     monkeypatch.setattr(module, "write", faulty)
@@ -43,8 +43,11 @@ def test_a_small_fault_is_named_and_earlier_files_stay(target, monkeypatch):
 def test_the_command_exits_with_1_on_a_mismatch(target, monkeypatch, tmp_path, capsys):
     from regluon.cli import main
 
-    (tmp_path / "source.py").write_text("from tests.regluon.export.running import small_network\n")
-    command = ["regluon", "export", f"{tmp_path}/source.py:small_network", "-o", str(target), "--shape", "1,3,8,8"]
+    net = small_network()
+    net.hybridize()
+    net(mx.nd.ones((1, 3, 8, 8)))
+    net.export(str(tmp_path / "old"))
+    command = ["regluon", "export", str(tmp_path / "old"), "-o", str(target), "--shape", "1,3,8,8"]
 
     def status(*more):
         monkeypatch.setattr("sys.argv", [*command, *more])
@@ -56,9 +59,9 @@ def test_the_command_exits_with_1_on_a_mismatch(target, monkeypatch, tmp_path, c
     assert (code, "data (batch, 3, height, size3)" in text) == (0, True)
     code, text = status("--dynamic", "height")
     assert (code, "[INPUT:]AXIS[=NAME]" in text) == (2, True)
-    spoil(monkeypatch, target, 1.01)
+    spoil(monkeypatch, target, 1.01, "conv0_weight" if target.suffix else "conv0_fwd.weight")
     code, text = status()
-    assert (code, "'1.0'" in text, "Nothing was written" in text) == (1, True, True)
+    assert (code, "'conv0_fwd'" in text, "Nothing was written" in text) == (1, True, True)
 
 
 class Imitation:
