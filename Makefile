@@ -31,9 +31,9 @@ PACKAGES.d2l-1 := d2l==1.0.3 $(IPYTHON)
 test: lint
 	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-# All tests of the libraries built on MXNet. `make test` runs a quick sample of them.
+# The slow tests: the libraries built on MXNet, and the exporters' sweeps. `make test` runs a quick sample of them.
 test-clients: install
-	$(BIN)/python -m pytest --clients tests/clients $(ARGS)
+	$(BIN)/python -m pytest --clients tests/clients tests/mxnet/_core/export tests/regluon/export $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

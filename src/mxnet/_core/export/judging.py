@@ -100,13 +100,13 @@ def _wider_allowances(region: _Region, expected: np.ndarray, precision: toleranc
             yield np.where(ties.rows_in_doubt(_gap(as_numpy(result), expected) > 0), np.inf, 0)
 
 
-def _judge(source: Source, value: Value, seen: np.ndarray, computed: Tensor, origins: Values) -> Finding:
+def _judge(source: Source, value: Value, seen: np.ndarray, computed: Tensor, origins: Values, finest: str) -> Finding:
     expected = as_numpy(computed)
     if (seen.shape, seen.dtype) != (expected.shape, expected.dtype):
         problem = f"is {seen.dtype} of shape {seen.shape}, and should be {expected.dtype} of shape {expected.shape}"
         return Finding(value, math.inf, problem=problem)
     types = {computed.dtype, *(source.types[each] for each in value.node.inputs)}
-    precision = tolerance.coarsest(str(each).removeprefix("torch.") for each in types)
+    precision = tolerance.coarsest([finest, *(str(each).removeprefix("torch.") for each in types)])
     scale, gap = _scale(expected), _gap(seen, expected)
     floor = precision.floor * scale if computed.is_floating_point() else 0.0
     if (worst := tolerance.largest(gap)) <= floor:
@@ -126,8 +126,8 @@ def _judge(source: Source, value: Value, seen: np.ndarray, computed: Tensor, ori
 class Walk:
     """Goes through the graph in running order, and carries on from each value that the export showed."""
 
-    def __init__(self, source: Source, inputs: Sequence[np.ndarray], visible: Set[Value]) -> None:
-        self.source, self.visible = source, visible
+    def __init__(self, source: Source, inputs: Sequence[np.ndarray], visible: Set[Value], finest: str) -> None:
+        self.source, self.visible, self.finest = source, visible, finest
         self.values: Values = {Value(node): weight.tensor for node, weight in source.weights.items()}
         self.values.update(zip(map(Value, source.inputs), map(tensor_from_numpy, inputs), strict=True))
         self.origins: dict[Value, Values] = {}  # of each value that the export hid
@@ -143,7 +143,7 @@ class Walk:
                 origins.update(self.origins.get(value, {value: values[value]}))
             for value, result in zip(node.outputs, evaluate(node, [values[each] for each in node.inputs]), strict=True):
                 if value in self.visible:
-                    yield _judge(self.source, value, seen[value], result, origins)
+                    yield _judge(self.source, value, seen[value], result, origins, self.finest)
                     values[value] = tensor_from_numpy(seen[value]).to(result.dtype)
                 else:
                     values[value], self.origins[value] = result, origins

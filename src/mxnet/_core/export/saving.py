@@ -113,7 +113,8 @@ def export(source: Source, to: str, path: FilePath, **options: Any) -> ExportRep
     with _draft_in(folder) as draft:
         written = draft if to == "pytorch" else draft / place.name
         notes = [*source.notes, *module.write(source, written, **options)]
-        verified = verify(source, module.load(written))
+        # ONNX Runtime lacks many kernels for float64.
+        verified = verify(source, module.load(written), "float32" if to == "onnx" else "float64")
         # The weights go first, so that the model never names data that is not there yet.
         names = sorted((each.name for each in draft.iterdir()), key=lambda name: name in (place.name, "model.py"))
         if to == "pytorch" and not place.exists():

@@ -27,6 +27,7 @@ class ExportMismatch(ExportError):
 
 @dataclass
 class Verification:
+    finest: str  # the widest type that the export is held to
     shapes: list[list[Shape]] = field(default_factory=list)  # of the inputs of each run
     judged: set[Value] = field(default_factory=set)
     random: set[Value] = field(default_factory=set)
@@ -103,7 +104,7 @@ class _Check:
         source = self.source
         visible = {*values, *source.outputs} & source.keys.keys()
         growth = max(each.size / max(old.numel(), 1) for each, old in zip(self.inputs, source.example, strict=True))
-        walk = Walk(source, self.inputs, visible)
+        walk = Walk(source, self.inputs, visible, self.result.finest)
         for nodes in _stretches(source, growth, visible) if source.nodes else [[]]:
             outputs, seen = self.watch({each for node in nodes for each in (*node.inputs, *node.outputs)} & visible)
             for finding in walk.through(nodes, {value: each for value, each in seen.items() if value in visible}):
@@ -136,9 +137,9 @@ def _identical(first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> boo
     return all(np.array_equal(one, other, equal_nan=True) for one, other in zip(first, second, strict=True))
 
 
-def verify(source: Source, exported: Exported) -> Verification:
+def verify(source: Source, exported: Exported, finest: str = "float64") -> Verification:
     """Raises ``ExportMismatch`` at the first result that rounding does not explain."""
-    result = Verification()
+    result = Verification(finest)
     with rng.set_aside(), np.errstate(all="ignore"):
         for inputs in samples(source):
             _Check(source, exported, inputs, result).run()

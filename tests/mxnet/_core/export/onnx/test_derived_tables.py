@@ -29,6 +29,7 @@ def by_operator():
     return found
 
 
+@pytest.mark.clients
 def test_each_listed_operator_is_right_on_a_row():
     derived = set()
     for name in sorted(set(derivable_operators()) - RULES.keys()):  # the full sweep has the others too
