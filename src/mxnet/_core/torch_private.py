@@ -39,6 +39,14 @@ def gradients(
     )
 
 
+def coo_parts(tensor: Tensor) -> tuple[Tensor, Tensor]:
+    """The indices and the values of a COO tensor, which may repeat. Coalescing them in PyTorch is slow."""
+    if hasattr(tensor, "_indices"):
+        return tensor._indices(), tensor._values()
+    tensor = tensor.coalesce()
+    return tensor.indices(), tensor.values()
+
+
 def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: float) -> Sequence[Tensor]:
     """Call a method of every tensor, in few kernel launches. An operand is a number, or a list of tensors."""
     fused = getattr(torch, f"_foreach_{method}", None)

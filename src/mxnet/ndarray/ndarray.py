@@ -15,6 +15,8 @@ from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
 from mxnet._core.imperative import array as _array
 from mxnet._core.imperative import backward as _backward
 from mxnet._core.imperative import indexing, interop
+from mxnet._core.imperative.sparse_array import SparseArray, zeros_of
+from mxnet._core.kernels.sparse import formats
 from mxnet._core.modes import Modes, thread
 from mxnet._core.ops.tensor.joining import split_attributes
 from mxnet._core.registry.operators import OPERATORS
@@ -83,22 +85,22 @@ class NDArray(_array.Array, OperatorMethods):
     @property
     def shape(self) -> tuple[int, ...]:
         """The size of each axis, as a tuple."""
-        return tuple(self._t.shape)
+        return tuple(self._stored.shape)
 
     @property
     def ndim(self) -> int:
         """The number of axes."""
-        return self._t.dim()
+        return self._stored.dim()
 
     @property
     def size(self) -> int:
         """The number of elements: the product of the shape."""
-        return self._t.numel()
+        return self._stored.numel()
 
     @property
     def dtype(self) -> Any:
         """The type of the elements, as a NumPy type such as ``np.float32``."""
-        return dtypes.NUMPY_TYPES[self._t.dtype]
+        return dtypes.NUMPY_TYPES[self._stored.dtype]
 
     @property
     def context(self) -> Context:
@@ -127,7 +129,7 @@ class NDArray(_array.Array, OperatorMethods):
         return f"\n{values.asnumpy()}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self._ctx}>"
 
     def __len__(self) -> int:
-        return len(self._t)
+        return len(self._stored)
 
     def __iter__(self) -> Iterator[NDArray]:
         return (self[index] for index in range(len(self)))
@@ -236,7 +238,7 @@ class NDArray(_array.Array, OperatorMethods):
 
     def wait_to_read(self) -> None:
         """Wait until the values have been computed."""
-        if not self._t.is_cpu:
+        if not self._stored.is_cpu:
             devices.synchronize()
 
     def astype(self, dtype: Any, copy: bool = True) -> NDArray:
@@ -248,7 +250,7 @@ class NDArray(_array.Array, OperatorMethods):
         [1, -1]
         """
         wanted = dtypes.to_torch(np.float32 if dtype is None else dtype)
-        return self if not copy and wanted is self._t.dtype else _call("Cast")(self, dtype=wanted)
+        return self if not copy and wanted is self._stored.dtype else _call("Cast")(self, dtype=wanted)
 
     def copy(self) -> NDArray:
         """The same values in new memory, on the same context."""
@@ -263,7 +265,7 @@ class NDArray(_array.Array, OperatorMethods):
         if other is self:
             warn("copyto() was given the array itself, so it did nothing.", RuntimeWarning)
             return False
-        if other._t.shape != self._t.shape:
+        if other._stored.shape != self._stored.shape:
             raise MXNetError(f"copyto: the target must have shape {self.shape}, got {other.shape}.")
         _array.assign(other, self)
         return other
@@ -294,10 +296,8 @@ class NDArray(_array.Array, OperatorMethods):
         return _array.relabel(self, _numpy_class())
 
     def tostype(self, stype: str) -> NDArray:
-        """A copy, if ``stype`` is ``'default'``. Sparse storage is not built."""
-        if stype != "default":
-            raise NotBuiltError(f"The storage type {stype!r}", "Keep the array dense.")
-        return self.copy()
+        """A copy in the storage type ``stype``: ``'default'``, ``'row_sparse'``, or for a matrix ``'csr'``."""
+        return _call("cast_storage")(self, stype=stype)
 
     # Shapes. Unlike the operators of the same names, `reshape` and the `inplace` forms share memory.
 
@@ -373,15 +373,19 @@ class NDArray(_array.Array, OperatorMethods):
         stype
             None or ``'default'``. Sparse gradients are not built.
         """
-        if stype not in (None, "default"):
-            raise NotBuiltError(f"A gradient of storage type {stype!r}", "Leave stype out for a dense one.")
-        _array.mark_variable(self, self._wrap(self._t.new_zeros(self._t.shape), self._ctx), grad_req)
+        stored, stype = self._stored, self._stype if stype is None else stype
+        if stype not in (formats.DENSE, formats.ROW_SPARSE, formats.CSR):
+            raise MXValueError(f"stype must be 'default', 'row_sparse' or 'csr', got {stype!r}.")
+        _array.mark_variable(self, zeros_of(type(self), stype, stored.shape, stored.dtype, self._ctx), grad_req)
 
     @property
     def grad(self) -> NDArray | None:
         """The buffer that ``backward`` fills, or None if this is no variable."""
         variable = _array.variable_of(self)
-        return None if variable is None else self._wrap(variable.buffer, self._ctx)
+        if variable is None:
+            return None
+        is_sparse = variable.buffer_storage is None
+        return (SparseArray._sharing if is_sparse else self._wrap)(variable.buffer, self._ctx)
 
     @property
     def _fresh_grad(self) -> bool:
@@ -395,7 +399,7 @@ class NDArray(_array.Array, OperatorMethods):
 
     def detach(self) -> NDArray:
         """A handle on the same memory, outside any graph."""
-        return self._wrap(self._t, self._ctx)
+        return self._detached()
 
     def backward(self, out_grad: NDArray | None = None, retain_graph: bool = False, train_mode: bool = True) -> None:
         """Fill ``grad`` of the variables that this array was computed from. See ``autograd.backward``.

@@ -35,7 +35,7 @@ def array_function(cls: type[Array], name: str, operator: Operator) -> Callable[
             out = kwargs.pop("out", None)
             kwargs = {key: value for key, value in kwargs.items() if value is not _Null and key != "name"}
             if operator.open_shape is True and isinstance(out, Array):  # a draw or a constant that fills `out`
-                kwargs = {"shape": tuple(out._t.shape), "dtype": out._t.dtype, **kwargs}
+                kwargs = {"shape": tuple(out._stored.shape), "dtype": out._stored.dtype, **kwargs}
         return invoke(cls, prepare(operator, kwargs), inputs, out)
 
     return namespaces.label(function, name, operator, ("out", "name"))

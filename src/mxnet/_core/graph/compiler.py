@@ -19,10 +19,13 @@ from mxnet._core.graph.ir import Node, Value, nodes_of
 from mxnet._core.graph.missing import require_built
 from mxnet._core.graph.passes import run_passes
 from mxnet._core.graph.rewriting import Graph, Situation
+from mxnet._core.graph.storage import choose_kernels
 from mxnet._core.graph.weight_cache import WeightCache
 from mxnet._core.imperative.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.imperative.eager import common_context
+from mxnet._core.imperative.sparse_array import SparseArray, with_own_memory, wrap
 from mxnet._core.kernels import heap
+from mxnet._core.kernels.sparse.formats import stype_of
 from mxnet._core.layers import current_layer
 from mxnet._core.modes import Modes, thread
 from mxnet._core.registry.attributes import Attrs
@@ -47,18 +50,20 @@ class _Variant(NamedTuple):
 
 
 class Program:
-    """A graph after its passes, as code. ``inputs`` has each one's type, and whether it needs a gradient."""
+    """A graph after its passes, as code. ``inputs`` has each one's type, need of a gradient, and storage type."""
 
     def __init__(
         self,
         graph: Graph,
         variant: _Variant,
-        inputs: list[tuple[Any, bool]],
+        inputs: list[tuple[Any, bool, str]],
         unchecked: set[Node],
         caches: dict[object, WeightCache],
     ) -> None:
         self.graph, self.variant, self.inputs, self.caches = graph, variant, inputs, caches
         _complete_shapes(graph)
+        # A watcher is shown dense tensors, so its graph runs on them.
+        self.meets_sparse = not graph.watched and choose_kernels(graph, [stype for _, _, stype in inputs])
         self.fired = run_passes(graph) if variant.optimized else {}
         self.code = Code(graph, unchecked, caches)
         self.viewed_inputs = [_viewed_inputs(graph, output) for output in graph.outputs]
@@ -128,10 +133,12 @@ class CompiledGraph:
         except MXNetError as error:
             raise located(error, "The graph", current_layer()) from None
         heap.trim_if_grown()
-        values = stored = [array._t for array in arrays]
+        if self.watcher is not None:
+            arrays = [array._dense() for array in arrays]  # type: ignore[misc]
+        values = stored = [array._stored for array in arrays]
         node = None
         if is_recorded(arrays):
-            node, values = enter_graph(arrays, self)
+            node, values = enter_graph(arrays, self, keep_sparse=True)
         device = stored[0].device if stored else place(ctx)[1]
         situation = Situation(device, thread.modes.training, node is not None, self.watcher is not None)
         program = self.last_program = self._program_for(ctx, situation, values, self.optimized)
@@ -141,6 +148,8 @@ class CompiledGraph:
         finally:
             barrier.running.call = outer
 
+        if program.meets_sparse:
+            return self._sparse_results(cls, program, arrays, tensors, ctx, node)
         results = []
         for index, (output, original) in enumerate(zip(program.graph.outputs, self.outputs, strict=True)):
             tensor, passed_through = tensors[index], original.node.op is None
@@ -156,16 +165,28 @@ class CompiledGraph:
             results.append(result)
         return results
 
+    def _sparse_results(
+        self, cls: type[A], program: Program, arrays: Sequence[A], outputs: Sequence[Any], ctx: Context, node: Any
+    ) -> list[A]:
+        written = {step.inputs[index].node for step in program.graph.nodes for index in step.mutated}
+        for variable, array in zip(program.graph.variables, arrays, strict=True):
+            if variable in written and isinstance(array, SparseArray):
+                array._cell.set(array._stored)
+        taken = [array._stored for array in arrays]
+        for output in outputs:
+            taken.append(with_own_memory(output, taken))
+        return [wrap(cls, value, ctx, node, index) for index, value in enumerate(taken[len(arrays) :])]
+
     def program_for(self, arrays: Sequence[A]) -> Program:
         """The program that a call on these arrays, one at least, would run."""
         recorded = is_recorded(arrays)
-        values = [array._g if recorded and in_graph(array) else array._t for array in arrays]
+        values = [array._linked if recorded and in_graph(array) else array._stored for array in arrays]
         situation = Situation(values[0].device, thread.modes.training, recorded, self.watcher is not None)
         return self._program_for(common_context(arrays), situation, values, self.optimized)
 
     def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor], optimized: bool) -> Program:
         variant = _Variant(ctx, thread.modes, situation, optimized)
-        key = variant, *[(each.shape, each.dtype, each.requires_grad) for each in values]
+        key = variant, *[(each.shape, each.dtype, each.requires_grad, type(each)) for each in values]
         program = self._by_inputs.get(key)
         if program is None:
             program = self._by_inputs[key] = self._check_and_compile(variant, values)
@@ -179,7 +200,7 @@ class CompiledGraph:
         require_built(self.nodes)
         refuse_tracing()
         shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
-        inputs = [(each.dtype, each.requires_grad) for each in values]
+        inputs = [(each.dtype, each.requires_grad, stype_of(each)) for each in values]
         for program in self._programs:
             is_alike = program.variant == variant and program.inputs == inputs
             if is_alike and all(each.holds(shapes) for each in program.graph.assumptions):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from mxnet._core.graph.ir import Node, Value, copy_nodes, nodes_of, post_order
-from mxnet._core.registry.operators import OPERATORS
+from mxnet._core.registry.operators import OPERATORS, Operator
 from mxnet._core.registry.rules import Shape, known
 
 Answer = TypeVar("Answer")
@@ -100,9 +100,9 @@ class Graph:
             return None
         return node
 
-    def add(self, operator: str, inputs: Sequence[Value], covers: Sequence[Node], /, **attrs: Any) -> Node:
+    def add(self, operator: str | Operator, inputs: Sequence[Value], covers: Sequence[Node], /, **attrs: Any) -> Node:
         """A new node that does the work of ``covers``, in running order. It goes by the first one's name and layer."""
-        op, first = OPERATORS[operator], covers[0]
+        op, first = OPERATORS[operator] if isinstance(operator, str) else operator, covers[0]
         node = Node(op, first.name, {}, inputs, first.layer, op.parse(attrs))
         node.covers = tuple(original for each in covers for original in each.covers)
         if any(map(self.needs_gradient, inputs)):

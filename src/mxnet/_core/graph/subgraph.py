@@ -12,6 +12,7 @@ from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, post_order
 from mxnet._core.graph.rewriting import Situation
+from mxnet._core.kernels.sparse.linking import dense_form
 from mxnet._core.modes import thread
 from mxnet._core.registry.integer_gradients import proxy_of
 from mxnet._core.registry.operators import OPERATORS
@@ -37,7 +38,7 @@ class Subgraph(CompiledGraph):
         program = self._program_for(
             context_of(situation.device), situation, tensors, optimized=not thread.modes.recording
         )
-        return program.run(tensors, tensors, None)
+        return list(map(dense_form, program.run(tensors, tensors, None)))
 
     def empty_stacks(self, tensors: Sequence[Tensor], count: int) -> list[Tensor]:
         """The first ``count`` outputs, stacked over no steps."""

@@ -16,7 +16,7 @@ from mxnet._core.imperative.array import Array, in_graph, tensor_to_numpy
 
 def needs_gradient(array: Array) -> bool:
     """Whether a backward pass may reach ``array``."""
-    return in_graph(array) and array._g.requires_grad
+    return in_graph(array) and array._linked.requires_grad
 
 
 def _copy(tensor: Tensor) -> np.ndarray:

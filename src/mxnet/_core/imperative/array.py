@@ -20,6 +20,7 @@ from mxnet._core.devices import CPU, Context, place
 from mxnet._core.errors import MXNetError, MXValueError
 from mxnet._core.imperative.tape import Constant, Copied, Entry, Indexed, Node, Reshaped, Variable
 from mxnet._core.kernels.layout import row_major
+from mxnet._core.kernels.sparse.formats import DENSE
 from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.elementwise import cast
 from mxnet._core.registry.integer_gradients import proxy_of, widest_float, with_proxy
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from typing import Self
 
 A = TypeVar("A", bound="Array")
-DENSE = "default"  # as MXNet names that storage type
 
 
 class Array:
@@ -40,6 +40,9 @@ class Array:
     _ctx: Context  # as `devices.place` gives it
     _entry: Entry | None
     _g: Tensor  # set only while `_entry` is
+    # `_t` and `_g` as they are stored: the same for a dense array, and without the dense form for a sparse one.
+    _stored: Any
+    _linked: Any
 
     _is_numpy: ClassVar[bool] = False  # which family of operators takes it
     _stype: ClassVar[str] = DENSE
@@ -57,6 +60,30 @@ class Array:
         """The same values in dense storage."""
         return self
 
+    def _detached(self) -> Self:
+        """Another handle on the same memory, outside any graph."""
+        return self._wrap(self._t, self._ctx)
+
+    def _leave_graph(self) -> None:
+        self._g = self._t
+
+    def _as_constant(self) -> Constant:
+        self._g = self._t.data
+        return Constant(self._t)
+
+    def _new_leaf(self, dtype: torch.dtype | None) -> Tensor:
+        """The tensor that gets this array's gradient, in ``dtype`` if the array holds integers."""
+        self._g = leaf = self._t.data
+        if dtype is not None:
+            leaf = vars(self._g)["float_proxy"] = torch.zeros_like(leaf, dtype=dtype)
+        return leaf
+
+    def _copy_to(self, ctx: Context) -> Self:
+        raise NotImplementedError  # only sparse arrays need these two
+
+    def _assign(self, source: Array) -> None:
+        raise NotImplementedError
+
     @classmethod
     def _wrap(cls, tensor: Tensor, ctx: Context) -> Self:
         array = object.__new__(cls)
@@ -64,8 +91,13 @@ class Array:
         return array
 
 
+# The slots' own descriptors, so that reading these costs a dense array nothing more.
+Array._stored, Array._linked = vars(Array)["_t"], vars(Array)["_g"]
+
+
 def relabel(array: Array, cls: type[A]) -> A:
     """The same array in another class: on the same memory, and in the same place in the autograd graph."""
+    array = array._dense()
     result = cls._wrap(array._t, array._ctx)
     if (entry := array._entry) is not None and entry[0].alive:
         if type(entry[0]) is Variable:  # which outlives any number of such handles
@@ -85,17 +117,16 @@ def is_recorded(arrays: Sequence[Array]) -> bool:
     return thread.modes.recording and any(map(in_graph, arrays))
 
 
-def enter_graph(arrays: Sequence[Array], call: Any = None) -> tuple[Node, list[Tensor]]:
+def enter_graph(arrays: Sequence[Array], call: Any = None, keep_sparse: bool = False) -> tuple[Node, list[Any]]:
     """The node of a recorded call on these inputs, and the tensors to compute it on."""
     parents, tensors, tracked = [], [], False
     for array in arrays:
         entry = array._entry
         if entry is None or not entry[0].alive:
-            array._entry = entry = Constant(array._t), 0
-            array._g = array._t.data
+            array._entry = entry = array._as_constant(), 0
         tracked = tracked or entry[0].tracked
         parents.append(entry)
-        tensors.append(array._g)
+        tensors.append(array._linked if keep_sparse else array._g)
     return Node(parents, tracked, call), tensors
 
 
@@ -143,6 +174,8 @@ def view(array: A, transform: Callable[[Tensor], Tensor], index: Indexed | None 
 
 
 def copy_to_context(array: A, ctx: Context) -> A:
+    if array._stype is not DENSE:
+        return array._copy_to(ctx)
     ctx, device = place(ctx)
     if not is_recorded([array]):
         return array._wrap(array._t.to(device, copy=True), ctx)
@@ -161,7 +194,11 @@ def check_writable(target: Array, sources: Sequence[Array] = ()) -> None:
 
 def assign(target: Array, source: Array) -> None:
     """Overwrite all of ``target``, converting type and device and broadcasting. Differentiable."""
+    if target._stype is not DENSE:
+        target._assign(source)
+        return
     check_writable(target)
+    source = source._dense()
     if is_recorded([source]):
         dtype, shape = target._t.dtype, target._t.shape
         step = Copied(None if dtype is source._t.dtype else dtype, None if shape == source._t.shape else shape)
@@ -180,16 +217,12 @@ def assign(target: Array, source: Array) -> None:
 def mark_variable(array: Array, buffer: Array, grad_req: str) -> None:
     if grad_req not in ("write", "add", "null"):
         raise MXValueError(f"grad_req must be 'write', 'add' or 'null', got {grad_req!r}.")
-    if buffer._t.shape != array._t.shape:
-        raise MXNetError(
-            f"A gradient must have its array's shape {tuple(array._t.shape)}, got {tuple(buffer._t.shape)}."
-        )
-    array._g = leaf = array._t.data
-    if grad_req != "null":
-        if not leaf.is_floating_point():
-            leaf = vars(array._g)["float_proxy"] = torch.zeros_like(leaf, dtype=widest_float(leaf.device))
-        leaf.requires_grad_()
-    array._entry = Variable(leaf, buffer._t, grad_req), 0
+    stored, shape = array._stored, buffer._stored.shape
+    if shape != stored.shape:
+        raise MXNetError(f"A gradient must have its array's shape {tuple(stored.shape)}, got {tuple(shape)}.")
+    needs_proxy = grad_req != "null" and not stored.is_floating_point()
+    leaf = array._new_leaf(widest_float(stored.device) if needs_proxy else None).requires_grad_(grad_req != "null")
+    array._entry = Variable(leaf, getattr(buffer, "_cell", None) or buffer._t, grad_req), 0
 
 
 def variable_of(array: Array) -> Variable | None:

@@ -11,11 +11,13 @@ from torch import Tensor
 from mxnet._core import profiling, torch_private
 from mxnet._core.errors import MXNetError
 from mxnet._core.imperative import joint_backward
-from mxnet._core.imperative.array import A, Array, enter_graph, own_memory, recorded_result, set_result, variable_of
+from mxnet._core.imperative.array import A, Array, enter_graph, own_memory, set_result, variable_of
 from mxnet._core.imperative.head_gradients import head_gradients
 from mxnet._core.imperative.release import Cleanup, Gradient, is_freed, release
+from mxnet._core.imperative.sparse_array import Cell, SparseArray, wrap
 from mxnet._core.imperative.tape import Constant, Joint, Node, Variable
 from mxnet._core.kernels import gradient_buffers
+from mxnet._core.kernels.sparse import formats
 from mxnet._core.modes import Scope, thread
 from mxnet._core.registry.gradients import save_state, saved_state
 from mxnet._core.registry.integer_gradients import proxy_of
@@ -114,7 +116,8 @@ def _fill_buffers(
         )
     outputs, grads = head_gradients(heads, head_grads, create_graph=False)
     if any(given is not None for given in head_grads):
-        grads = [own_memory(grad, [each.buffer for each in variables]) for grad in grads]
+        dense = [each.buffer for each in variables if each.buffer_storage is not None]
+        grads = [grad if grad.is_sparse else own_memory(grad, dense) for grad in grads]
     # A buffer that the graph also reads must keep its values until the pass is over.
     read = {id(node.storage) for node in nodes if isinstance(node, Constant)}
     direct = [each for each in variables if each.direct and each not in added_to]
@@ -123,12 +126,14 @@ def _fill_buffers(
     cleanup = None if retain else Cleanup(heads, nodes)
     results = _gradients(outputs, grads, variables, buffers, not cleanup or cleanup.retains_buffers, False, training)
     for variable, grad in zip(variables, results, strict=True):
-        buffer = variable.buffer
-        if variable.grad_req == "add" or variable in added_to:
-            if grad is not None:
-                buffer.add_(grad.to(buffer.device, buffer.dtype))
+        buffer, adds = variable.buffer, variable.grad_req == "add" or variable in added_to
+        if variable.buffer_storage is None:
+            buffer.take_gradient(grad, adds)
         elif grad is None:  # reached only through operators without a gradient
-            buffer.zero_()
+            if not adds:
+                buffer.zero_()
+        elif adds or grad.is_sparse:
+            (buffer if adds else buffer.zero_()).add_(grad.to(buffer.device, buffer.dtype))
         elif grad is not buffer:
             buffer.copy_(grad)
         variable.fresh = True
@@ -161,16 +166,22 @@ def grad(
     cleanup = None if retain or create else Cleanup(heads, nodes)
     results = _gradients(outputs, grads, variables, {}, not cleanup or cleanup.retains_buffers, create, training)
     node = Gradient(heads, [each for each in head_grads if each is not None]) if create else None
-    taken = list(grads)
+    taken = [each for each in grads if not each.is_sparse]
     gradients = []
     for index, (array, result) in enumerate(zip(arrays, results, strict=True)):
-        tensor = torch.zeros_like(array._t) if result is None else own_memory(result.to(array._t.dtype), taken)
+        if node is None and (variable := variables[index]).buffer_storage is None:  # as its `grad` is stored
+            stored = variable.buffer.get()
+            cell = Cell(formats.zeros(stored.layout, stored.shape, stored.dtype, stored.device))
+            cell.take_gradient(result, add=False)
+            gradients.append(SparseArray._sharing(cell, array._ctx))
+            continue
+        stored = array._stored
+        if result is None:
+            tensor = torch.zeros(stored.shape, dtype=stored.dtype, device=stored.device)
+        else:
+            tensor = own_memory((result.to_dense() if result.is_sparse else result).to(stored.dtype), taken)
         taken.append(tensor)
-        gradients.append(
-            array._wrap(tensor, array._ctx)
-            if node is None
-            else recorded_result(type(array), tensor, array._ctx, node, index)
-        )
+        gradients.append(wrap(type(array), tensor, array._ctx, node, index))
     if cleanup:
         cleanup.run()
     return gradients

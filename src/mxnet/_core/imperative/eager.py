@@ -32,6 +32,7 @@ from mxnet._core.modes import thread
 from mxnet._core.registry.checks import check_inputs, describe, located
 from mxnet._core.registry.integer_gradients import call_with_proxies
 from mxnet._core.registry.operators import OPERATORS, Operator
+from mxnet._core.registry.storage import concerns_dense_inputs, find_kernel
 
 _CACHE_LIMIT = 4096
 _IMMUTABLE = (int, float, str, type(None), type, np.generic, np.dtype, torch.dtype, Context)
@@ -40,7 +41,7 @@ _IMMUTABLE = (int, float, str, type(None), type, np.generic, np.dtype, torch.dty
 class Call:
     """An operator with its attributes parsed, and the kinds of input that have passed its rules."""
 
-    __slots__ = ("attrs", "checked", "given", "keywords", "mutated", "operator")
+    __slots__ = ("attrs", "checked", "given", "keywords", "mutated", "operator", "sparse")
 
     def __init__(self, operator: Operator, given: Mapping[str, Any]) -> None:
         self.operator, self.given = operator, given
@@ -52,6 +53,12 @@ class Call:
         declaration = operator.declaration
         self.keywords = None if declaration.takes_training or declaration.takes_device else vars(self.attrs)
         self.checked: set[tuple[Any, ...]] = set()
+        self.sparse = concerns_dense_inputs(operator, self.attrs)
+
+    def remember(self, kinds: tuple[Any, ...]) -> None:
+        if len(self.checked) >= 64:
+            self.checked.clear()
+        self.checked.add(kinds)
 
 
 _calls: dict[tuple[Any, ...], Call] = {}
@@ -85,7 +92,7 @@ def common_context(arrays: Sequence[Array]) -> Context:
     """The context of a result: the first input's. CPU contexts may be mixed, as in MXNet."""
     first = arrays[0]
     for array in arrays:
-        if array._ctx is not first._ctx and array._t.device != first._t.device:
+        if array._ctx is not first._ctx and array._stored.device != first._stored.device:
             raise MXNetError(
                 f"the inputs must be on one device, got {first._ctx} and {array._ctx}. Move them with as_in_context()."
             )
@@ -101,11 +108,13 @@ def invoke(
 ) -> Any:
     """The operator's output, or a list if it has several. ``keywords``, unchecked, replace the call's attributes."""
     operator, modes = call.operator, thread.modes
-    for array in arrays:
-        if array._stype is not DENSE:
-            return invoke(cls, call, storage.for_dense_kernel(operator, arrays), out, keywords)
     if modes.precision is not None and (changes := _precision_changes(call, arrays)):
         return _invoke_converted(cls, call, arrays, changes, out, keywords)
+    if call.sparse:
+        return _invoke_sparse(cls, call, arrays, out, keywords)
+    for array in arrays:
+        if array._stype is not DENSE:
+            return _invoke_sparse(cls, call, arrays, out, keywords)
     heap.trim_if_grown()
     tensors = [array._t for array in arrays]
     try:
@@ -116,9 +125,7 @@ def invoke(
         kinds = modes, *[(tensor.shape, tensor.dtype) for tensor in tensors]
         if kinds not in call.checked:
             check_inputs(operator, call.attrs, tensors)
-            if len(call.checked) >= 64:
-                call.checked.clear()
-            call.checked.add(kinds)
+            call.remember(kinds)
         keywords = keywords or call.keywords
         if keywords is None:
             keywords = operator.keywords(call.attrs, modes.training, tensors[0].device if tensors else place(ctx)[1])
@@ -165,9 +172,34 @@ def invoke(
         raise failure from (None if failure is error else error)
 
 
+def _invoke_sparse(cls: type[A], call: Call, arrays: Sequence[Array], out: Any, keywords: Any) -> Any:
+    stypes = tuple(array._stype for array in arrays)
+    found = find_kernel(call.operator, call.attrs, stypes)
+    if found is None and any(stype is not DENSE for stype in stypes):
+        return invoke(cls, call, storage.for_dense_kernel(call, arrays), out, keywords)
+    try:
+        if found is None:
+            raise MXNetError("these attributes ask for sparse storage, which it cannot make of dense inputs.")
+        targets = _as_list(out)
+        for target in targets:
+            check_writable(target, arrays if any(target is array for array in arrays) else ())
+        in_place = len(targets) == 1 and isinstance(targets[0], Array) and targets[0]._stored is arrays[0]._stored
+        results = storage.compute(cls, call, found, arrays, common_context(arrays), in_place, keywords)
+        if out is None:
+            return results[0] if len(results) == 1 else results
+        return out if results[0] is arrays[0] else deliver(results, out)
+    except Warning:
+        raise
+    except Exception as error:
+        failure = located(
+            error, call.operator.name, current_layer(), inputs=describe([each._stored for each in arrays])
+        )
+        raise failure from (None if failure is error else error)
+
+
 def _precision_changes(call: Call, arrays: Sequence[Array]) -> Mapping[int, torch.dtype]:
     demand = thread.modes.precision.demand(call.operator, call.attrs, len(arrays))
-    return demand.changes([array._t.dtype for array in arrays]) if demand else {}
+    return demand.changes([array._stored.dtype for array in arrays]) if demand else {}
 
 
 def _invoke_converted(
@@ -176,16 +208,16 @@ def _invoke_converted(
     """``invoke`` under mixed precision, on inputs in other types. What ``out`` receives is in its own type again."""
 
     def converted(array: Array, dtype: torch.dtype) -> Array:
-        if array._t.dtype is dtype:
+        if array._stored.dtype is dtype:
             return array
         return invoke(cls, prepare(OPERATORS["amp_cast"], {"dtype": dtype}), [array])
 
-    inputs = [converted(array, changes.get(index, array._t.dtype)) for index, array in enumerate(arrays)]
+    inputs = [converted(array, changes.get(index, array._stored.dtype)) for index, array in enumerate(arrays)]
     results = invoke(cls, call, inputs, None, keywords)
     if out is None:
         return results
-    types = (target._t.dtype if isinstance(target, Array) else None for target in _as_list(out))
-    return deliver([converted(each, next(types, None) or each._t.dtype) for each in _as_list(results)], out)
+    types = (target._stored.dtype if isinstance(target, Array) else None for target in _as_list(out))
+    return deliver([converted(each, next(types, None) or each._stored.dtype) for each in _as_list(results)], out)
 
 
 def _as_list(arrays: Any) -> Sequence[Array]:
@@ -196,9 +228,9 @@ def deliver(results: Sequence[Array], out: Any) -> Any:
     targets = _as_list(out)
     if not all(isinstance(target, Array) for target in targets):
         raise MXNetError(f"out must be an {type(results[0]).__name__} or a list of them, got {type(out).__name__}.")
-    wanted, given = ([(each._t.shape, each._t.dtype) for each in arrays] for arrays in (results, targets))
+    wanted, given = ([(each._stored.shape, each._stored.dtype) for each in arrays] for arrays in (results, targets))
     if wanted != given:
-        shown = [", ".join(describe([each._t for each in arrays])) for arrays in (results, targets)]
+        shown = [", ".join(describe([each._stored for each in arrays])) for arrays in (results, targets)]
         raise MXNetError(f"out must be {shown[0]}, got {shown[1]}.")
     for target, result in zip(targets, results, strict=True):
         assign(target, result)

@@ -9,6 +9,8 @@ from torch import Tensor
 
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.imperative.array import Array, in_graph
+from mxnet._core.kernels.sparse import linking
+from mxnet._core.kernels.sparse.formats import DENSE
 from mxnet._core.ops.custom import needs_head_gradient
 from mxnet._core.registry.integer_gradients import proxy_of
 
@@ -44,7 +46,15 @@ def head_gradients(
     """The heads that have a gradient, as tensors, and the gradient of each."""
     outputs, grads = [], []
     for head, given in zip(heads, head_grads, strict=True):
-        output = proxy_of(head._g)
+        is_sparse = head._stype is not DENSE
+        output = head._linked.link if is_sparse else proxy_of(head._g)
+        if given is not None and given._stype is not DENSE:
+            stored = given._stored
+            if output.requires_grad and is_sparse and stored.shape == output.shape and not create_graph:
+                outputs.append(output)
+                grads.append(linking.as_gradient(stored.to(output.device, output.dtype), linking.accepted_by(output)))
+                continue
+            given = given._dense()
         if given is not None and given._t.shape != output.shape and not _fits(given._t, output):
             expected, got = tuple(output.shape), tuple(given._t.shape)
             if output.requires_grad and not _is_ignored_by(head):
@@ -54,7 +64,7 @@ def head_gradients(
         if output.requires_grad:
             outputs.append(output)
             if given is None:
-                grads.append(torch.ones_like(output))
+                grads.append(output.new_ones(()).expand_as(output) if is_sparse else torch.ones_like(output))
             else:
                 grad = given._g if create_graph and in_graph(given) else given._t.data
                 if grad.dtype is not output.dtype or grad.device != output.device or grad.shape != output.shape:

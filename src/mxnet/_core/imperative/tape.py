@@ -53,7 +53,7 @@ class Node:
         for reference in self.results:
             array = reference()
             if array is not None and array._entry is not None and array._entry[0] is self:
-                array._g = array._t
+                array._leave_graph()
         self.alive, self.parents, self.call, self.results = False, [], None, ()
 
     @staticmethod
@@ -79,13 +79,15 @@ class Variable(Constant):
 
     __slots__ = ("buffer", "buffer_storage", "direct", "fresh", "grad_req", "leaf")
 
-    def __init__(self, leaf: Tensor, buffer: Tensor, grad_req: str) -> None:
+    def __init__(self, leaf: Tensor, buffer: Any, grad_req: str) -> None:
+        """``buffer`` is a tensor, or a sparse array's cell."""
         super().__init__(leaf)
         self.leaf, self.buffer, self.grad_req, self.fresh = leaf, buffer, grad_req, False
         self.tracked = grad_req != "null"
-        self.buffer_storage = buffer.untyped_storage()
+        is_dense = isinstance(buffer, Tensor)
+        self.buffer_storage = buffer.untyped_storage() if is_dense else None
         # Whether a kernel may write the gradient straight into the buffer.
-        self.direct = grad_req == "write" and buffer.dtype is leaf.dtype and buffer.device == leaf.device
+        self.direct = is_dense and grad_req == "write" and buffer.dtype is leaf.dtype and buffer.device == leaf.device
 
 
 class Joint(Node):

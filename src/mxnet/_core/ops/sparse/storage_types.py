@@ -1,4 +1,4 @@
-"""The operators that exist for sparse storage, as far as they mean something for dense arrays."""
+"""Conversions between storage types."""
 
 from __future__ import annotations
 
@@ -6,27 +6,39 @@ from typing import Literal
 
 from torch import Tensor
 
-from mxnet._core.errors import NotBuiltError
+from mxnet._core.kernels.sparse import formats
+from mxnet._core.kernels.sparse.formats import DENSE, Stored
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes
+from mxnet._core.registry.storage import kernel
 
 
-def _dense_shape(shapes: Shapes, attrs: Attrs) -> None:
-    if attrs.stype != "default":
-        raise NotBuiltError(f"The storage type {attrs.stype!r}", "Keep the array dense.")
+def _cast_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.unify()
+    if (shape := shapes.inputs[0]) is not None:
+        formats.check_rank(attrs.stype, shape)
 
 
-@op("cast_storage", shape=_dense_shape, may_alias=True)
+@op("cast_storage", shape=_cast_shape, may_alias=True)
 def cast_storage(data: Tensor, *, stype: Literal["csr", "default", "row_sparse"]) -> Tensor:
-    """The data in a storage type, of which only ``default`` is built.
+    """The same values in a storage type. Of dense data, only the elements or the rows that are not zero are stored.
 
     Parameters
     ----------
     data : NDArray or Symbol
-        An array of any shape.
+        An array of any storage type. For ``csr`` it must be a matrix.
     stype : {'csr', 'default', 'row_sparse'}
         The storage type of the result.
     """
     return data
+
+
+@kernel(
+    "cast_storage",
+    lambda attrs, stypes: attrs.stype,
+    backward=lambda grads, inputs, outputs, needed, **attrs: grads,
+    on_dense=lambda attrs: attrs.stype != DENSE,
+)
+def _cast_storage(data: Stored, *, stype: str) -> Stored:
+    return formats.converted(data, stype)

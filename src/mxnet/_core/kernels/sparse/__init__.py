@@ -1,0 +1,1 @@
+"""Sparse storage: its two formats, and the kernels on them."""

@@ -1,0 +1,119 @@
+"""Puts sparse values into PyTorch's graph.
+
+A link is a tensor of the array's shape on a single number, so it takes no memory, and only its gradient matters. A
+sparse gradient travels as one of PyTorch's COO tensors, which its engine knows how to add up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mxnet._core import torch_private
+from mxnet._core.kernels.sparse import formats
+from mxnet._core.kernels.sparse.formats import Csr, RowSparse, Sparse, Stored
+
+# Gets the outputs' gradients, and which inputs need one. It may give any input a gradient in any storage type.
+Backward = Callable[[Sequence[Stored], Sequence[bool]], Sequence[Stored | None]]
+
+
+def new_link(value: Sparse, dtype: torch.dtype | None = None) -> Tensor:
+    link = torch.zeros((), dtype=dtype or value.dtype, device=value.device).expand(value.shape)
+    vars(link)["links"] = value.layout
+    return link
+
+
+def is_link(tensor: Tensor) -> bool:
+    return hasattr(tensor, "links")
+
+
+def unlinked(value: Stored) -> Stored:
+    return value.with_data(value.data) if isinstance(value, Sparse) else value.data
+
+
+def repeated_rows(indices: Tensor, rows: Tensor, shape: Sequence[int]) -> Tensor:
+    """A gradient that is the sum of ``rows`` at ``indices``, which may repeat. They are summed once, at the end."""
+    return torch.sparse_coo_tensor(indices.reshape(1, -1), rows, tuple(shape), check_invariants=False)
+
+
+def from_gradient(gradient: Tensor) -> Stored:
+    """What a gradient of PyTorch's engine stands for."""
+    if not gradient.is_sparse:
+        return gradient
+    indices, values = torch_private.coo_parts(gradient)
+    if len(indices) == 2:
+        flat = formats.sum_rows(indices[0] * gradient.shape[1] + indices[1], values, (gradient.numel(),))
+        width = max(gradient.shape[1], 1)
+        return formats.csr_from_coordinates(flat.data, flat.indices // width, flat.indices % width, gradient.shape)
+    if gradient.is_coalesced():
+        return RowSparse(values.contiguous(), indices[0], gradient.shape)
+    return formats.sum_rows(indices[0], values, gradient.shape)
+
+
+def accepted_by(tensor: Tensor) -> str:
+    """The sparse gradient that ``tensor`` can take. PyTorch's derivatives take none, and two kinds do not add up."""
+    return getattr(tensor, "links", formats.ROW_SPARSE if tensor.is_leaf else formats.DENSE)
+
+
+def as_gradient(value: Stored, accepted: str) -> Tensor:
+    # PyTorch has no sparse tensors on every device.
+    if value.device.type not in ("cpu", "cuda"):
+        accepted = formats.DENSE
+    if isinstance(value, Tensor):
+        keeps = not value.is_sparse or accepted == formats.ROW_SPARSE
+        return value if keeps else value.to_dense()
+    if value.layout != accepted:
+        return value.to_dense()
+    indices = torch.stack([value.rows(), value.indices]) if isinstance(value, Csr) else value.indices[None]
+    return torch.sparse_coo_tensor(indices, value.data, value.shape, check_invariants=False, is_coalesced=True)
+
+
+class _Linked(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, backward: Backward, outputs: Sequence[Stored], *links: Tensor | None) -> Any:
+        holder = torch.empty(0)  # unlike an attribute of ctx, what it holds is freed by the backward pass
+        vars(holder)["backward"] = backward
+        ctx.save_for_backward(holder)
+        ctx.accepted = [formats.DENSE if link is None else accepted_by(link) for link in links]
+        return tuple(new_link(each) if isinstance(each, Sparse) else each.data for each in outputs)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> Any:
+        needed = ctx.needs_input_grad[2:]
+        results = ctx.saved_tensors[0].backward(list(map(from_gradient, grads)), needed)
+        given = zip(results, ctx.accepted, needed, strict=True)
+        return (
+            None,
+            None,
+            *(as_gradient(each, kind) if needs and each is not None else None for each, kind, needs in given),
+        )
+
+
+def linked(outputs: Sequence[Stored], inputs: Sequence[Stored], backward: Backward) -> list[Stored]:
+    """``outputs``, which were computed outside PyTorch's graph, as results of ``inputs``."""
+    if not any(each.requires_grad for each in inputs):
+        return list(outputs)
+    links = _Linked.apply(backward, outputs, *(each.link if isinstance(each, Sparse) else each for each in inputs))
+    results: list[Stored] = []
+    for output, link in zip(outputs, links, strict=True):
+        if isinstance(output, Sparse):
+            vars(link)["links"] = output.layout
+        results.append(output.with_data(output.data, link) if isinstance(output, Sparse) else link)
+    return results
+
+
+def converted(value: Stored, stype: str) -> Stored:
+    """``formats.converted``, differentiable."""
+    if formats.stype_of(value) == stype:
+        return value
+    return linked([formats.converted(unlinked(value), stype)], [value], lambda grads, needed: grads)[0]
+
+
+def dense_form(value: Stored) -> Tensor:
+    """Differentiable. It may share the memory of ``value``."""
+    result = converted(value, formats.DENSE)
+    assert isinstance(result, Tensor)
+    return result
