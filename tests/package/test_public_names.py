@@ -21,7 +21,7 @@ def test_the_table_is_current():
     ("module", "name", "state"),
     [
         ("mxnet.ndarray", "NDArray.tostype", api.BUILT),
-        ("mxnet.kvstore", "KVStore.row_sparse_pull", api.NOT_BUILT),
+        ("mxnet.kvstore", "KVStore.row_sparse_pull", api.BUILT),
         ("mxnet.ndarray.contrib", "quantize", api.NOT_BUILT),
         ("mxnet.ndarray.sparse", "dot", api.DENSE_ONLY),
         ("mxnet.operator", "NumpyOp", api.NOT_BUILT),

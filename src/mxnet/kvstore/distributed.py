@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from mxnet._core.distributed import buckets
+from mxnet._core.distributed import buckets, rows
 from mxnet._core.distributed.workers import Activity, Workers
 from mxnet._core.errors import warn
+from mxnet._core.imperative.sparse_array import wrap
 from mxnet.context import Context
-from mxnet.kvstore.kvstore import Key, KVStore
+from mxnet.kvstore.kvstore import Key, KVStore, is_row_sparse
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import SGLD, Optimizer, Updater
 
@@ -34,17 +36,32 @@ class DistributedStore(KVStore):
         self._workers.gather(Activity("waiting at a barrier"))
 
     def _agree(self, values: Mapping[Key, NDArray]) -> None:
-        buckets.copy_from_first(
-            self._workers, _activity("initializing keys", values), [each._t for each in values.values()]
-        )
+        dense, sparse = _by_storage(values)
+        if dense or not sparse:
+            tensors = [each._t for each in dense.values()]
+            buckets.copy_from_first(self._workers, _activity("initializing keys", dense), tensors)
+        if sparse:
+            stored = [each._stored for each in sparse.values()]
+            firsts = rows.of_first(self._workers, _activity("initializing keys", sparse), stored)
+            for array, first in zip(sparse.values(), firsts, strict=True):
+                array._cell.set(first)
 
     def _reduce(self, copies: Mapping[Key, Sequence[NDArray]], ctx: Context) -> dict[Key, NDArray]:
-        # Filling a bucket copies, so a lone array needs no sum of its own.
+        # Filling a message copies, so a lone array needs no sum of its own.
         own = {key: arrays[0].as_in_context(ctx) for key, arrays in copies.items()}
         own |= super()._reduce({key: each for key, each in copies.items() if len(each) > 1 or self._compression}, ctx)
-        sums = buckets.summed(self._workers, _activity("summing arrays", own), [each._t for each in own.values()])
-        totals = [each._wrap(total, each._ctx) for each, total in zip(own.values(), sums, strict=True)]
-        return dict(zip(own, totals, strict=True))
+        dense, sparse = _by_storage(own)
+        sums: dict[Key, Any] = {}
+        if dense:
+            tensors = [each._dense()._t for each in dense.values()]
+            totals = buckets.summed(self._workers, _activity("summing arrays", dense), tensors)
+            sums.update(zip(dense, totals, strict=True))
+        if sparse:
+            stored = [each._stored for each in sparse.values()]
+            sums.update(
+                zip(sparse, rows.summed(self._workers, _activity("summing arrays", sparse), stored), strict=True)
+            )
+        return {key: wrap(NDArray, sums[key], each._ctx) for key, each in own.items()}
 
     def _update(self, totals: Mapping[Key, NDArray]) -> None:
         optimizer = self._updater.optimizer if isinstance(self._updater, Updater) else None
@@ -75,6 +92,12 @@ class DistributedStore(KVStore):
                     f"The workers scale the summed gradient by different factors, {scales}, so all use worker 0's. "
                     "Pass step() the same number on every worker: usually the size of all their batches together."
                 )
+
+
+def _by_storage(values: Mapping[Key, NDArray]) -> tuple[dict[Key, Any], dict[Key, Any]]:
+    """Those that travel whole, and those of which only the stored rows do."""
+    sparse = {key: each for key, each in values.items() if is_row_sparse([each])}
+    return {key: each for key, each in values.items() if key not in sparse}, sparse
 
 
 def _activity(verb: str, values: Mapping[Key, NDArray]) -> Activity:

@@ -6,12 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mxnet import autograd
-from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.devices import place
+from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath, atomic_write
+from mxnet._core.imperative.sparse_array import SparseArray, wrap
+from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, total_of_rows
 from mxnet._frontend import paths as _paths
 from mxnet._frontend.array_classes import as_classic
 from mxnet.base import _as_list, integer_types
 from mxnet.context import Context, cpu
+from mxnet.kvstore import _rows
 from mxnet.kvstore.base import KVStoreBase, check_capability
 from mxnet.kvstore.compression import TwoBit
 from mxnet.ndarray import NDArray
@@ -36,6 +40,10 @@ def _by_key(key: Any, value: Any) -> dict[Key, list[NDArray]]:
     return grouped
 
 
+def is_row_sparse(arrays: Sequence[NDArray]) -> bool:
+    return all(array._stype == ROW_SPARSE for array in arrays)
+
+
 class KVStore(KVStoreBase):
     """Holds one array per key. Keys are all ints or all strings. ``mx.kv.create`` makes one.
 
@@ -50,6 +58,10 @@ class KVStore(KVStoreBase):
         self._values: dict[Key, NDArray] = {}
         self._updater: Any = None
         self._compression: TwoBit | None = None
+        self._last_pushed: dict[Key, list[SparseArray]] = {}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_last_pushed": {}, **state})  # older pickles lack it
 
     @property
     def type(self) -> str:
@@ -77,8 +89,15 @@ class KVStore(KVStoreBase):
         """The sum of each key's copies, as a new array on ``ctx``."""
         totals = {}
         for key, arrays in copies.items():
+            if is_row_sparse(arrays):
+                if self._compression is not None:
+                    warn(f"Gradient compression is for dense arrays, so the rows of key {key!r} are sent as they are.")
+                own_ctx, device = place(ctx)
+                totals[key] = wrap(NDArray, total_of_rows([array._stored for array in arrays], device), own_ctx)
+                continue
+            arrays = [array._dense() for array in arrays]
             if self._compression is not None:
-                arrays = [self._compression((key, place), array) for place, array in enumerate(arrays)]
+                arrays = [self._compression((key, sender), array) for sender, array in enumerate(arrays)]
             totals[key] = arrays[0].copyto(ctx)
             for array in arrays[1:]:
                 totals[key] += array.as_in_context(ctx)
@@ -102,7 +121,7 @@ class KVStore(KVStoreBase):
         if len({isinstance(name, str) for name in (*grouped, *list(self._values)[:1])}) > 1:
             raise MXNetError("A store's keys must be all ints or all strings.")
         with autograd.pause():
-            values = {name: array.copy() for name, (array,) in grouped.items()}
+            values = {name: array.copyto(array.context) for name, (array,) in grouped.items()}
             self._agree(values)
         self._values.update(values)
 
@@ -114,7 +133,8 @@ class KVStore(KVStoreBase):
         key
             An initialized key, or a list of them.
         value
-            For each key, an NDArray in the stored shape, or a list with one per device.
+            For each key, an NDArray in the stored shape, or a list with one per device. If all are row_sparse, so is
+            their sum, which stores every row that any of them does.
         priority
             Ignored.
         """
@@ -124,6 +144,8 @@ class KVStore(KVStoreBase):
         ctx = next(iter(grouped.values()))[0].context if self._sums_on_device else cpu()
         with autograd.pause():
             self._update(self._reduce(grouped, ctx))
+        for name, arrays in grouped.items():
+            self._last_pushed[name] = [array for array in arrays if isinstance(array, SparseArray)]
 
     def _update(self, totals: Mapping[Key, NDArray]) -> None:
         if self._updater is None:
@@ -146,38 +168,79 @@ class KVStore(KVStoreBase):
             An initialized key, or a list of them.
         out
             For each key, an NDArray in the stored shape, or a list of them. It is required.
-        priority, ignore_sparse
+        priority
             Ignored.
+        ignore_sparse
+            Whether to leave sparse arrays in ``out`` as they are, with a warning, since they usually want only the
+            rows of ``row_sparse_pull``. An array that the key's last ``push`` sent is written in any case.
         """
         with autograd.pause():
             for name, targets in self._matching(key, out).items():
                 for target in targets:
-                    self._values[name].copyto(target)
+                    if ignore_sparse and target._stype != DENSE and not self._was_pushed(name, target):
+                        warn(
+                            f"pull() leaves the {target._stype} array for key {name!r} as it is. Use row_sparse_pull() "
+                            "or Module.prepare() for some rows, or pass ignore_sparse=False for all."
+                        )
+                    else:
+                        self._values[name].copyto(target)
+
+    def _was_pushed(self, key: Key, array: Any) -> bool:
+        """A gradient that is pushed and then pulled expects its sum, however it is stored."""
+        return any(each._cell is array._cell for each in self._last_pushed.get(key, ()))
 
     def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
-        """``push``, then ``pull`` into ``out`` or else into ``value``."""
+        """``push``, then ``pull`` into ``out`` or else into ``value``. Sparse arrays are written too."""
         self.push(key, value)
-        self.pull(key, value if out is None else out)
+        self.pull(key, value if out is None else out, ignore_sparse=False)
 
     def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
-        """``init``, then ``pull``."""
+        """``init``, then ``pull``. Sparse arrays are written too."""
         self.init(key, value)
-        self.pull(key, out)
+        self.pull(key, out, ignore_sparse=False)
 
     def row_sparse_pull(self, key: Any, out: Any = None, priority: int = 0, row_ids: Any = None) -> None:
-        """Raises NotBuiltError, since arrays are dense. Use ``pull``.
+        """Copy some rows of each key's value into row_sparse arrays, which then store just those rows.
 
         Parameters
         ----------
-        key, out, priority, row_ids
-            Unused.
+        key
+            An initialized key, or a list of them.
+        out
+            For each key, a RowSparseNDArray in the stored shape, or a list of them. It is required.
+        priority
+            Ignored.
+        row_ids
+            An NDArray of row numbers for all of ``out``, or one for each array there. They may have any shape, type
+            and order, and may repeat. One that the value does not have is an MXNetError.
+
+        Examples
+        --------
+        >>> store, out = mx.kv.create("local"), mx.nd.zeros((4, 1)).tostype("row_sparse")
+        >>> store.init("w", mx.nd.array([[1], [2], [3], [4]]).tostype("row_sparse"))
+        >>> store.row_sparse_pull("w", out, row_ids=mx.nd.array([3, 0, 3]))
+        >>> out.indices.asnumpy().tolist(), out.data.asnumpy().tolist()
+        ([0, 3], [[1.0], [4.0]])
         """
-        raise NotBuiltError("KVStore.row_sparse_pull", "Use dense arrays and pull().")
+        self._matching(key, out)
+        pairs = zip(key, out, strict=True) if isinstance(key, list | tuple) else [(key, out)]
+        targets = [(name, target) for name, arrays in pairs for target in _as_list(arrays)]
+        for name, target in targets:
+            if target._stype != ROW_SPARSE:
+                raise MXNetError(
+                    f"row_sparse_pull needs a row_sparse out for key {name!r}, got {target._stype} storage."
+                )
+        ids = _rows.ids_per_output(row_ids, len(targets))
+        # All are chosen first, so that a bad id changes nothing.
+        rows = [_rows.selected(n, self._values[n]._stored, each) for (n, _), each in zip(targets, ids, strict=True)]
+        for (_, target), chosen in zip(targets, rows, strict=True):
+            target._cell.set(chosen.to(target._stored.device, target._stored.dtype))
 
     def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
         """Round what is pushed as ``{'type': '2bit', 'threshold': 0.5}`` says, carrying the error to the next push.
 
-        ``compression_params`` is that dict. The store must be of a 'device', 'nccl' or 'dist' kind.
+        ``compression_params`` is that dict. The store must be of a 'device', 'nccl' or 'dist' kind. Row-sparse
+        arrays are sent unrounded, with a warning.
         """
         if "dist" not in self._kind and not self._sums_on_device:
             raise MXNetError(f"Gradient compression needs the kvstore 'device', got '{self._kind}'.")

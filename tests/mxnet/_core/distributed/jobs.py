@@ -105,6 +105,58 @@ def empty_shard():
     return y.asnumpy().ravel().tolist(), layer.running_var.data().asscalar()
 
 
+def _rows(indices, value, height, dtype="float32"):
+    dense = np.zeros((height, 3))
+    dense[indices] = value
+    return mx.nd.array(dense, dtype=dtype).tostype("row_sparse")
+
+
+def sparse_key_value_calls():
+    values, out = mx.kv.create("dist_sync"), _rows([], 0, 6)
+    results = {}
+
+    def pulled(key, target=out):
+        values.pull(key, target, ignore_sparse=False)
+        return target.indices.asnumpy().tolist(), target.asnumpy()
+
+    values.init([0, 1, 2], [_rows([1, 2 + RANK][RANK > 0 :], 5 + RANK, 6), mx.nd.zeros(2), _rows([], 0, 6, "float16")])
+    results["init"] = pulled(0)
+    own = [_rows([RANK, 5], 0.1 * (RANK + 1), 6), mx.nd.ones(2), _rows([3] * RANK, 1, 6, "float16")]
+    values.push([0, 1, 2], own)
+    results["own rows"], results["none on one"] = pulled(0), pulled(2, own[2])
+    values.push(0, _rows([], 0, 6))
+    results["none on any"] = pulled(0)
+    values._set_updater(lambda key, grad, value: mx.nd.array(value.asnumpy() - grad.asnumpy()).copyto(value))
+    values.init(3, _rows(range(6), 10, 6))
+    values.push(3, _rows([RANK], 1, 6))
+    values.row_sparse_pull(3, out, row_ids=mx.nd.array([5, RANK]))
+    results["optimizer"] = out.indices.asnumpy().tolist(), out.asnumpy()
+    try:
+        values.push(0, out if RANK else mx.nd.ones((6, 3)))
+    except mx.MXNetError as error:
+        results["mixed"] = str(error)
+    return results
+
+
+def _bytes_exchanged(call):
+    """What this worker sends and receives during the call."""
+    names = "all_gather", "all_reduce", "broadcast"
+    spies = {name: mock.Mock(wraps=getattr(torch.distributed, name)) for name in names}
+    with mock.patch.multiple(torch.distributed, **spies):
+        call()
+    given = {name: [each.args[name == "all_gather"] for each in spy.call_args_list] for name, spy in spies.items()}
+    return {name: sum(tensor.nbytes for tensor in tensors) for name, tensors in given.items()}
+
+
+def sparse_traffic():
+    values, counts = mx.kv.create("dist_sync"), []
+    for height in 1_000, 100_000:
+        values.init(height, _rows([], 0, height))
+        gradient = _rows(range(2 + 4 * RANK), 1, height)
+        counts.append(_bytes_exchanged(lambda: values.pushpull(height, gradient)))  # noqa: B023
+    return counts
+
+
 def key_value_calls():
     values, results = mx.kv.create("dist_device_sync"), {"rank": RANK, "workers": SIZE}
     own, out = mx.nd.full(3, RANK + 1), mx.nd.zeros(3)

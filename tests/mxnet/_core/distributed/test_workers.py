@@ -12,7 +12,7 @@ from tests.mxnet._core.distributed.launching import job, results, run_workers
 
 WHOLE_BATCH = ["eager", "hybrid", "update_on_each_copy", "torch_kernels", "summary_on_worker_0"]
 ONE_EACH = ["one_sample_each", "one_sample_each_hybrid"]
-FOR_BOTH = [*WHOLE_BATCH, *ONE_EACH, "key_value_calls", "several_buckets"]
+FOR_BOTH = [*WHOLE_BATCH, *ONE_EACH, "key_value_calls", "sparse_key_value_calls", "several_buckets"]
 FOR_TWO = [
     "threads_in_each_worker",
     "collectives",
@@ -23,6 +23,7 @@ FOR_TWO = [
     "noisy_optimizer",
     "overflow_on_one_worker",
     "module",
+    "sparse_traffic",
     "mismatches",
 ] + ["listeners"] * bool(shutil.which("ss"))
 
@@ -74,6 +75,32 @@ def test_key_value_calls(result, count):
         expected |= {dtype: np.array([value * count], dtype) for dtype, value in each.items()}
         for name, value in expected.items():
             np.testing.assert_array_equal(values[name], value, err_msg=name, strict=name in each)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_key_value_calls_with_row_sparse_arrays(result, count):
+    everyone = result("sparse_key_value_calls", count)
+    for rank, values in enumerate(everyone):
+        expected = {
+            "init": {1: 5, 2: 5},
+            "own rows": {row: 0.1 * (row + 1) for row in range(count)} | {5: 0.1 * sum(range(count + 1))},
+            "none on one": {3: count - 1},
+            "none on any": {},
+            "optimizer": {rank: 9, 5: 10},
+        }
+        for name, rows in expected.items():
+            indices, dense = values[name]
+            assert indices == list(rows), name
+            np.testing.assert_allclose(dense, [[rows.get(row, 0)] * 3 for row in range(6)], rtol=1e-6, err_msg=name)
+        np.testing.assert_array_equal(values["own rows"][1], everyone[0]["own rows"][1])
+        assert "has key 0 as float32 (6, 3), where worker 1 has key 0 as row_sparse float32 (6, 3)" in values["mixed"]
+
+
+def test_only_the_touched_rows_travel(result):
+    for small, large in result("sparse_traffic"):
+        assert small == large
+        assert large["broadcast"] == (2 + 6) * (3 * 4 + 8)  # each row's three numbers, and its index
+        assert large["all_reduce"] == 0
 
 
 @pytest.mark.parametrize("count", [2, 3])

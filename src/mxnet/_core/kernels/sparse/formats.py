@@ -163,6 +163,19 @@ def sum_rows(indices: Tensor, rows: Tensor, shape: tuple[int, ...]) -> RowSparse
     return RowSparse(sums.to(rows.dtype), distinct, shape)
 
 
+def total_of_rows(parts: list[RowSparse], device: torch.device) -> RowSparse:
+    """Their sum in new memory. They are added one after the other, so the bits are the same on every run."""
+    first = parts[0]
+    if len(parts) == 1:
+        return first.to(device, copy=True)
+    distinct, places = torch.cat([each.indices.to(device) for each in parts]).unique(return_inverse=True)
+    wide = torch.float32 if first.dtype in (torch.float16, torch.bfloat16) else first.dtype
+    sums = torch.zeros((len(distinct), *first.shape[1:]), dtype=wide, device=device)
+    for part, rows in zip(parts, places.split([len(each.indices) for each in parts]), strict=True):
+        sums.index_add_(0, rows, part.data.to(device, wide))
+    return RowSparse(sums.to(first.dtype), distinct, first.shape)
+
+
 def nonzero_rows(dense: Tensor) -> Tensor:
     """A mask of the items of the first axis that hold anything but zeros."""
     return (dense != 0).reshape(len(dense), dense.shape[1:].numel()).any(1)
