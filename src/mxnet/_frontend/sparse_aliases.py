@@ -5,6 +5,8 @@ from __future__ import annotations
 from types import ModuleType
 from typing import Any
 
+from mxnet._frontend.namespaces import fill
+
 _OPERATORS = """
     ElementWiseSum Embedding FullyConnected LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput abs
     adam_update add_n arccos arccosh arcsin arcsinh arctan arctanh broadcast_add broadcast_div broadcast_minus
@@ -17,3 +19,4 @@ _OPERATORS = """
 
 def repeat_operators(namespace: dict[str, Any], dense: ModuleType) -> None:
     namespace.update({name: getattr(dense, name) for name in _OPERATORS.split()})
+    fill(namespace, dense.make_function)  # and those that exist only here

@@ -49,7 +49,8 @@ momentum
 
 LAZY = """
 lazy_update
-    Has no effect: it concerns sparse gradients, and all gradients are dense.
+    With a row-sparse gradient, whether to change only the rows that it stores. The others then get no weight
+    decay and no momentum, so the result differs from that of a dense gradient.
 """
 
 UPDATE = """

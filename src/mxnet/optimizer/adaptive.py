@@ -26,7 +26,7 @@ class MomentRule(UpdateRule):
         self.beta2 = beta2
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        return blank(weight), blank(weight)
+        return self._blank(weight), self._blank(weight)
 
 
 @register
@@ -60,6 +60,8 @@ class Adam(MomentRule):
     [0.9, 1.1]
     """
 
+    _has_sparse_states = True
+
     def __init__(
         self,
         learning_rate: float = 0.001,
@@ -73,12 +75,14 @@ class Adam(MomentRule):
         self.epsilon = epsilon
         self.lazy_update = lazy_update
 
+    def _is_lazy(self, step: Step) -> bool:
+        return self.lazy_update
+
     def _step_all(self, steps: list[Step]) -> None:
         beta1, beta2 = self.beta1, self.beta2
-        arrays = [each for step in steps for each in (step.weight, step.grad, *step.state)]
-        lrs = [step.lr * math.sqrt(1 - beta2**step.t) / (1 - beta1**step.t) for step in steps]
+        steps = [step.at_rate(step.lr * math.sqrt(1 - beta2**step.t) / (1 - beta1**step.t)) for step in steps]
         options = beta1, beta2, self.epsilon, self.rescale_grad, limit(self.clip_gradient)
-        update_in_place("_adam_step", arrays, steps, lrs, *options)
+        update_in_place("_adam_step", steps, *options)
 
 
 @register
@@ -163,6 +167,8 @@ class AdaGrad(UpdateRule):
         history += g²
         weight -= lr * (g / sqrt(history + eps) + wd * weight)
 
+    Without weight decay, a row-sparse gradient costs only as much as its rows.
+
     Parameters
     ----------
     eps
@@ -179,14 +185,23 @@ class AdaGrad(UpdateRule):
     0.2
     """
 
+    _has_sparse_states = True
+
     def __init__(self, eps: float = 1e-7, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.float_stable_eps = eps
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        return blank(weight)
+        return self._blank(weight)
+
+    def _is_lazy(self, step: Step) -> bool:
+        return not step.wd
 
     def _step(self, step: Step) -> None:
+        if step.grad.stype != "default":
+            options = self._common(step)
+            nd.sparse.adagrad_update(step.weight, step.grad, step.state, epsilon=self.float_stable_eps, **options)
+            return
         weight, grad, history = step.weight, self._gradient(step), step.state
         history += grad.square()
         weight -= step.lr * (grad / (history + self.float_stable_eps).sqrt() + step.wd * weight)
@@ -263,6 +278,8 @@ class RMSProp(UpdateRule):
     0.8
     """
 
+    _has_sparse_states = True
+
     def __init__(
         self,
         learning_rate: float = 0.001,
@@ -281,7 +298,7 @@ class RMSProp(UpdateRule):
         self.clip_weights = clip_weights
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        return tuple(blank(weight) for _ in range(3 if self.centered else 1))
+        return tuple(self._blank(weight) for _ in range(3 if self.centered else 1))
 
     def _step(self, step: Step) -> None:
         options = self._common(step)
@@ -304,6 +321,8 @@ class Ftrl(UpdateRule):
         n += g²
         weight = (sign(z) * lamda1 - z) / ((beta + sqrt(n)) / lr + wd)
 
+    If the weight and the gradient are both row-sparse, only the gradient's rows change.
+
     Parameters
     ----------
     lamda1
@@ -315,6 +334,8 @@ class Ftrl(UpdateRule):
     {keywords}
     """
 
+    _has_sparse_states = True
+
     def __init__(self, lamda1: float = 0.01, learning_rate: float = 0.1, beta: float = 1, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.lr = learning_rate  # as in MXNet, Ftrl alone leaves a schedule's base_lr as it is
@@ -322,7 +343,10 @@ class Ftrl(UpdateRule):
         self.beta = beta
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        return blank(weight), blank(weight)
+        return self._blank(weight), self._blank(weight)
+
+    def _is_lazy(self, step: Step) -> bool:
+        return step.weight.stype == "row_sparse"
 
     def _step(self, step: Step) -> None:
         z, n = step.state

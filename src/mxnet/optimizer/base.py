@@ -165,13 +165,16 @@ class Optimizer:
         """
         if self._has_master(weight):
             master, state = self._split_master(state)
-            self.update(index, master, grad.astype(np.float32), state)
+            self.update(index, master, self._for_master(grad), state)
             weight[:] = master.astype(weight.dtype)
         else:
             self.update(index, weight, grad, state)
 
     def _has_master(self, weight: NDArray) -> bool:
         return self.multi_precision and is_half(weight)
+
+    def _for_master(self, grad: NDArray) -> NDArray:
+        return grad.astype(np.float32)
 
     def _split_master(self, state: State) -> tuple[NDArray, State]:
         return state[self._master_place], state[1 - self._master_place]

@@ -29,6 +29,8 @@ class GroupAdaGrad(UpdateRule):
         The options of ``Optimizer``, except ``wd``.
     """
 
+    _has_sparse_states = True
+
     def __init__(self, eps: float = 1e-5, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.float_stable_eps = eps
@@ -36,7 +38,10 @@ class GroupAdaGrad(UpdateRule):
     def create_state(self, index: Index, weight: NDArray) -> State:
         if weight.ndim != 2:
             raise AssertionError(f"GroupAdaGrad updates matrices, but parameter {index} has shape {weight.shape}.")
-        return nd.zeros((weight.shape[0], 1), weight.context, dtype=weight.dtype)
+        return self._blank(weight, (weight.shape[0], 1))
+
+    def _is_lazy(self, step: Step) -> bool:
+        return True
 
     def _step(self, step: Step) -> None:
         options = self._common(step)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.stored_values import stored_values
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import BETAS, KEYWORDS, LAZY, MOMENTUM, RATE
 from mxnet.optimizer.adaptive import MomentRule
@@ -18,7 +19,7 @@ _WARMUP_POWERS = {"linear": 1.0, "power2": 2.0, "sqrt": 0.5}
 
 
 def _norms(arrays: list[NDArray]) -> list[float]:
-    return nd.multi_sum_sq(*arrays, num_arrays=len(arrays)).sqrt().asnumpy().tolist()
+    return nd.multi_sum_sq(*map(stored_values, arrays), num_arrays=len(arrays)).sqrt().asnumpy().tolist()
 
 
 @register
@@ -45,6 +46,7 @@ class LARS(MomentumRule):
 
     _decaying_names = ("_weight",)
     _master_place = 1
+    _has_sparse_states = True
     _progress_fields = ("last_lr", "cur_lr", "_rate_update")
 
     def __init__(
@@ -65,6 +67,9 @@ class LARS(MomentumRule):
         self.last_lr: float | None = None
         self.cur_lr: float | None = None
         self._rate_update: int | None = None
+
+    def _is_lazy(self, step: Step) -> bool:
+        return self.lazy_update
 
     def _corrected_momentum(self) -> float:
         # The rates move on once per update, however many calls (parameters or devices) that update takes.
@@ -115,6 +120,7 @@ class LBSGD(MomentumRule):
     """
 
     _progress_fields = ("cumgrads",)
+    _has_sparse_states = True
 
     def __init__(
         self,
@@ -137,6 +143,9 @@ class LBSGD(MomentumRule):
         self.num_epochs = num_epochs
         self.cumgrads: dict[Index, dict[str, Any]] = {}
 
+    def _is_lazy(self, step: Step) -> bool:
+        return True
+
     def _boost(self, step: Step, seen: int) -> float:
         if self.warmup_strategy == "lars":
             weight_norm, grad_norm = _norms([step.weight, step.grad])
@@ -150,17 +159,18 @@ class LBSGD(MomentumRule):
         # Unlike the others, MXNet's LBSGD reads its schedule before it counts the update.
         lr, wd = self._get_lr(index), self._get_wd(index)
         self._update_count(index)
-        self._step(Step(index, weight, grad, state, lr, wd, self._index_update_count[index]))
+        self._step(self._prepared(Step(index, weight, grad, state, lr, wd, self._index_update_count[index])))
 
     def _step(self, step: Step) -> None:
         pending = self.cumgrads.setdefault(step.key, {"cum_grad": 0, "num_cums": self.init_updates})
         earlier = pending["cum_grad"]  # 0, or an array that may have been saved on another device
         if isinstance(earlier, NDArray):
-            earlier = earlier.as_in_context(step.grad.context)
-        pending["cum_grad"] = step.grad + earlier
+            pending["cum_grad"] = step.grad + earlier.as_in_context(step.grad.context)
+        else:
+            pending["cum_grad"] = step.grad.copy()
         pending["num_cums"] += 1
         if pending["num_cums"] % self.batch_scale == 0:
-            step = step._replace(grad=pending["cum_grad"] / self.batch_scale)
+            step = self._prepared(step._replace(grad=pending["cum_grad"] / self.batch_scale))
             pending["cum_grad"] = 0
             self._descend([step._replace(lr=step.lr * self._boost(step, pending["num_cums"]))], self.momentum)
 
@@ -187,6 +197,8 @@ class LAMB(MomentRule):
         Divide ``m`` by ``1 - beta1 ** t`` and ``v`` by ``1 - beta2 ** t`` at update ``t``, since both start at 0.
     {keywords}
     """
+
+    _has_sparse_states = True
 
     def __init__(
         self,

@@ -7,6 +7,7 @@ from typing import Any
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
+from mxnet._frontend.stored_values import all_elements
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import KEYWORDS, LAZY, MOMENTUM, OPTIONS, RATE
 from mxnet.optimizer.base import Index, Optimizer, State, register
@@ -21,19 +22,18 @@ class MomentumRule(UpdateRule):
         self.momentum = momentum
 
     def create_state(self, index: Index, weight: NDArray) -> State:
-        return blank(weight) if self.momentum else None
+        return self._blank(weight) if self.momentum else None
+
+    def _for_master(self, grad: NDArray) -> NDArray:
+        return super()._for_master(grad._dense())  # MXNet's mixed-precision SGD is never lazy
 
     def _descend(self, steps: list[Step], momentum: float) -> None:
         """Take SGD's step for all the parameters in one operator."""
         plain = [step for step in steps if step.state is None]
         moving = [step for step in steps if step.state is not None]
         options = momentum, self.rescale_grad, limit(self.clip_gradient)
-        if plain:
-            arrays = [each for step in plain for each in (step.weight, step.grad)]
-            update_in_place("_sgd_step", arrays, plain, [step.lr for step in plain], *options)
-        if moving:
-            arrays = [each for step in moving for each in (step.weight, step.grad, step.state)]
-            update_in_place("_sgd_mom_step", arrays, moving, [step.lr for step in moving], *options)
+        update_in_place("_sgd_step", plain, *options)
+        update_in_place("_sgd_mom_step", moving, *options)
 
 
 @register
@@ -63,11 +63,15 @@ class SGD(MomentumRule):
     """
 
     _master_place = 1
+    _has_sparse_states = True
 
     def __init__(self, momentum: float = 0.0, lazy_update: bool = True, **kwargs: Any) -> None:
         super().__init__(momentum, **kwargs)
         self.lazy_update = lazy_update
         self.aggregate_num = 4
+
+    def _is_lazy(self, step: Step) -> bool:
+        return self.lazy_update
 
     def _step_all(self, steps: list[Step]) -> None:
         self._descend(steps, self.momentum)
@@ -139,6 +143,8 @@ class Signum(MomentumRule):
         A weight decay that acts on the weight directly, and not through the sign.
     {keywords}
     """
+
+    _has_sparse_states = True
 
     def __init__(self, learning_rate: float = 0.01, momentum: float = 0.9, wd_lh: float = 0.0, **kwargs: Any) -> None:
         super().__init__(momentum, learning_rate=learning_rate, **kwargs)
@@ -218,5 +224,6 @@ class Test(Optimizer):
         return blank(weight)
 
     def update(self, index: Index, weight: Any, grad: Any, state: State) -> None:
-        weight += self.rescale_grad * grad
+        weight = all_elements(weight)
+        weight += self.rescale_grad * grad._dense()
         state[:] = weight

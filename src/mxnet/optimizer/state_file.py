@@ -22,6 +22,7 @@ from mxnet.context import Context
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray import NDArray
 from mxnet.ndarray.ndarray import _numpy_class
+from mxnet.ndarray.sparse import CSRNDArray, RowSparseNDArray
 from mxnet.optimizer.base import Index, Optimizer, State
 
 _PROTOCOL = 4  # the newest that every Python of MXNet 1.9.1 reads
@@ -78,6 +79,8 @@ def _array_in_buffer(data: Any, dtype: Any, shape: Any, order: Any, axes: Any = 
 def _plain_data() -> dict[str, Any]:
     allowed: dict[str, Any] = {
         "mxnet.ndarray.ndarray NDArray": NDArray,
+        "mxnet.ndarray.sparse RowSparseNDArray": RowSparseNDArray,
+        "mxnet.ndarray.sparse CSRNDArray": CSRNDArray,
         "mxnet.context Context": Context,
         "builtins bytearray": lambda data=b"": bytearray(memoryview(data)),
         "builtins bool": bool,

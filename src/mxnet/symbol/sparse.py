@@ -5,4 +5,4 @@ from mxnet._unbuilt import declare
 from mxnet.symbol import op
 
 repeat_operators(globals(), op)
-declare(globals(), functions="adagrad_update retain")
+declare(globals(), functions="retain")

@@ -11,6 +11,7 @@ from mxnet import autograd
 from mxnet._core import dtypes, modes
 from mxnet._core.errors import warn
 from mxnet._core.registry import mixed_precision
+from mxnet._frontend.stored_values import editing_stored_values
 from mxnet.contrib.amp._conversion import convert_bucketing_module, convert_hybrid_block, convert_model, convert_symbol
 from mxnet.contrib.amp._policy import (
     Condition,
@@ -140,5 +141,6 @@ def unscale(optimizer_or_trainer: Trainer) -> None:
     with autograd.pause():
         for _, param in trainer._trained():
             for gradient in param.list_grad():
-                gradient *= float(trainer._scale)
+                with editing_stored_values(gradient) as values:
+                    values *= float(trainer._scale)
     trainer._scale = 1.0

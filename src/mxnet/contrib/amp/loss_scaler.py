@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mxnet import autograd, ndarray
 from mxnet._core.errors import warn
+from mxnet._frontend.stored_values import stored_values
 from mxnet.context import Context
 from mxnet.gluon.parameter import Parameter
 from mxnet.ndarray import NDArray
@@ -16,7 +17,7 @@ _LEAST_SCALE = 2.0**-24
 def _are_finite(gradients: Iterable[NDArray]) -> bool:
     by_context: dict[Context, list[NDArray]] = {}
     for gradient in gradients:
-        by_context.setdefault(gradient.context, []).append(gradient.as_nd_ndarray())
+        by_context.setdefault(gradient.context, []).append(stored_values(gradient).as_nd_ndarray())
     with autograd.pause():
         flags = [ndarray.multi_all_finite(*group, num_arrays=len(group)) for group in by_context.values()]
     return all(flag.asscalar() for flag in flags)

@@ -12,6 +12,7 @@ from mxnet import ndarray as nd
 from mxnet._core import dtypes
 from mxnet._core.errors import warn
 from mxnet._frontend.array_classes import as_classic, is_numpy, keeps_class
+from mxnet._frontend.stored_values import editing_stored_values, stored_values
 from mxnet.context import Context
 from mxnet.gluon._arrays import new_array
 from mxnet.ndarray import NDArray
@@ -111,14 +112,15 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
     home = arrays[0].context
     # Never in 16 bits, where the square of a norm above 256 overflows.
     wide = "float64" if any(dtypes.name(array.dtype) == "float64" for array in arrays) else "float32"
-    norms = [nd.norm(array.astype(wide, copy=False)).as_in_context(home) for array in arrays]
+    norms = [nd.norm(stored_values(array).astype(wide, copy=False)).as_in_context(home) for array in arrays]
     total = nd.norm(nd.concat(*norms, dim=0))
     result = total.asscalar() if check_isfinite else total
     if check_isfinite and not np.isfinite(result):
         warn(f"clip_global_norm: the norm is {result} (nan or inf), so the clipped arrays are of no use.")
     factor = nd.minimum(max_norm / (total + 1e-8), 1).reshape(())
     for array in arrays:
-        array *= factor.as_in_context(array.context).astype(array.dtype, copy=False)
+        with editing_stored_values(array) as values:
+            values *= factor.as_in_context(array.context).astype(array.dtype, copy=False)
     return total.reshape(()).as_np_ndarray() if is_numpy(given) and not check_isfinite else result
 
 

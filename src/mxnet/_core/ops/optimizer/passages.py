@@ -49,7 +49,8 @@ clip_gradient : float
 """
 LAZY = """
 lazy_update : bool
-    Has no effect on dense gradients.
+    With a row-sparse gradient, whether to change only the rows that it stores. The others then get no weight decay
+    and no momentum. The states must be stored as the weight is.
 """
 STEP = """
 t : int

@@ -620,6 +620,42 @@ def ftml_update(
     return -z / d.copy_(curvature)
 
 
+def _adagrad_shape(shapes: Shapes, attrs: Attrs) -> None:
+    require(attrs.wd == 0, f"it has no weight decay, got wd={attrs.wd}. Use mx.optimizer.AdaGrad for that.")
+    shapes.unify()
+
+
+@update_op("_sparse_adagrad_update", shape=_adagrad_shape, mutates=(2,))
+@fill_doc(weight=WEIGHT, grad=GRAD, rate=RATE, scaling=SCALING, epsilon=EPSILON)
+def adagrad_update(
+    weight: Tensor,
+    grad: Tensor,
+    history: Tensor,
+    *,
+    lr: float,
+    epsilon: float = 1e-7,
+    wd: float = 0,
+    rescale_grad: float = 1,
+    clip_gradient: float = -1,
+) -> Tensor:
+    """``weight - lr * g / sqrt(history + epsilon)``, on the rows that a row-sparse gradient stores.
+
+    Parameters
+    ----------
+    {weight}
+    {grad}
+    history : NDArray or Symbol
+        The sum of the squared gradients, stored as the weight is. It is written in place.
+    {rate}
+    {epsilon}
+    wd : float
+        Must be 0.
+    {scaling}
+    """
+    grad = clipped(grad * rescale_grad, clip_gradient)
+    return weight.addcdiv(grad, (history.addcmul_(grad, grad) + epsilon).sqrt_(), value=-lr)
+
+
 def _group_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.unify(inputs=(0, 1))
     weight, history = shapes.inputs[0], shapes.inputs[2]

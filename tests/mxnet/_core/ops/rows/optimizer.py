@@ -56,6 +56,11 @@ def group_adagrad(weight, grad, history):
     return weight - 0.1 * scaled(grad) / np.sqrt(history + 1e-5), {2: history}
 
 
+def adagrad(weight, grad, history):
+    history = history + scaled(grad) ** 2
+    return weight - 0.1 * scaled(grad) / np.sqrt(history + 1e-7), {2: history}
+
+
 def adamw(weight, grad, mean, var, scale):
     mean, var = 0.8 * mean + 0.2 * scaled(grad), 0.9 * var + 0.1 * scaled(grad) ** 2
     return weight - 0.7 * (0.1 * mean / (np.sqrt(var) + 0.01) + 0.2 * weight), {2: mean, 3: var}
@@ -90,6 +95,14 @@ ROWS = [
         **SCALING,
         **by_formula(group_adagrad, "MXNet has it for sparse gradients only."),
     ),
+    update(
+        "_sparse_adagrad_update",
+        SQUARE,
+        lr=0.1,
+        **SCALING,
+        **by_formula(adagrad, "MXNet has it for sparse gradients only."),
+    ),
+    update("_sparse_adagrad_update", SQUARE, lr=0.1, wd=0.1, error=True, match="no weight decay"),
     update(
         "_adamw_update",
         ANY,
