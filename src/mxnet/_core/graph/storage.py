@@ -11,10 +11,10 @@ from mxnet._core.errors import MXNetError
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.kernels.sparse import linking
-from mxnet._core.kernels.sparse.formats import DENSE, Sparse
+from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, Sparse, stype_of
 from mxnet._core.registry.operators import Operator
 from mxnet._core.registry.rules import no_rule
-from mxnet._core.registry.storage import Kernel, Stypes, find_kernel, run_kernel, warn_of_fallback
+from mxnet._core.registry.storage import GRADIENT_RULES, Kernel, Stypes, find_kernel, on_dense_forms, run_kernel, warn_of_fallback
 
 
 def infer_stypes(nodes: Sequence[Node], given: Mapping[Node, str]) -> dict[Value, str]:
@@ -30,6 +30,28 @@ def infer_stypes(nodes: Sequence[Node], given: Mapping[Node, str]) -> dict[Value
     return stypes
 
 
+def infer_gradient_stypes(
+    nodes: Sequence[Node], outputs: Sequence[Value], stypes: Mapping[Value, str]
+) -> dict[Value, str]:
+    """Of every value's gradient. ``stypes`` is what ``infer_stypes`` gave. A head gradient is stored as its output."""
+    terms: dict[Value, set[str]] = {value: {stypes[value]} for value in outputs}
+    gradients: dict[Value, str] = {}
+    for node in reversed(nodes):
+        for value in node.outputs:
+            kinds = terms.get(value, {stypes[value]})
+            gradients[value] = next(iter(kinds)) if len(kinds) == 1 else DENSE
+        if node.op is None:
+            continue
+        given: Sequence[str] = (DENSE,) * len(node.inputs)
+        if rule := GRADIENT_RULES.get(node.op.name):
+            inputs = tuple(stypes[value] for value in node.inputs)
+            given = rule(node.attrs, inputs, tuple(gradients[value] for value in node.outputs))
+        for value, stype in zip(node.inputs, given, strict=True):
+            # Of several terms, only row_sparse ones have a sparse sum.
+            terms[value] = terms[value] | {stype if stype == ROW_SPARSE else DENSE} if value in terms else {stype}
+    return gradients
+
+
 def _step(
     graph: Graph, origin: Node, name: str, function: Callable[..., Any], inputs: Sequence[Value], count: int
 ) -> Node:
@@ -42,15 +64,20 @@ def _step(
     return graph.add(operator, inputs, [origin])
 
 
-def _with_kernel(graph: Graph, node: Node, found: tuple[Kernel, Stypes]) -> Node:
+def _with_kernel(graph: Graph, node: Node, planned: tuple[Kernel, Stypes], stypes: Stypes) -> Node:
     operator, attrs, mutated = node.op, node.attrs, node.mutated
     assert operator is not None
 
     def run(*inputs: Any, training: bool, device: torch.device) -> Any:
-        first = inputs[0]
-        if found[0].updates:
-            first = first.to(first.device, copy=True) if isinstance(first, Sparse) else first.detach().clone()
-        results = run_kernel(operator, found, [first, *inputs[1:]], operator.keywords(attrs, training, device), mutated)
+        first, keywords = inputs[0], operator.keywords(attrs, training, device)
+        # An earlier kernel may have declined its inputs' shapes, and given a dense result.
+        actual = tuple(map(stype_of, inputs))
+        if (found := planned if actual == stypes else find_kernel(operator, attrs, actual)) is None:
+            results = on_dense_forms(operator, inputs, keywords)
+        else:
+            if found[0].updates:
+                first = first.to(first.device, copy=True) if isinstance(first, Sparse) else first.detach().clone()
+            results = run_kernel(operator, found, [first, *inputs[1:]], keywords, mutated)
         return results[0] if len(results) == 1 else results
 
     return _step(graph, node, operator.name, run, node.inputs, len(node.outputs))
@@ -68,7 +95,7 @@ def choose_kernels(graph: Graph, given: Sequence[str]) -> bool:
         assert node.op is not None
         inputs = tuple(stypes.get(value, DENSE) for value in node.inputs)
         if found := find_kernel(node.op, node.attrs, inputs):
-            step = _with_kernel(graph, node, found)
+            step = _with_kernel(graph, node, found, inputs)
             stypes.update(zip(step.outputs, found[1], strict=True))
             return step.outputs
         if all(stype == DENSE for stype in inputs):
@@ -83,6 +110,6 @@ def choose_kernels(graph: Graph, given: Sequence[str]) -> bool:
                 value = node.inputs[position]
                 node.inputs[position] = Value(_step(graph, node, "dense_form", _dense_form, [value], 1))
                 graph.types.update({node.inputs[position]: graph.types[value]} if value in graph.types else {})
-        return node.outputs
+        return rule(graph, node) or node.outputs  # its attributes may still ask for a kernel
 
     return bool(graph.rewrite(rule)) or any(stype != DENSE for stype in given)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -21,6 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Stypes = tuple[str, ...]
 # From the attributes and the inputs' storage types to the outputs', or to None if the kernel does not take them.
 StorageRule = Callable[[Attrs, Stypes], str | Sequence[str] | None]
+# From the attributes, the inputs' storage types and those of the outputs' gradients, to those of the inputs' gradients.
+GradientRule = Callable[[Attrs, Stypes, Stypes], Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +34,11 @@ class Kernel:
     backward: Callable[..., Any] | None = None
     updates: bool = False
     on_dense: Callable[[Attrs], bool] | None = None
+    warns: bool = False
 
 
 KERNELS: dict[str, list[Kernel]] = {}  # by the operator's first name; the first that fits is used
+GRADIENT_RULES: dict[str, GradientRule] = {}
 
 
 def takes(*inputs: str | Collection[str], gives: str, when: Callable[[Attrs], bool] | None = None) -> StorageRule:
@@ -67,6 +71,11 @@ def computes_densely(names: str, rule: StorageRule, **properties: Any) -> None:
         KERNELS.setdefault(name, []).append(Kernel(rule, None, **properties))
 
 
+def gradient_storage(names: str, rule: GradientRule) -> None:
+    """Declare how a graph stores the gradients of these operators' inputs. Without a rule they are dense."""
+    GRADIENT_RULES.update(dict.fromkeys(names.split(), rule))
+
+
 def concerns_dense_inputs(operator: Operator, attrs: Attrs) -> bool:
     """Whether these attributes ask for a sparse result or gradient, so that dense inputs need a kernel too."""
     return any(each.on_dense is not None and each.on_dense(attrs) for each in KERNELS.get(operator.name, ()))
@@ -97,7 +106,7 @@ def _as_list(result: Any) -> list[Stored]:
 
 def _dense_gradients(
     operator: Operator,
-    keywords: dict[str, Any],
+    keywords: Mapping[str, Any],
     inputs: Sequence[Stored],
     grads: Sequence[Stored],
     needed: Sequence[bool],
@@ -116,23 +125,32 @@ def _dense_gradients(
     return [next(found) if needs else None for needs in needed]
 
 
+def on_dense_forms(operator: Operator, inputs: Sequence[Stored], keywords: Mapping[str, Any]) -> list[Stored]:
+    return _as_list(operator.compute(*map(linking.dense_form, inputs), **keywords))
+
+
 def run_kernel(
     operator: Operator,
     found: tuple[Kernel, Stypes],
     inputs: Sequence[Stored],
-    keywords: dict[str, Any],
+    keywords: Mapping[str, Any],
     mutated: Sequence[int],
 ) -> list[Stored]:
     """The outputs, differentiable. A kernel that ``updates`` writes its first input."""
     chosen, gives = found
     if chosen.function is None:
-        outputs = _as_list(operator.compute(*map(linking.dense_form, inputs), **keywords))
+        if chosen.warns:
+            warn_of_fallback(operator, tuple(map(stype_of, inputs)))
+        outputs = on_dense_forms(operator, inputs, keywords)
         return [linking.converted(each, stype) for each, stype in zip(outputs, gives, strict=True)]
     written = {*mutated, 0} if chosen.updates else mutated
     plain = [
         each if at in written or not each.requires_grad else linking.unlinked(each) for at, each in enumerate(inputs)
     ]
-    outputs = _as_list(chosen.function(*plain, **keywords))
+    if (result := chosen.function(*plain, **keywords)) is NotImplemented:
+        warn_of_fallback(operator, tuple(map(stype_of, inputs)))
+        return on_dense_forms(operator, inputs, keywords)
+    outputs = _as_list(result)
     assert tuple(map(stype_of, outputs)) == gives, f"A kernel of {operator.name} broke its storage rule."
     if chosen.updates:
         return outputs

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, ClassVar
 
 import torch
 from torch import Tensor
 
 from mxnet._core.errors import MXNetError
+from mxnet._core.kernels.sparse import segments
 
 if TYPE_CHECKING:
     from typing import Self
@@ -155,12 +157,21 @@ def csr_from_coordinates(data: Tensor, rows: Tensor, columns: Tensor, shape: tup
     return Csr(data, columns.contiguous(), indptr, shape)
 
 
+def flattened(matrix: Csr) -> RowSparse:
+    """As a vector, in row-major order."""
+    return RowSparse(matrix.data, matrix.rows() * matrix.shape[1] + matrix.indices, (matrix.numel(),))
+
+
+def unflattened(vector: RowSparse, shape: tuple[int, ...]) -> Csr:
+    width = max(shape[1], 1)
+    return csr_from_coordinates(vector.data, vector.indices // width, vector.indices % width, shape)
+
+
 def sum_rows(indices: Tensor, rows: Tensor, shape: tuple[int, ...]) -> RowSparse:
     """The sum of ``rows`` at ``indices``, which may repeat and be in any order."""
-    distinct, places = torch.unique(indices, return_inverse=True)
-    wide = torch.float32 if rows.dtype in (torch.float16, torch.bfloat16) else rows.dtype
-    sums = rows.new_zeros((len(distinct), *shape[1:]), dtype=wide).index_add_(0, places, rows.to(wide))
-    return RowSparse(sums.to(rows.dtype), distinct, shape)
+    distinct, order, offsets = segments.group(indices, shape[0])
+    sums = segments.weighted_sums(rows.reshape(len(rows), math.prod(shape[1:])), order, offsets)
+    return RowSparse(sums.view(len(distinct), *shape[1:]), distinct, shape)
 
 
 def total_of_rows(parts: list[RowSparse], device: torch.device) -> RowSparse:
@@ -202,12 +213,10 @@ def converted(value: Stored, stype: str) -> Stored:
     return csr_from_coordinates(value.data[places, columns], value.indices[places], columns, value.shape)
 
 
-def added(first: Sparse, second: Sparse) -> Sparse:
-    """The sum of two arrays of one format. It stores every position that either does."""
-    data = torch.cat([first.data, second.data])
-    if isinstance(first, Csr) and isinstance(second, Csr):
-        width = first.shape[1]
-        positions = torch.cat([each.rows() * width + each.indices for each in (first, second)])
-        flat = sum_rows(positions, data, (first.numel(),))
-        return csr_from_coordinates(flat.data, flat.indices // max(width, 1), flat.indices % max(width, 1), first.shape)
-    return sum_rows(torch.cat([first.indices, second.indices]), data, first.shape)
+def added(*terms: Sparse) -> Sparse:
+    """The sum of arrays of one format. It stores every position that any of them does."""
+    shape = terms[0].shape
+    parts = [flattened(each) if isinstance(each, Csr) else each for each in terms]
+    indices, data = torch.cat([each.indices for each in parts]), torch.cat([each.data for each in parts])
+    total = sum_rows(indices, data, parts[0].shape)
+    return unflattened(total, shape) if isinstance(terms[0], Csr) else total

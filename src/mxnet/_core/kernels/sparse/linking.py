@@ -34,8 +34,14 @@ def unlinked(value: Stored) -> Stored:
     return value.with_data(value.data) if isinstance(value, Sparse) else value.data
 
 
-def repeated_rows(indices: Tensor, rows: Tensor, shape: Sequence[int]) -> Tensor:
+def _has_coo(device: torch.device) -> bool:
+    return device.type in ("cpu", "cuda")
+
+
+def repeated_rows(indices: Tensor, rows: Tensor, shape: Sequence[int]) -> Stored:
     """A gradient that is the sum of ``rows`` at ``indices``, which may repeat. They are summed once, at the end."""
+    if not _has_coo(rows.device):
+        return formats.sum_rows(indices.reshape(-1), rows, tuple(shape))
     return torch.sparse_coo_tensor(indices.reshape(1, -1), rows, tuple(shape), check_invariants=False)
 
 
@@ -46,8 +52,7 @@ def from_gradient(gradient: Tensor) -> Stored:
     indices, values = torch_private.coo_parts(gradient)
     if len(indices) == 2:
         flat = formats.sum_rows(indices[0] * gradient.shape[1] + indices[1], values, (gradient.numel(),))
-        width = max(gradient.shape[1], 1)
-        return formats.csr_from_coordinates(flat.data, flat.indices // width, flat.indices % width, gradient.shape)
+        return formats.unflattened(flat, gradient.shape)
     if gradient.is_coalesced():
         return RowSparse(values.contiguous(), indices[0], gradient.shape)
     return formats.sum_rows(indices[0], values, gradient.shape)
@@ -59,14 +64,13 @@ def accepted_by(tensor: Tensor) -> str:
 
 
 def as_gradient(value: Stored, accepted: str) -> Tensor:
-    # PyTorch has no sparse tensors on every device.
-    if value.device.type not in ("cpu", "cuda"):
-        accepted = formats.DENSE
     if isinstance(value, Tensor):
-        keeps = not value.is_sparse or accepted == formats.ROW_SPARSE
-        return value if keeps else value.to_dense()
-    if value.layout != accepted:
-        return value.to_dense()
+        if not value.is_sparse or accepted == formats.ROW_SPARSE:
+            return value
+        value = from_gradient(value)
+    value = formats.converted(value, accepted if _has_coo(value.device) else formats.DENSE)
+    if isinstance(value, Tensor):
+        return value
     indices = torch.stack([value.rows(), value.indices]) if isinstance(value, Csr) else value.indices[None]
     return torch.sparse_coo_tensor(indices, value.data, value.shape, check_invariants=False, is_coalesced=True)
 
@@ -77,12 +81,15 @@ class _Linked(torch.autograd.Function):
         holder = torch.empty(0)  # unlike an attribute of ctx, what it holds is freed by the backward pass
         vars(holder)["backward"] = backward
         ctx.save_for_backward(holder)
+        ctx.set_materialize_grads(len(outputs) > 1)  # PyTorch would stand in dense zeros for a missing gradient
         ctx.accepted = [formats.DENSE if link is None else accepted_by(link) for link in links]
         return tuple(new_link(each) if isinstance(each, Sparse) else each.data for each in outputs)
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> Any:
         needed = ctx.needs_input_grad[2:]
+        if grads[0] is None:
+            return (None,) * (len(needed) + 2)
         results = ctx.saved_tensors[0].backward(list(map(from_gradient, grads)), needed)
         given = zip(results, ctx.accepted, needed, strict=True)
         return (

@@ -11,7 +11,7 @@ from mxnet._core.kernels.sparse.formats import DENSE, Stored
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shapes
-from mxnet._core.registry.storage import kernel
+from mxnet._core.registry.storage import gradient_storage, kernel
 
 
 def _cast_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -42,3 +42,16 @@ def cast_storage(data: Tensor, *, stype: Literal["csr", "default", "row_sparse"]
 )
 def _cast_storage(data: Stored, *, stype: str) -> Stored:
     return formats.converted(data, stype)
+
+
+@kernel(
+    "_identity_with_attr_like_rhs",
+    lambda attrs, stypes: stypes[1],
+    backward=lambda grads, inputs, outputs, needed: grads,
+)
+def _stored_like(lhs: Stored, rhs: Stored) -> Stored:
+    return formats.converted(lhs, formats.stype_of(rhs))
+
+
+gradient_storage("cast_storage", lambda attrs, stypes, grads: grads)
+gradient_storage("_identity_with_attr_like_rhs", lambda attrs, stypes, grads: (grads[0], stypes[1]))

@@ -121,14 +121,14 @@ def embedding(
     dtype: DType = torch.float32,
     sparse_grad: bool = False,
 ) -> Tensor:
-    """The row of ``weight`` for each index in ``data``, clipped to the table. The gradient is always stored densely.
+    """The row of ``weight`` for each index in ``data``, clipped to the table.
 
     Parameters
     ----------
     data : NDArray or Symbol
         Row numbers, of any shape. The result has the shape ``(*data.shape, output_dim)``.
     weight : NDArray or Symbol
-        The table, of shape ``(input_dim, output_dim)``.
+        The table, of shape ``(input_dim, output_dim)``. It may be ``row_sparse``.
     input_dim : int
         The number of rows: the size of the vocabulary.
     output_dim : int
@@ -136,7 +136,7 @@ def embedding(
     dtype : str or numpy.dtype
         The type of ``weight``, where nothing else in a graph settles it.
     sparse_grad : bool
-        Has no effect.
+        Give ``weight`` a ``row_sparse`` gradient, of the rows that were looked up.
 
     Examples
     --------

@@ -9,17 +9,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mxnet._core.errors import NotBuiltError
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, forward, known, require, show
 
 Storage = Literal["csr", "default", "row_sparse"]
-
-
-def _require_dense(attrs: Attrs) -> None:
-    if attrs.forward_stype not in (None, "default"):
-        raise NotBuiltError(f"A product with forward_stype={attrs.forward_stype!r}", "Leave it out for a dense result.")
 
 
 def _require_inner_sizes(left: int, right: int) -> None:
@@ -47,7 +41,6 @@ def transposed(matrices: Tensor, transpose: bool) -> Tensor:
 
 
 def _dot_shape(shapes: Shapes, attrs: Attrs) -> None:
-    _require_dense(attrs)
     left, right = shapes.inputs
     if left is None or right is None:
         return
@@ -83,7 +76,8 @@ def dot(
     transpose_b : bool
         Sum over the last axis of ``rhs`` instead.
     forward_stype : str
-        The storage type of the result. Only None and ``default`` are supported.
+        The storage type of the result. None gives ``row_sparse`` for a transposed ``csr`` matrix times a dense or
+        ``row_sparse`` one, ``csr`` for a dense matrix times a ``csr`` one, and otherwise a dense result.
 
     Examples
     --------
@@ -97,7 +91,6 @@ def dot(
 
 
 def _batch_dot_shape(shapes: Shapes, attrs: Attrs) -> None:
-    _require_dense(attrs)
     left, right = shapes.inputs
     if left is not None and right is not None:
         require(len(left) >= 3, f"lhs must have 3 dimensions or more, got {show(left)}. For two matrices, use dot.")
@@ -124,7 +117,7 @@ def batch_dot(
     transpose_a, transpose_b : bool
         Exchange the last two axes of ``lhs``, or of ``rhs``, first.
     forward_stype : str
-        The storage type of the result. Only None and ``default`` are supported.
+        Has no effect: the result is dense.
 
     Examples
     --------
