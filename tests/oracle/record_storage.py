@@ -1,17 +1,22 @@
-"""Records how MXNet 1.9.1 stores each operator's result and gradients. Run it with that version's Python."""
+"""Records how MXNet 1.9.1 stores each operator's result and gradients.
+
+Run it with that version's Python. An argument is a regular expression for the names of the cases to record again.
+"""
 
 import json
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 os.environ.update(MXNET_ENGINE_TYPE="NaiveEngine", OMP_NUM_THREADS="1")
 
-import mxnet as mx
 from storage_cases import CASES, STYPES
 
-LETTERS = {stype: letter for letter, stype in STYPES.items()}
+import mxnet as mx
+
+LETTERS = {"default": "d", "row_sparse": "r", "csr": "c"}
 
 
 def function(module, name):
@@ -24,7 +29,7 @@ def storage(array):
     """The storage type's letter, and then the stored rows, or the number of stored elements."""
     if array.stype == "row_sparse":
         return "r" + "".join(map(str, array.indices.asnumpy()))
-    return "d" if array.stype == "default" else f"c{array.indices.size}"
+    return "d" if array.stype == "default" else f"c{array.indptr.asnumpy()[-1]}"
 
 
 def observe(case, log, report):
@@ -34,13 +39,14 @@ def observe(case, log, report):
     report(output=storage(result), fallback="fallback" in Path(log.name).read_text())
     variables = [mx.sym.var(f"x{at}", stype=each.stype) for at, each in enumerate(arrays)]
     symbol = function(mx.sym, case.operator)(*variables, **case.attrs)
-    executor = symbol.simple_bind(mx.cpu(), **{f"x{at}": each.shape for at, each in enumerate(arrays)})
-    report(gradients=[LETTERS[each.stype] for each in executor.grad_arrays])
+    wanted = ["null" if at in case.fixed else "write" for at in range(len(arrays))]
+    executor = symbol.simple_bind(mx.cpu(), wanted, **{f"x{at}": each.shape for at, each in enumerate(arrays)})
+    report(gradients=["d" if each is None else LETTERS[each.stype] for each in executor.grad_arrays])
     for source, target in zip(arrays, executor.arg_arrays):  # noqa: B905
         source.copyto(target)
     executor.forward(is_train=True)
     executor.backward(mx.nd.ones(result.shape, dtype=result.dtype))
-    report(gradients=[storage(each) for each in executor.grad_arrays])
+    report(gradients=["d" if each is None else storage(each) for each in executor.grad_arrays])
 
 
 def in_child(case):
@@ -58,5 +64,10 @@ def in_child(case):
 
 
 if __name__ == "__main__":
-    lines = [f"{json.dumps(case.name)}: {json.dumps(in_child(case))}" for case in CASES]
-    Path(sys.argv[1]).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    path = Path(__file__).parent / "recordings" / "storage.json"
+    known = json.loads(path.read_text())
+    for case in CASES:
+        if case.name not in known or any(re.search(pattern, case.name) for pattern in sys.argv[1:]):
+            known[case.name] = in_child(case)
+    lines = [f"{json.dumps(case.name)}: {json.dumps(known[case.name])}" for case in CASES]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")

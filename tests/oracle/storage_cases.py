@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-STYPES = {"d": "default", "r": "row_sparse", "c": "csr"}
+STYPES = {"d": "default", "r": "row_sparse", "c": "csr", "f": "row_sparse"}  # f stores every row
 SHAPE = (5, 4)
 
 
@@ -28,7 +28,7 @@ class Case(NamedTuple):
         inputs = []
         for at, (stype, shape) in enumerate(zip(self.stypes, self.shapes)):  # noqa: B905
             values = random.randint(1, 15, shape) / 16 * random.choice([-1, 1], shape)
-            if stype != "d":
+            if stype in "rc":
                 values[at % 3 :: 3] = 0
             if stype == "c":
                 values[random.rand(*shape) < 0.4] = 0
@@ -55,7 +55,7 @@ _add(
 _add("Activation", only="r c", act_type="relu")
 _add("Cast amp_cast", only="r c", dtype="float16")
 _add("_contrib_gradientmultiplier", only="r c", scalar=2)
-for stype in STYPES.values():
+for stype in ("default", "row_sparse", "csr"):
     _add("cast_storage", stype=stype)
 for scalar in (2, 0, -1):
     _add(
@@ -94,7 +94,7 @@ _add("max", only="r c", axis=1)
 
 for transpose_a, transpose_b in itertools.product((False, True), repeat=2):
     shapes = (4, 5) if transpose_a else (5, 4), (3, 4) if transpose_b else (4, 3)
-    for stype in (None, *STYPES.values()):
+    for stype in (None, "default", "row_sparse", "csr"):
         given = {} if stype is None else {"forward_stype": stype}
         _add("dot", shapes, transpose_a=transpose_a, transpose_b=transpose_b, **given)
 _add("dot", (SHAPE, (4,)))
@@ -124,6 +124,10 @@ for dim in (0, 1):
 _add("FullyConnected", (SHAPE, (3, 4)), num_hidden=3, no_bias=True)
 _add("FullyConnected", (SHAPE, (3, 4), (3,)), only="drr drd ddr cdd", num_hidden=3)
 _add("FullyConnected", (SHAPE, (3, 4), (3, 1)), only="drr", num_hidden=3)
+_add("FullyConnected", (SHAPE, (3, 4)), only="df", num_hidden=3, no_bias=True)
+_add("FullyConnected", (SHAPE, (3, 4), (3, 1)), only="dff dfd", num_hidden=3)
+_add("dot", (SHAPE, (4, 3)), only="cf")
+_add("dot", (SHAPE, (5, 3)), only="cf", transpose_a=True)
 _add("LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput", (SHAPE, SHAPE), only="dc dr cd")
 for axis in (None, 0, 1):
     _add("_contrib_getnnz", **({} if axis is None else {"axis": axis}))

@@ -46,7 +46,7 @@ class RowSparseNDArray(BaseSparseNDArray):
     _stype = formats.ROW_SPARSE
 
 
-declare(globals(), functions="array csr_matrix empty retain row_sparse_array zeros")
+declare(globals(), functions="array csr_matrix empty row_sparse_array zeros")
 repeat_operators(globals(), op)
 
 if TYPE_CHECKING:

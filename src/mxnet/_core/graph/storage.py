@@ -14,7 +14,15 @@ from mxnet._core.kernels.sparse import linking
 from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, Sparse, stype_of
 from mxnet._core.registry.operators import Operator
 from mxnet._core.registry.rules import no_rule
-from mxnet._core.registry.storage import GRADIENT_RULES, Kernel, Stypes, find_kernel, on_dense_forms, run_kernel, warn_of_fallback
+from mxnet._core.registry.storage import (
+    GRADIENT_RULES,
+    Kernel,
+    Stypes,
+    find_kernel,
+    on_dense_forms,
+    run_kernel,
+    warn_of_fallback,
+)
 
 
 def infer_stypes(nodes: Sequence[Node], given: Mapping[Node, str]) -> dict[Value, str]:

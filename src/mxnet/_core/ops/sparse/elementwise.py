@@ -50,11 +50,19 @@ def _all_stored(inputs: Sequence[Stored]) -> Sparse:
     return selection.union([each for each in inputs if isinstance(each, Sparse)])
 
 
+def _trimmed(result: Sparse, inputs: Sequence[Stored]) -> Sparse:
+    """As in MXNet, the result of two CSR matrices stores no zeros."""
+    if isinstance(result, Csr) and sum(isinstance(each, Csr) for each in inputs) > 1:
+        return selection.kept_elements(result, result.data != 0)
+    return result
+
+
 def _on_values(name: str, where: Callable[[Sequence[Any]], Sparse], *inputs: Stored, **attrs: Any) -> Any:
     pattern = where(inputs)
     if any(broadcast(tuple(each.shape), tuple(pattern.shape)) != pattern.shape for each in inputs[1:]):
         return NotImplemented
-    return pattern.with_data(OPERATORS[name].function(*[selection.values_at(each, pattern) for each in inputs], **attrs))
+    values = OPERATORS[name].function(*[selection.values_at(each, pattern) for each in inputs], **attrs)
+    return _trimmed(pattern.with_data(values), inputs)
 
 
 def _gradients(
@@ -121,7 +129,11 @@ def _false_of_zero(compare: Callable[[float, float], bool], attrs: Attrs) -> boo
 def _compared(name: str, data: Sparse, **attrs: Any) -> Any:
     # The scalar is first converted to the array's type, so for integers 0.5 is 0.
     compare = OPERATORS[name].function
-    return NotImplemented if compare(data.data.new_zeros(1), **attrs).item() else data.with_data(compare(data.data, **attrs))
+    return (
+        NotImplemented
+        if compare(data.data.new_zeros(1), **attrs).item()
+        else data.with_data(compare(data.data, **attrs))
+    )
 
 
 _declare(" ".join(_WITH_INPUT_ROWS), _alike())
@@ -165,7 +177,7 @@ def _to_every_term(grads: Sequence[Stored], inputs: Sequence[Stored], *_: Any, *
 @kernel("elemwise_add", _alike(), backward=_to_every_term)
 @kernel("add_n", lambda attrs, stypes: ROW_SPARSE if set(stypes) == {ROW_SPARSE} else None, backward=_to_every_term)
 def _sparse_sum(*terms: Sparse, **attrs: Any) -> Sparse:
-    return formats.added(*terms)
+    return _trimmed(formats.added(*terms), terms)
 
 
 @kernel("elemwise_add add_n", lambda attrs, stypes: DENSE, backward=_to_every_term)

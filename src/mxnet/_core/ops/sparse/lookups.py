@@ -114,4 +114,6 @@ def _retain(data: RowSparse, indices: Tensor) -> RowSparse:
     return RowSparse(selection.rows_of(data, rows), rows, data.shape)
 
 
-gradient_storage("_sparse_retain", lambda attrs, stypes, grads: (ROW_SPARSE if stypes[0] == ROW_SPARSE else DENSE, DENSE))
+gradient_storage(
+    "_sparse_retain", lambda attrs, stypes, grads: (ROW_SPARSE if stypes[0] == ROW_SPARSE else DENSE, DENSE)
+)

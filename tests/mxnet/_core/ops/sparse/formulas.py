@@ -48,8 +48,20 @@ FORMULAS = {
         for name in ("add", "sub", "mul", "div")
     },
     **dict.fromkeys(
-        "_copy BlockGrad make_loss MakeLoss Flatten Cast amp_cast cast_storage _contrib_gradientmultiplier "
-        "_identity_with_attr_like_rhs LinearRegressionOutput MAERegressionOutput".split(),
+        [
+            "_copy",
+            "BlockGrad",
+            "make_loss",
+            "MakeLoss",
+            "Flatten",
+            "Cast",
+            "amp_cast",
+            "cast_storage",
+            "_contrib_gradientmultiplier",
+            "_identity_with_attr_like_rhs",
+            "LinearRegressionOutput",
+            "MAERegressionOutput",
+        ],
         _same,
     ),
     **dict.fromkeys(["round", "_contrib_round_ste"], lambda x: np.sign(x) * np.floor(abs(x) + 0.5)),

@@ -62,7 +62,9 @@ def slopes(loss, values, at):
 def check(case, call, ctx, dtype="float64", tolerance=1e-5):
     values, oracle = case.values(), recorded(case)
     dtype = "float32" if case.operator == "amp_cast" else dtype
-    arrays = [mx.nd.array(each, ctx, dtype).tostype(STYPES[letter]) for each, letter in zip(values, case.stypes, strict=True)]
+    arrays = [
+        mx.nd.array(each, ctx, dtype).tostype(STYPES[letter]) for each, letter in zip(values, case.stypes, strict=True)
+    ]
     differentiable = [at for at in range(len(arrays)) if at not in case.fixed]
     differentiable = differentiable[:1] if "Regression" in case.operator else differentiable
     for at in differentiable:
@@ -99,16 +101,17 @@ def check(case, call, ctx, dtype="float64", tolerance=1e-5):
     for at in differentiable:
         wanted, trusted = slopes(loss, values, at)
         got = arrays[at].grad.asnumpy()
-        if not np.isfinite(formula(*values)).all():
+        if case.operator == "cbrt" or not np.isfinite(formula(*values)).all():  # 0 times an infinite slope
             trusted &= np.isfinite(got)
         np.testing.assert_allclose(got[trusted], wanted[trusted], rtol=tolerance, atol=tolerance)
-    return warned
 
 
 def each_case(operator, test, kernels_only=False):
     for case in CASES:
         oracle = recorded(case)
-        if case.operator == operator and not (kernels_only and (oracle.get("fallback") or set(case.stypes) == {"d"} and oracle.get("output") == "d")):
+        if case.operator == operator and not (
+            kernels_only and (oracle.get("fallback") or (set(case.stypes) == {"d"} and oracle.get("output") == "d"))
+        ):
             try:
                 with np.errstate(all="ignore"):
                     test(case)
@@ -133,6 +136,26 @@ def test_compiled_graphs(operator):
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_half_precision_on_an_accelerator(operator, gpu):
     each_case(operator, lambda case: check(case, eagerly(case), gpu, "float16", 1e-2), kernels_only=True)
+
+
+@pytest.mark.parametrize("operator", ["dot", "Embedding", "_contrib_SparseEmbedding", "_square_sum"])
+def test_the_rows_that_a_gradient_stores(operator):
+    def test(case):
+        arrays = [
+            mx.nd.array(each).tostype(STYPES[letter]) for each, letter in zip(case.values(), case.stypes, strict=True)
+        ]
+        for array, wanted in zip(arrays, recorded(case).get("gradients", ()), strict=False):
+            if len(wanted) > 1:
+                array.attach_grad(stype=STYPES[wanted[0]])
+                with mx.autograd.record():
+                    result = eagerly(case)(*arrays)
+                result.backward()
+                assert storage(array.grad) == wanted
+                checked.append(case)
+
+    checked = []
+    each_case(operator, test, kernels_only=True)
+    assert checked
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
