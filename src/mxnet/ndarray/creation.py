@@ -12,7 +12,7 @@ from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
 from mxnet._core.imperative import interop
 from mxnet._core.imperative.array import from_values
-from mxnet.ndarray import _internal
+from mxnet.ndarray import _internal, _sparse_creation
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
@@ -64,12 +64,13 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> N
     Parameters
     ----------
     source_array
-        An NDArray, a NumPy array, nested lists or a number.
+        An NDArray, a NumPy array, nested lists or a number. A sparse array keeps its storage type, and a sparse
+        matrix of SciPy's becomes CSR.
     ctx
         The context of the result. None is the current one, wherever the source is.
     dtype
-        The type of the elements. None keeps an NDArray's type, and makes everything else float32, even NumPy
-        integers.
+        The type of the elements. None keeps the type of an NDArray or a SciPy matrix, and makes everything else
+        float32, even NumPy integers.
 
     Examples
     --------
@@ -80,6 +81,8 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> N
     if isinstance(source_array, NDArray):
         copy = source_array.copyto(ctx or current_context())
         return copy if dtype is None else copy.astype(dtype, copy=False)
+    if _sparse_creation.is_scipy_sparse(source_array):
+        return _sparse_creation.array(source_array, ctx, dtype)
     try:
         return from_values(NDArray, source_array, ctx, np.float32 if dtype is None else dtype)
     except ValueError as error:
@@ -95,7 +98,7 @@ def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: Any = None, stype
     {shape}
     {placement}
     stype
-        None or ``'default'``. Sparse storage is not built.
+        The storage type: ``'row_sparse'``, ``'csr'``, or None or ``'default'`` for dense.
     {out_keyword}
 
     Examples
@@ -103,8 +106,7 @@ def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: Any = None, stype
     >>> mx.nd.zeros((1, 2), dtype="int32").asnumpy().tolist()
     [[0, 0]]
     """
-    result = _internal._zeros(shape=shape, ctx=ctx, dtype=np.float32 if dtype is None else dtype, **kwargs)
-    return result if stype in (None, "default") else result.tostype(stype)
+    return _sparse_creation.zeros("default" if stype is None else stype, shape, ctx, dtype, **kwargs)
 
 
 @fill_doc(shape=_SHAPE, placement=_PLACEMENT)
@@ -116,7 +118,7 @@ def empty(shape: ShapeLike, ctx: Context | None = None, dtype: Any = None, stype
     {shape}
     {placement}
     stype
-        None or ``'default'``. Sparse storage is not built.
+        The storage type: ``'row_sparse'``, ``'csr'``, or None or ``'default'`` for dense.
     """
     return zeros(shape, ctx, dtype, stype)
 

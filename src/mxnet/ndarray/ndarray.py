@@ -111,7 +111,7 @@ class NDArray(_array.Array, OperatorMethods):
 
     @property
     def stype(self) -> str:
-        """The kind of storage: ``'default'``, which means dense."""
+        """The kind of storage: ``'default'``, which means dense, ``'row_sparse'`` or ``'csr'``."""
         return self._stype
 
     @property
@@ -371,7 +371,7 @@ class NDArray(_array.Array, OperatorMethods):
             Whether ``backward`` replaces the gradient (``'write'``), adds to it (``'add'``) or skips it
             (``'null'``).
         stype
-            None or ``'default'``. Sparse gradients are not built.
+            The gradient's storage type: ``'default'``, ``'row_sparse'`` or ``'csr'``. None is this array's own.
         """
         stored, stype = self._stored, self._stype if stype is None else stype
         if stype not in (formats.DENSE, formats.ROW_SPARSE, formats.CSR):

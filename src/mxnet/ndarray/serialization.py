@@ -5,21 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mxnet._core import devices, dtypes
-from mxnet._core.errors import warn
+from mxnet._core.errors import MXNetError
 from mxnet._core.formats import params
 from mxnet._core.imperative.array import A, Array, tensor_from_numpy, tensor_to_numpy
+from mxnet._core.imperative.sparse_array import wrap
+from mxnet._core.kernels.sparse import building, formats
 from mxnet._core.modes import thread
 
 
 def to_entry(array: Array) -> params.Entry:
-    return params.Entry(tensor_to_numpy(array._t), array._ctx.device_type, array._ctx.device_id)
+    stored, ctx = array._stored, array._ctx
+    if not isinstance(stored, formats.Sparse):
+        return params.Entry(tensor_to_numpy(stored), ctx.device_type, ctx.device_id)
+    indptr = tensor_to_numpy(stored.indptr) if isinstance(stored, formats.Csr) else None
+    values, indices = tensor_to_numpy(stored.data), tensor_to_numpy(stored.indices)
+    sparse = params.Sparse(stored.layout, tuple(stored.shape), values, indices, indptr)
+    return params.Entry(sparse, ctx.device_type, ctx.device_id)
 
 
 def from_entries(cls: type[A], entries: Sequence[params.Entry]) -> list[A]:
-    """Dense arrays that take over the entries' memory."""
-    if count := sum(isinstance(entry.data, params.Sparse) for entry in entries):
-        subject = "1 sparse array was" if count == 1 else f"{count} sparse arrays were"
-        warn(f"{subject} loaded dense, because Regluon has no sparse storage.")
+    """Arrays that take over the entries' memory."""
     return [_from_entry(cls, entry) for entry in entries]
 
 
@@ -32,9 +37,26 @@ def from_bytes(cls: type[A], data: bytes | bytearray) -> A:
 
 
 def _from_entry(cls: type[A], entry: params.Entry) -> A:
-    values = entry.data.to_dense() if isinstance(entry.data, params.Sparse) else entry.data
-    dtype = dtypes.to_torch(values.dtype)
+    data = entry.data
+    dtype = dtypes.to_torch((data.values if isinstance(data, params.Sparse) else data).dtype)
     # As in MXNet, an array returns to its GPU where there is one, and all others go to cpu(0).
     on_gpu = entry.device_type == "gpu" and 0 <= entry.device_id < devices.usable_gpus()
     ctx, device = devices.place(devices.Context("gpu", entry.device_id) if on_gpu else devices.Context("cpu"))
-    return cls._wrap(tensor_from_numpy(values).to(device, dtype), ctx)
+    stored = _sparse_value(data) if isinstance(data, params.Sparse) else tensor_from_numpy(data)
+    return wrap(cls, stored.to(device, dtype), ctx)
+
+
+def _sparse_value(sparse: params.Sparse) -> formats.Sparse:
+    """Of values at one position it keeps the last, as the dense form does in MXNet."""
+    values, shape = tensor_from_numpy(sparse.values), sparse.shape
+    if not sparse.indices.size:  # MXNet may leave such an array's other parts unset
+        try:
+            return formats.zeros(sparse.stype, shape, values.dtype, devices.CPU)
+        except RuntimeError:
+            raise MXNetError(
+                f"Cannot load {sparse.source}: a {sparse.stype} array of shape {shape} does not fit in memory."
+            ) from None
+    indices = building.whole_numbers("indices", sparse.indices)
+    if sparse.indptr is None:
+        return building.row_sparse_of_parts(values, indices, shape)
+    return building.csr_of_parts(values, indices, building.whole_numbers("indptr", sparse.indptr), shape, adds=False)

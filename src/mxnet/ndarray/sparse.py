@@ -1,53 +1,41 @@
-"""``mx.nd.sparse``. Sparse arrays are not built: no array is of these classes, and the operators take dense ones."""
+"""``mx.nd.sparse``: sparse arrays, and the operators that have kernels for them."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from mxnet._core.imperative.sparse_array import SparseArray
-from mxnet._core.kernels.sparse import formats
+from mxnet._frontend import paths as _paths
 from mxnet._frontend.sparse_aliases import repeat_operators
-from mxnet._unbuilt import declare
+from mxnet.ndarray import arithmetic as _arithmetic
 from mxnet.ndarray import op
-from mxnet.ndarray.arithmetic import add, divide, multiply, subtract  # noqa: F401
+from mxnet.ndarray._sparse_arrays import BaseSparseNDArray, CSRNDArray, RowSparseNDArray, keeping_storage
+from mxnet.ndarray._sparse_creation import array, csr_matrix, empty, row_sparse_array, zeros  # noqa: F401
 from mxnet.ndarray.ndarray import NDArray
 
 
-class BaseSparseNDArray(SparseArray, NDArray):
-    """An array that stores only some of its elements."""
+def _function(name: str, elementwise: str, sign: str) -> Callable[..., Any]:
+    on_array, on_number = keeping_storage(name, elementwise), getattr(_arithmetic, name)
 
-    __slots__ = ()
-    _dense_class = NDArray
+    def function(lhs: NDArray | float, rhs: NDArray | float) -> Any:
+        return (on_array if isinstance(lhs, NDArray) else on_number)(lhs, rhs)
 
-    def asnumpy(self) -> Any:
-        """A dense copy, as a NumPy array."""
-        return self._wrap(self._stored.to_dense(), self._ctx).asnumpy()
-
-    @property
-    def data(self) -> NDArray:
-        """A copy of the stored values."""
-        return self._wrap(self._stored.data.clone(), self._ctx)
-
-    @property
-    def indices(self) -> NDArray:
-        """A copy of their rows or, in a CSR matrix, their columns."""
-        return self._wrap(self._stored.indices.clone(), self._ctx)
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = (
+        f"``lhs {sign} rhs``, element by element.\n\n"
+        f"``lhs`` and ``rhs`` are each an array or a number. Arrays of one shape go to ``{elementwise}``, which\n"
+        "settles the storage type of the result. Others are broadcast."
+    )
+    return function
 
 
-class CSRNDArray(BaseSparseNDArray):
-    """A matrix of compressed rows."""
+add = _function("add", "elemwise_add", "+")
+subtract = _function("subtract", "elemwise_sub", "-")
+multiply = _function("multiply", "elemwise_mul", "*")
+divide = _function("divide", "elemwise_div", "/")
 
-    __slots__ = ()
-    _stype = formats.CSR
-
-
-class RowSparseNDArray(BaseSparseNDArray):
-    """An array that stores some items of its first axis."""
-
-    __slots__ = ()
-    _stype = formats.ROW_SPARSE
-
-
-declare(globals(), functions="array csr_matrix empty row_sparse_array zeros")
 repeat_operators(globals(), op)
+_paths.publish(__name__, BaseSparseNDArray, CSRNDArray, RowSparseNDArray)
 
 if TYPE_CHECKING:
 

@@ -54,7 +54,7 @@ def load(fname: FilePath) -> Any:
     """The arrays in the file ``fname``, of any MXNet version: a dict if they have names, and else a list.
 
     An array returns to the GPU that it was saved from if that exists, and else goes to ``cpu(0)``. Sparse arrays
-    load dense, with a warning.
+    keep their storage type.
     """
     _check_path(fname)
     return _collect(*params.read_file(fname))

@@ -35,6 +35,7 @@ _DTYPES = [*map(np.dtype, ["<f4", "<f8", "<f2", "u1", "<i4", "i1", "<i8", "?", "
 _DEVICE_TYPES = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
 _DEVICE_CODES = {name: code for code, name in _DEVICE_TYPES.items()}
 _SPARSE_TYPES = {1: ("row_sparse", 1), 2: ("csr", 2)}  # name, and number of index arrays
+_SPARSE_CODES = {name: code for code, (name, _) in _SPARSE_TYPES.items()}
 _MAX_RANK = 32
 _ALIGNMENT = 64
 _SMALLEST_ARRAY = 20  # bytes
@@ -95,7 +96,7 @@ def read_buffer(content: bytes) -> tuple[list[Entry], list[str]]:
 
 
 def write_file(path: FilePath, entries: Sequence[Entry], names: Sequence[str] = (), numpy_shapes: bool = False) -> None:
-    """Write dense arrays atomically, with a name for each or for none. ``numpy_shapes`` asks for V3."""
+    """Write arrays atomically, with a name for each or for none. ``numpy_shapes`` asks for V3."""
     if names and len(names) != len(entries):
         raise ValueError(f"Expected a name for each of the {len(entries)} arrays, got {len(names)}.")
     mark = _mark_for(entries, numpy_shapes)
@@ -117,7 +118,7 @@ def decode_entry(content: bytes | bytearray) -> Entry:
 
 
 def encode_entry(entry: Entry, numpy_shapes: bool = False) -> bytes:
-    """One dense array, as the bytes that a pickled NDArray holds."""
+    """One array, as the bytes that a pickled NDArray holds."""
     stream = io.BytesIO()
     _write_entry(stream, entry, _mark_for([entry], numpy_shapes))
     return stream.getvalue()
@@ -131,13 +132,27 @@ def _mark_for(entries: Sequence[Entry], numpy_shapes: bool) -> int:
 def _write_entry(stream: IO[bytes], entry: Entry, mark: int) -> None:
     data = entry.data
     if isinstance(data, Sparse):
-        raise MXNetError(f"Only dense arrays can be saved, got a {data.stype} one.")
-    dtype = data.dtype.newbyteorder("<")
-    if dtype not in _DTYPES:
-        raise MXNetError(f"MXNet's files cannot hold values of type {data.dtype}.")
-    stream.write(struct.pack(f"<Iii{data.ndim}q", mark, 0, data.ndim, *data.shape))
-    stream.write(struct.pack("<3i", _DEVICE_CODES[entry.device_type], entry.device_id, _DTYPES.index(dtype)))
-    stream.write(_bytes_of(np.ascontiguousarray(data, dtype)))
+        parts = [each for each in (data.values, data.indptr, data.indices) if each is not None]
+        stream.write(struct.pack("<Ii", mark, _SPARSE_CODES[data.stype]) + _packed_shape(data.values.shape))
+    else:
+        parts = [data]
+        stream.write(struct.pack("<Ii", mark, 0))
+    stream.write(_packed_shape(data.shape) + struct.pack("<2i", _DEVICE_CODES[entry.device_type], entry.device_id))
+    stream.write(_packed_type(parts[0].dtype))
+    for positions in parts[1:]:
+        stream.write(_packed_type(positions.dtype) + _packed_shape(positions.shape))
+    for part in parts:
+        stream.write(_bytes_of(np.ascontiguousarray(part, part.dtype.newbyteorder("<"))))
+
+
+def _packed_shape(shape: tuple[int, ...]) -> bytes:
+    return struct.pack(f"<i{len(shape)}q", len(shape), *shape)
+
+
+def _packed_type(dtype: np.dtype[Any]) -> bytes:
+    if dtype.newbyteorder("<") not in _DTYPES:
+        raise MXNetError(f"MXNet's files cannot hold values of type {dtype}.")
+    return struct.pack("<i", _DTYPES.index(dtype.newbyteorder("<")))
 
 
 def _bytes_of(array: np.ndarray) -> memoryview:

@@ -146,9 +146,9 @@ class SparseArray(Array):
     def _detached(self) -> Self:
         return self._sharing(self._cell, self._ctx)
 
-    def _copy_to(self, ctx: Context) -> Self:
+    def _copy_to(self, ctx: Context, dtype: torch.dtype | None = None) -> Self:
         ctx, device = place(ctx)
-        return _copied(self, self._stype, ctx, device, self._stored.dtype)
+        return _copied(self, self._stype, ctx, device, dtype or self._stored.dtype)
 
     def _assign(self, source: Array) -> None:
         check_writable(self)
