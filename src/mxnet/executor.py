@@ -13,7 +13,10 @@ from mxnet._core.errors import MXNetError, MXValueError, warn
 from mxnet._core.graph.compiler import CompiledGraph
 from mxnet._core.graph.ir import Node, Value, auxiliary_states
 from mxnet._core.graph.missing import require_built
-from mxnet._core.imperative.array import assign, copy_to_context, mark_variable, own_memory
+from mxnet._core.graph.storage import DENSE_FORM
+from mxnet._core.imperative.array import assign, copy_to_context, mark_variable
+from mxnet._core.imperative.sparse_array import SparseArray, with_own_memory, wrap
+from mxnet._core.kernels.sparse import linking
 from mxnet._core.modes import Scope
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _buffers
@@ -47,6 +50,21 @@ def _draws_when_predicting(node: Node) -> bool:
     if node.op is None or not node.op.random:
         return False
     return not node.op.declaration.takes_training or getattr(node.attrs, "mode", None) == "always"
+
+
+def _write(target: NDArray, value: Any) -> None:
+    """The target keeps its storage type."""
+    if isinstance(value, SparseArray):
+        assign(target, value)
+    else:
+        target[:] = value
+
+
+def _resize(output: NDArray, like: NDArray) -> None:
+    if isinstance(output, SparseArray):
+        output._cell.set(_buffers.new_array(like.shape, output._ctx, like.dtype, output._stype)._stored)
+    else:
+        output._t = output._t.new_empty(like.shape, dtype=like._stored.dtype)
 
 
 class Executor:
@@ -100,7 +118,7 @@ class Executor:
         self._states = auxiliary_states(self._graph.nodes)
         self._inputs, self._has_gradients = self._private_inputs()
         self._device = place(ctx)[1]
-        self._is_spread = any(array._t.device != self._device for array in self._inputs)
+        self._is_spread = any(array._stored.device != self._device for array in self._inputs)
         self._is_repeatable = not any(map(_draws_when_predicting, self._graph.nodes))
         self.outputs = _buffers.new_outputs(self._graph, self._inputs, ctx, group2ctx)
 
@@ -125,7 +143,8 @@ class Executor:
         inputs, has_gradients = [], False
         for node in self._graph.variables:
             array, grad, request = (next(states), None, "null") if node in self._states else next(arguments)
-            alias = aliases.setdefault((id(array), id(grad)), NDArray._wrap(array._t, array._ctx))
+            handle = array._detached() if isinstance(array, SparseArray) else NDArray._wrap(array._t, array._ctx)
+            alias = aliases.setdefault((id(array), id(grad)), handle)
             if grad is not None and request != "null":
                 if grad.shape != array.shape:
                     raise MXNetError(f"The gradient of {node.name} must have shape {array.shape}, got {grad.shape}.")
@@ -170,8 +189,8 @@ class Executor:
             # A prediction takes the fast path, and `backward` repeats it if it is called after all.
             results = self._run(self._has_gradients and (is_train or not self._is_repeatable), bool(is_train))
             for output, result in zip(self.outputs, results, strict=True):
-                if output._t.shape != result._t.shape or output._t.dtype != result._t.dtype:  # it depends on values
-                    output._t = output._t.new_empty(result._t.shape, dtype=result._t.dtype)
+                if (output.shape, output.dtype) != (result.shape, result.dtype):  # it depends on values
+                    _resize(output, result)
                 assign(output, result)
         return self.outputs
 
@@ -183,14 +202,14 @@ class Executor:
         target = self.arg_dict[name]
         if target.shape != value.shape:
             raise ValueError(f"{name} is bound with shape {target.shape}, got {value.shape}. Call reshape() first.")
-        target[:] = value
+        _write(target, value)
 
     def _run(self, record: bool, training: bool) -> list[NDArray]:
         self._heads, self._was_released = None, False  # frees the last pass before the next takes memory
         with Scope(record, training):
             inputs = self._inputs
             if self._is_spread:
-                inputs = [x if x._t.device == self._device else copy_to_context(x, self._ctx) for x in inputs]
+                inputs = [x if x._stored.device == self._device else copy_to_context(x, self._ctx) for x in inputs]
             results = self._graph(NDArray, inputs, self._ctx)
         if self._is_spread and training:
             for node, bound, used in zip(self._graph.variables, self._inputs, inputs, strict=True):
@@ -245,7 +264,9 @@ class Executor:
         ctx = place(self._ctx)[0]
 
         def watch(node: Node, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
-            seen = []
+            if node.op_name == DENSE_FORM:
+                return
+            node, seen = node.covers[0], []  # as the symbol has it, since a sparse kernel runs as another node
             names = (
                 ["input0"] if node.op_name in ("Activation", "SoftmaxActivation") else node.input_names
             )  # as MXNet reports it
@@ -256,11 +277,11 @@ class Executor:
             seen += [(Value(node, slot).name, tensor) for slot, tensor in enumerate(outputs)]
             with Scope(False, None):
                 for name, tensor in seen:
-                    callback(name.encode(), NDArray._wrap(own_memory(tensor.data, [tensor]), ctx))
+                    callback(name.encode(), wrap(NDArray, with_own_memory(linking.unlinked(tensor), [tensor]), ctx))
 
         self._monitor_callback, self._monitor_all = callback, monitor_all
         self._graph = CompiledGraph(self._graph.outputs)  # the old one may serve other executors
-        self._graph.watcher, self._graph.optimized = watch, False
+        self._graph.watcher, self._graph.watcher_takes_sparse, self._graph.optimized = watch, True, False
 
     def copy_params_from(
         self,
@@ -288,7 +309,7 @@ class Executor:
                     raise ValueError(f"The graph has no {kind} {name!r}. Allow extra parameters to skip such names.")
         with Scope(False, None):
             for target, value in copies:
-                target[:] = value
+                _write(target, value)
 
     def reshape(self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Any) -> Executor:
         """An executor for other shapes of the named arguments, on this one's memory where that is large enough.

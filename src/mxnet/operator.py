@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 import numpy as np
 
 from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.imperative.sparse_array import wrap
 from mxnet._core.ops.custom import REGISTERED
 from mxnet._core.registry.operators import OPERATORS, REQUIRED, Attribute
 from mxnet.context import Context
@@ -124,8 +126,12 @@ class CustomOpProp:
         return arguments, [first] * len(self.list_outputs()), [first] * len(self.list_auxiliary_states())
 
     def infer_storage_type(self, in_stype: list[str]) -> Described:
-        """Never asked, since all arrays are dense. ``in_stype`` has the arguments' storage types."""
-        return in_stype, ["default"] * len(self.list_outputs()), ["default"] * len(self.list_auxiliary_states())
+        """Three lists of storage types, as in ``infer_shape``. ``in_stype`` has those of the given arguments.
+
+        ``forward`` gets its arguments and outputs stored as the answer says. By default all are dense.
+        """
+        groups = in_stype, self.list_outputs(), self.list_auxiliary_states()
+        return tuple(["default"] * len(group) for group in groups)
 
     def infer_storage_type_backward(
         self,
@@ -135,12 +141,18 @@ class CustomOpProp:
         igrad_stype: list[str],
         aux_stype: list[str],
     ) -> Described:
-        """Never asked, since all arrays are dense.
+        """Five lists of storage types, in the order of the parameters. By default all are dense.
+
+        ``backward`` gets ``out_grad`` stored as the first says, and ``in_grad`` as the fourth says.
 
         Parameters
         ----------
-        ograd_stype, in_stype, out_stype, igrad_stype, aux_stype
-            The storage types of the five lists of arrays that ``backward`` gets.
+        ograd_stype
+            How the outputs' gradients have come.
+        in_stype, out_stype, aux_stype
+            How the arrays of the forward pass are stored.
+        igrad_stype
+            A proposal for the arguments' gradients: each like its argument.
         """
         stypes = ograd_stype, in_stype, out_stype, igrad_stype, aux_stype
         return tuple(["default"] * len(group) for group in stypes)
@@ -168,15 +180,15 @@ class CustomOpProp:
         return CustomOp()
 
 
-def _array_class() -> type[NDArray]:
-    return _numpy_class() if is_np_array() else NDArray
+def _array_maker() -> Callable[..., Any]:
+    return functools.partial(wrap, _numpy_class() if is_np_array() else NDArray)
 
 
 def register(reg_name: str) -> Callable[[Prop], Prop]:
     """A class decorator that makes a CustomOpProp available as ``op_type=reg_name``."""
 
     def decorate(prop_class: Prop) -> Prop:
-        REGISTERED[reg_name] = prop_class, _array_class
+        REGISTERED[reg_name] = prop_class, _array_maker
         return prop_class
 
     return decorate

@@ -10,12 +10,12 @@ from mxnet._core.devices import place
 from mxnet._core.errors import MXNetError, warn
 from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet._core.imperative.sparse_array import SparseArray, wrap
-from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, total_of_rows
+from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, Csr, RowSparse, Stored, converted, total_of_rows
+from mxnet._core.kernels.sparse.selection import rows_of
 from mxnet._frontend import paths as _paths
 from mxnet._frontend.array_classes import as_classic
 from mxnet.base import _as_list, integer_types
 from mxnet.context import Context, cpu
-from mxnet.kvstore import _rows
 from mxnet.kvstore.base import KVStoreBase, check_capability
 from mxnet.kvstore.compression import TwoBit
 from mxnet.ndarray import NDArray
@@ -38,6 +38,32 @@ def _by_key(key: Any, value: Any) -> dict[Key, list[NDArray]]:
             raise AssertionError(f"Key {name!r} needs an NDArray or a list of them.")
         grouped.setdefault(name if isinstance(name, str) else int(name), []).extend(as_classic(arrays))
     return grouped
+
+
+def _ids_per_output(row_ids: Any, count: int) -> list[NDArray]:
+    """One array of ids for each of ``count`` outputs, from one for all or from lists that may be nested."""
+    flat = _flattened(row_ids)
+    if not flat or not all(isinstance(each, NDArray) for each in flat):
+        raise AssertionError(f"row_ids must be an NDArray or a list of them, got {row_ids!r}.")
+    if len(flat) not in (1, count):
+        raise AssertionError(f"row_ids must have one array, or one for each of the {count} in out; got {len(flat)}.")
+    return flat * count if len(flat) == 1 else flat
+
+
+def _flattened(value: Any) -> list[Any]:
+    return [leaf for each in value for leaf in _flattened(each)] if isinstance(value, list | tuple) else [value]
+
+
+def _selected_rows(key: Key, table: Stored, row_ids: NDArray) -> RowSparse:
+    """A copy of those rows. Each is stored once, even as zeros, unless the table stores no row at all."""
+    ids = row_ids._dense()._t.flatten()
+    for extreme in (each.item() for each in ids.aminmax()) if len(ids) else ():
+        if not -1 < extreme < len(table):  # fractions are cut off, and NaN fails
+            raise MXNetError(f"Key {key!r} has {len(table)} rows, numbered from 0, but row_ids has {extreme}.")
+    source: Any = converted(table, ROW_SPARSE) if isinstance(table, Csr) else table
+    is_empty = isinstance(source, RowSparse) and not len(source.indices)
+    wanted = ids[: 0 if is_empty else None].to(table.device).long().unique()
+    return RowSparse(rows_of(source, wanted), wanted, table.shape)
 
 
 def is_row_sparse(arrays: Sequence[NDArray]) -> bool:
@@ -230,9 +256,11 @@ class KVStore(KVStoreBase):
                 raise MXNetError(
                     f"row_sparse_pull needs a row_sparse out for key {name!r}, got {target._stype} storage."
                 )
-        ids = _rows.ids_per_output(row_ids, len(targets))
+        ids = _ids_per_output(row_ids, len(targets))
         # All are chosen first, so that a bad id changes nothing.
-        rows = [_rows.selected(n, self._values[n]._stored, each) for (n, _), each in zip(targets, ids, strict=True)]
+        rows = [
+            _selected_rows(name, self._values[name]._stored, each) for (name, _), each in zip(targets, ids, strict=True)
+        ]
         for (_, target), chosen in zip(targets, rows, strict=True):
             target._cell.set(chosen.to(target._stored.device, target._stored.dtype))
 

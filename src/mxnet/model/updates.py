@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mxnet import kvstore as stores
@@ -67,6 +67,16 @@ def _update_params_on_kvstore(
     param_arrays: Copies, grad_arrays: Copies, kvstore: Any, param_names: Sequence[str]
 ) -> None:
     _call(kvstore, "pushpull", *_trained(grad_arrays, param_names, grad_arrays, param_arrays))
+
+
+def _update_and_pull_others(
+    param_arrays: Copies, grad_arrays: Copies, kvstore: Any, param_names: Sequence[str], not_pulled: Collection[str]
+) -> None:
+    """Update all parameters in the store, and copy all but those named in ``not_pulled`` back."""
+    names, grads, weights = _trained(grad_arrays, param_names, grad_arrays, param_arrays)
+    kvstore.push(names, grads)
+    pulled = {name: copies for name, copies in zip(names, weights, strict=True) if name not in not_pulled}
+    kvstore.pull(list(pulled), list(pulled.values()), ignore_sparse=False)
 
 
 def _update_params(

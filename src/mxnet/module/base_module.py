@@ -12,7 +12,7 @@ import numpy as np
 
 from mxnet import metric, ndarray
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.errors import NotBuiltError, warn
+from mxnet._core.errors import warn
 from mxnet._core.formats.atomic import FilePath
 from mxnet.base import _as_list as _as_list
 from mxnet.callback import BatchEndParam, notify
@@ -29,7 +29,7 @@ num_batch
 reset
     Whether to rewind the iterator first.
 sparse_row_id_fn
-    Must be None, since parameters are dense.
+    A function from a batch to the rows that it needs of row_sparse parameters. See ``Module.prepare``.
 """
 
 
@@ -270,7 +270,7 @@ class BaseModule:
         monitor
             A ``Monitor`` to install, and to log after each batch.
         sparse_row_id_fn
-            Must be None, since parameters are dense.
+            A function from a batch to the rows that it needs of row_sparse parameters. See ``Module.prepare``.
 
         Examples
         --------
@@ -374,9 +374,9 @@ class BaseModule:
             raise AssertionError(f"A {type(self).__name__} has no states.")
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: Any = None) -> None:
-        """Get ready for ``data_batch``. ``sparse_row_id_fn`` must be None, since parameters are dense."""
+        """Get ready for ``data_batch``. Only ``Module`` and ``BucketingModule`` call ``sparse_row_id_fn``."""
         if sparse_row_id_fn is not None:
-            raise NotBuiltError("sparse_row_id_fn", "Leave it out: parameters are dense.")
+            warn(f"{type(self).__name__} does not call sparse_row_id_fn, so every context has all rows.")
 
     # What a subclass defines
 

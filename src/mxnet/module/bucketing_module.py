@@ -146,9 +146,9 @@ class BucketingModule(BaseModule):
         self._curr_module, self._curr_bucket_key = module, bucket_key
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: Any = None) -> None:
-        """Bind the batch's bucket, without switching to it."""
-        super().prepare(data_batch, sparse_row_id_fn)
-        self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
+        """Bind the bucket of ``data_batch``, without switching to it. ``sparse_row_id_fn`` is as in ``Module``."""
+        module = self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
+        module.prepare(data_batch, sparse_row_id_fn)
 
     def get_params(self) -> tuple[Params, Params]:
         return self._default.get_params()

@@ -12,6 +12,7 @@ from mxnet.base import _as_list
 from mxnet.context import Context, cpu
 from mxnet.executor import Executor
 from mxnet.io import DataDesc
+from mxnet.module.row_sparse import stored_like
 from mxnet.module.slicing import batch_axis, described, merged, part_of, split_batch
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
@@ -194,6 +195,10 @@ class DataParallelExecutorGroup:
             for names in (self.data_names, self.label_names)
         )
 
+    def copies_by_name(self) -> dict[str, list[NDArray]]:
+        """``param_arrays``, by the parameters' names."""
+        return dict(zip(self.param_names, self.param_arrays, strict=True))
+
     def reshape(self, data_shapes: Any, label_shapes: Any) -> None:
         """Bind for other ``data_shapes`` and ``label_shapes``, keeping the parameters."""
         if (described(data_shapes), described(label_shapes) or None) != (self.data_shapes, self.label_shapes):
@@ -209,19 +214,36 @@ class DataParallelExecutorGroup:
         allow_extra
             Whether to skip names that the graph lacks.
         """
+        bound = self.execs[0].arg_dict
+        arg_params = {name: stored_like(bound.get(name), value) for name, value in arg_params.items()}
         for executor in self.execs:
             executor.copy_params_from(arg_params, aux_params, allow_extra)
 
-    def get_params(self, arg_params: MutableMapping[str, NDArray], aux_params: MutableMapping[str, NDArray]) -> None:
-        """Write each parameter's mean over the contexts into the dicts ``arg_params`` and ``aux_params``."""
+    def get_params(
+        self,
+        arg_params: MutableMapping[str, NDArray],
+        aux_params: MutableMapping[str, NDArray],
+        newer: Mapping[str, NDArray] | None = None,
+    ) -> None:
+        """Write each parameter's mean over the contexts into dicts.
+
+        Parameters
+        ----------
+        arg_params, aux_params
+            The dicts, by name. An array that is there already is written in place, if it is stored alike.
+        newer
+            Values by name to take instead of the contexts'.
+        """
         groups = (arg_params, self.param_names, self.param_arrays), (aux_params, self.aux_names, self.aux_arrays)
         with autograd.pause():
             for targets, names, arrays in groups:
-                for name, (first, *others) in zip(names, arrays, strict=True):
+                for name, copies in zip(names, arrays, strict=True):
+                    first, *others = [newer[name]] if newer and name in newer else copies
                     mean = first.copyto(cpu())
                     if others:  # by differences, so that equal copies give their exact value
-                        mean += sum(other.copyto(cpu()) - mean for other in others) / len(self.execs)
-                    if name in targets:
+                        whole = NDArray._wrap(mean._t, mean._ctx)
+                        whole += sum(other._dense().copyto(cpu()) - whole for other in others) / len(self.execs)
+                    if name in targets and targets[name]._stype == mean._stype:
                         mean.copyto(targets[name])
                     else:
                         targets[name] = mean

@@ -124,6 +124,7 @@ class Module(BaseModule):
     _params_dirty = _alias("_host", "is_behind")
     _kvstore, _update_on_kvstore = _alias("_optimization", "store"), _alias("_optimization", "on_store")
     _updater, _optimizer = _alias("_optimization", "updater"), _alias("_updater", "optimizer")
+    _tables = _alias("_optimization", "tables")
     _data_shapes, _label_shapes = _alias("_exec_group", "data_shapes"), _alias("_exec_group", "label_shapes")
 
     def __init__(
@@ -313,7 +314,7 @@ class Module(BaseModule):
         return self._host.args, self._host.aux
 
     def _sync_params_from_devices(self) -> None:
-        self._exec_group.get_params(self._host.args, self._host.aux)
+        self._exec_group.get_params(self._host.args, self._host.aux, self._tables and self._tables.whole())
         # A module with only some of the shared parameters leaves the others behind.
         self._host.is_behind = len(self._host.args) > len(self._param_names)
 
@@ -338,7 +339,7 @@ class Module(BaseModule):
             values = {name: given[name] for name in names if given and name in given}
             for name, copies in sorted(zip(names, arrays, strict=True), key=lambda pair: pair[0]):
                 if name not in values and initializer is not None:
-                    values[name] = copies[0].copyto(CPU)
+                    values[name] = copies[0]._dense().copyto(CPU)
                     initializer(InitDesc(name, attrs.get(name)), values[name])
             return values
 
@@ -363,6 +364,8 @@ class Module(BaseModule):
     ) -> None:
         if not self._wants_optimizer(force_init):
             return
+        if self._tables is not None:  # the next optimizer may have no store to fetch rows from
+            self._exec_group.set_params(self._tables.whole(), {}, allow_extra=True)
         self._optimization = Optimization(
             self._exec_group, self.get_params()[0], kvstore, optimizer, optimizer_params, self._compression_params
         )
@@ -388,8 +391,24 @@ class Module(BaseModule):
 
     # Computing
 
+    def prepare(self, data_batch: Any, sparse_row_id_fn: Any = None) -> None:
+        """Fetch from the kvstore the rows of row_sparse parameters that ``data_batch`` needs.
+
+        ``sparse_row_id_fn`` takes the batch, and returns a dict from parameter names to NDArrays of row numbers. The
+        contexts then hold only those rows. Without it, or if no kvstore makes the updates, they hold all rows.
+        """
+        if sparse_row_id_fn is None:
+            return
+        group = self._group("binded")
+        if self._tables is None:
+            warn("No kvstore makes the updates, so every context has all rows, and sparse_row_id_fn is not called.")
+        else:
+            self._tables.pull_rows(group.copies_by_name(), sparse_row_id_fn(data_batch))
+
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         group = self._group()
+        if self._tables is not None and self._tables.names:
+            self._tables.catch_up(group.copies_by_name())
         batches = data_batch if isinstance(data_batch, list) else [data_batch]
         data, labels = _as_given(group.data_shapes, batches, "data"), _as_given(self._bound_labels, batches, "label")
         is_complete = len(data) == len(group.data_shapes) and len(labels) in (0, len(self._bound_labels))

@@ -12,6 +12,7 @@ from mxnet._core.formats.atomic import FilePath, atomic_write
 from mxnet.kvstore import KVStore
 from mxnet.model import updates
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.module.row_sparse import StoredTables, stored_like
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import state_file
 
@@ -21,6 +22,8 @@ _COUNTS, _PROGRESS = "__update_counts__", "__progress__"
 
 class Optimization:
     """Updates the parameters of one executor group, and of those that share them."""
+
+    tables: StoredTables | None = None  # if one of our stores makes the updates
 
     def __init__(
         self,
@@ -56,6 +59,8 @@ class Optimization:
                 self.store.set_optimizer(optimizer)
                 self.updater = getattr(self.store, "_updater", self.updater)
             updates._initialize_kvstore(self.store, group.param_arrays, values, self._names, self.on_store)
+        if self.on_store and isinstance(self.store, KVStore):
+            self.tables = StoredTables(self.store, group.copies_by_name())
 
     def _numbered(self, names: Sequence[str], copies: int) -> dict[Any, str]:
         """The optimizer's index of each copy of these parameters."""
@@ -72,7 +77,10 @@ class Optimization:
             by_name = dict(zip(group.param_names, zip(weights, grads, strict=True), strict=True))
             pairs = [by_name.get(name, ([None], [None])) for name in self._names]
             weights, grads = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-        if self.on_store:
+        if self.tables is not None and self.tables.names:
+            updates._update_and_pull_others(weights, grads, self.store, self._names, self.tables.names)
+            self.tables.note_update()
+        elif self.on_store:
             updates._update_params_on_kvstore(weights, grads, self.store, self._names)
         else:
             updates._update_params(weights, grads, self.updater, len(self._contexts), self.store, self._names)
@@ -85,7 +93,8 @@ class Optimization:
         """Take over parameters that were set from outside, which the store's next update would undo."""
         if self.on_store and isinstance(self.store, KVStore):
             for name in values.keys() & self._names:
-                self.store._values[name][:] = values[name]
+                stored = self.store._values[name]
+                stored[:] = stored_like(stored, values[name])
 
     def save(self, fname: FilePath) -> None:
         self._adopt_loaded()

@@ -34,7 +34,7 @@ def split_batch(batch_size: int, work_load_list: Sequence[float]) -> list[slice]
 def part_of(array: Any, axis: int, part: slice, batch_size: int) -> Any:
     if axis < 0 or part.stop - part.start == batch_size:
         return array
-    return array[(slice(None),) * axis + (part,)]
+    return array[(slice(None),) * axis + (part,) if axis else part]
 
 
 def merged(parts: Sequence[NDArray], axis: int) -> NDArray:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.graph.ir import Node, auxiliary_states, nodes_of
+from mxnet._core.kernels.sparse.formats import DENSE
 from mxnet.context import current_context
-from mxnet.ndarray import NDArray, zeros
+from mxnet.ndarray import NDArray
 from mxnet.symbol import _buffers
 
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ class Binding:
         ctx
             The Context to compute on.
         args
-            An NDArray per argument: a list in the order of ``list_arguments``, or a dict by name.
+            An NDArray per argument: a list in the order of ``list_arguments``, or a dict by name. Each may be sparse,
+            whatever ``stype`` its variable has.
         args_grad
             The arrays that receive gradients, in the same forms. Arguments that are left out get none.
         grad_req
@@ -131,7 +133,8 @@ class Binding:
         type_dict
             Types by argument name. The others are inferred.
         stype_dict
-            Storage types by name. Any but 'default' raises NotBuiltError.
+            Storage types by argument name: 'default', 'row_sparse' or 'csr'. The others have the ``stype`` of their
+            variables. Those of the outputs and the gradients are inferred.
         shared_arg_names
             The arguments whose arrays and gradients are taken from ``shared_exec``.
         shared_exec
@@ -144,16 +147,16 @@ class Binding:
         from mxnet.executor import Executor
 
         _check_context(ctx)
-        if any(stype != "default" for stype in (stype_dict or {}).values()):
-            raise NotBuiltError("Sparse storage", "Leave stype_dict out, and use dense arrays.")
         if not isinstance(shared_buffer, dict | None):
             raise ValueError(f"shared_buffer must be a dict or None, got {type(shared_buffer).__name__}.")
         nodes = nodes_of(self._outputs)
         shapes = _buffers.variable_shapes(nodes, kwargs)
         types = _buffers.variable_types(nodes, type_dict or {}, list(kwargs))
         places = _buffers.contexts(nodes, ctx, group2ctx)
+        stypes = _buffers.variable_stypes(nodes, stype_dict or {})
+        grad_stypes = _buffers.gradient_stypes(nodes, self._outputs, stypes)
 
-        def provide(node: Node, shared: Mapping[str, Any], key: str | None) -> NDArray:
+        def provide(node: Node, shared: Mapping[str, Any], key: str | None, stype: str) -> NDArray:
             if (array := shared.get(node.name)) is not None:
                 if (array.shape, array.dtype) != (shapes[node], types[node]):
                     raise MXNetError(
@@ -161,11 +164,11 @@ class Binding:
                         f"this graph needs {shapes[node]}."
                     )
                 return array
-            if shared_buffer is None or key is None:
-                return zeros(shapes[node], places[node], types[node])
+            if shared_buffer is None or key is None or stype != DENSE:
+                return _buffers.new_array(shapes[node], places[node], types[node], stype)
             spare = shared_buffer.get(key)
             if spare is None or spare.dtype != types[node] or spare.context != places[node]:
-                spare = shared_buffer[key] = zeros(shapes[node], places[node], types[node])
+                spare = shared_buffer[key] = _buffers.new_array(shapes[node], places[node], types[node], DENSE)
             array = _buffers.carved(spare, shapes[node])
             shared_buffer[key] = array if array.size > spare.size else spare
             return array
@@ -179,14 +182,18 @@ class Binding:
         arguments = [node for node in shapes if node not in state_nodes]
         requests = requests_for(grad_req, [node.name for node in arguments])
         private = set(shared_arg_names or ())
-        args = [provide(node, shared_args, None if node.name in private else node.name) for node in arguments]
+        args = [
+            provide(node, shared_args, None if node.name in private else node.name, stypes[node]) for node in arguments
+        ]
         grads = [
             None
             if request == "null"
-            else provide(node, shared_grads, None if node.name in private else f"grad of {node.name}")
+            else provide(
+                node, shared_grads, None if node.name in private else f"grad of {node.name}", grad_stypes[node]
+            )
             for node, request in zip(arguments, requests, strict=True)
         ]
-        states = [provide(node, shared_states, None) for node in shapes if node in state_nodes]
+        states = [provide(node, shared_states, None, stypes[node]) for node in shapes if node in state_nodes]
         return Executor(self, ctx, args, grads, requests, states, group2ctx, shared_exec)
 
     def eval(self: Any, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:

@@ -1,4 +1,4 @@
-"""``mx.sym.sparse``. Sparse storage is not built, so its operators work on dense data alone."""
+"""``mx.sym.sparse``. The operators that have kernels for sparse inputs."""
 
 from mxnet._frontend.sparse_aliases import repeat_operators
 from mxnet.symbol import op

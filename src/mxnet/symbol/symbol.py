@@ -394,7 +394,7 @@ def var(
     init
         An Initializer, or its name, to use in place of the module's.
     stype
-        A storage type to note in the graph. Arrays are always dense.
+        'default', 'row_sparse' or 'csr': how ``simple_bind`` and ``Module`` store the variable's array.
     **kwargs
         Further attributes, whose names need two underscores on each side.
 

@@ -59,11 +59,11 @@ class Program:
         inputs: list[tuple[Any, bool, str]],
         unchecked: set[Node],
         caches: dict[object, WeightCache],
+        keeps_sparse: bool,
     ) -> None:
         self.graph, self.variant, self.inputs, self.caches = graph, variant, inputs, caches
         _complete_shapes(graph)
-        # A watcher is shown dense tensors, so its graph runs on them.
-        self.meets_sparse = not graph.watched and choose_kernels(graph, [stype for _, _, stype in inputs])
+        self.meets_sparse = keeps_sparse and choose_kernels(graph, [stype for _, _, stype in inputs])
         self.fired = run_passes(graph) if variant.optimized else {}
         self.code = Code(graph, unchecked, caches)
         self.viewed_inputs = [_viewed_inputs(graph, output) for output in graph.outputs]
@@ -114,6 +114,8 @@ def _complete_shapes(graph: Graph) -> None:
 class CompiledGraph:
     """Runs a graph on arrays, as one recorded call. The inputs go in the order of ``variables``."""
 
+    watcher_takes_sparse = False  # otherwise a watched graph runs on dense forms
+
     def __init__(self, outputs: Sequence[Value]) -> None:
         self.outputs = list(outputs)
         self.nodes = nodes_of(outputs)
@@ -133,7 +135,7 @@ class CompiledGraph:
         except MXNetError as error:
             raise located(error, "The graph", current_layer()) from None
         heap.trim_if_grown()
-        if self.watcher is not None:
+        if self.watcher is not None and not self.watcher_takes_sparse:
             arrays = [array._dense() for array in arrays]  # type: ignore[misc]
         values = stored = [array._stored for array in arrays]
         node = None
@@ -213,7 +215,8 @@ class CompiledGraph:
         # Downstream of a shape that depends on values, inference could not check the inputs.
         unchecked = {node for node in self.nodes if not all(known(shapes.get(each)) for each in node.inputs)}
         caches = next((each.caches for each in self._programs if each.variant.shares_weights(variant)), {})
-        program = Program(graph, variant, inputs, unchecked, caches)
+        keeps_sparse = not graph.watched or self.watcher_takes_sparse
+        program = Program(graph, variant, inputs, unchecked, caches, keeps_sparse)
         self._programs.append(program)
         if len(self._programs) > _PROGRAM_LIMIT:
             oldest = self._programs.pop(0)

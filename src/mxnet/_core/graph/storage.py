@@ -24,6 +24,8 @@ from mxnet._core.registry.storage import (
     warn_of_fallback,
 )
 
+DENSE_FORM = "dense_form[sparse]"  # the operator of the nodes that make an input dense
+
 
 def infer_stypes(nodes: Sequence[Node], given: Mapping[Node, str]) -> dict[Value, str]:
     """Of every value. Variables are dense unless they are given, and so is a result without a kernel."""

@@ -12,6 +12,8 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.devices import context_of
 from mxnet._core.errors import MXNetError
+from mxnet._core.kernels.sparse import formats, linking
+from mxnet._core.kernels.sparse.formats import DENSE, Stored
 from mxnet._core.modes import Scope
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.gradients import save_state, saved_state
@@ -21,16 +23,13 @@ from mxnet._core.registry.shape_spelling import open_shape, spelled_shape
 
 
 class Array(Protocol):
-    """The arrays that a program's operator is handed. Their class comes with its registration."""
+    """The arrays that a program's operator is handed. What makes them comes with its registration."""
 
-    _t: Tensor
-
-    @classmethod
-    def _wrap(cls, tensor: Tensor, ctx: Any) -> Array: ...
+    _stored: Any
 
 
-# By name: the subclass of CustomOpProp, and what gives the array class that its operators are handed now.
-REGISTERED: dict[str, tuple[Callable[..., Any], Callable[[], type[Array]]]] = {}
+# By name: the subclass of CustomOpProp, and what makes an array on a context, of the class that is in use now.
+REGISTERED: dict[str, tuple[Callable[..., Any], Callable[[], Callable[[Stored, Any], Array]]]] = {}
 
 
 class Definition:
@@ -38,7 +37,7 @@ class Definition:
 
     def __init__(self, op_type: str, keywords: dict[str, str]) -> None:
         require(op_type in REGISTERED, f"no operator is registered as {op_type!r}. Import the module that defines it.")
-        make, self.array_class = REGISTERED[op_type]
+        make, self.array_maker = REGISTERED[op_type]
         try:
             self.prop = make(**keywords)
             self.arguments, self.outputs = list(self.prop.list_arguments()), list(self.prop.list_outputs())
@@ -50,8 +49,8 @@ class Definition:
 
     def operator_for(self, arguments: Sequence[Array], ctx: Any) -> Any:
         """Programs keep counters on an operator, so it is reused, unless a backward pass still needs its state."""
-        shapes = [list(each._t.shape) for each in arguments]
-        kinds = [dtypes.NUMPY_TYPES[each._t.dtype] for each in arguments]
+        shapes = [list(each._stored.shape) for each in arguments]
+        kinds = [dtypes.NUMPY_TYPES[each._stored.dtype] for each in arguments]
         key, last = (ctx, shapes, kinds), self._last
         if last is None or last[0] != key or any(run.operator is last[1] for run in self.awaiting_backward):
             last = self._last = key, self.prop.create_operator(ctx, shapes, kinds)
@@ -104,12 +103,18 @@ def _dtype(types: Types, attrs: Attrs) -> None:
     _infer(types, own, "infer_type", dtypes.NUMPY_TYPES.get, lambda each: each and dtypes.to_torch(each))
 
 
-class _Run:
-    """One forward pass, and what its backward pass needs."""
+def _zeros(stype: str, shape: tuple[int, ...], dtype: Any, device: torch.device) -> Stored:
+    if stype == DENSE:
+        return torch.zeros(shape, dtype=dtype, device=device)
+    return formats.zeros(stype, shape, dtype, device)
 
-    def __init__(self, attrs: Attrs, inputs: Sequence[Tensor], device: torch.device) -> None:
+
+class _Run:
+    """One forward pass, and what its backward pass needs. ``stypes`` says how the outputs are stored."""
+
+    def __init__(self, attrs: Attrs, inputs: Sequence[Stored], device: torch.device, stypes: Sequence[str]) -> None:
         self.own = own = _definition(attrs)
-        self.ctx, self.array_class = context_of(device), own.array_class()
+        self.ctx, self.make_array = context_of(device), own.array_maker()
         self.arguments, self.states = self.wrap(inputs[: len(own.arguments)]), self.wrap(inputs[len(own.arguments) :])
         names, unknown = [*own.arguments, *own.states], [None] * len(own.outputs)
         shapes = Shapes(names, [tuple(each.shape) for each in inputs], list(unknown))
@@ -117,14 +122,15 @@ class _Run:
         _shape(shapes, attrs)
         _dtype(types, attrs)
         require(all(map(known, shapes.outputs)), f"infer_shape left an output's shape open: {shapes.outputs}.")
-        pairs = zip(shapes.outputs, types.outputs, strict=True)
-        self.outputs = self.wrap([torch.zeros(shape or (), dtype=dtype, device=device) for shape, dtype in pairs])
+        kinds = zip(stypes, shapes.outputs, types.outputs, strict=True)
+        self.outputs = self.wrap([_zeros(stype, shape or (), dtype, device) for stype, shape, dtype in kinds])
         self.operator = own.operator_for(self.arguments, self.ctx)
 
-    def wrap(self, tensors: Sequence[Tensor]) -> list[Array]:
-        return [self.array_class._wrap(each.detach().contiguous(), self.ctx) for each in tensors]
+    def wrap(self, values: Sequence[Stored]) -> list[Array]:
+        plain = [each.detach().contiguous() if isinstance(each, Tensor) else each for each in values]
+        return [self.make_array(each, self.ctx) for each in plain]
 
-    def forward(self, training: bool) -> list[Tensor]:
+    def forward(self, training: bool) -> list[Any]:
         requests = ["write"] * len(self.outputs)
         with Scope(False, training), self.ctx:
             self.operator.forward(
@@ -134,12 +140,14 @@ class _Run:
                 out_data=list(self.outputs),
                 aux=self.states,
             )
-        return [each._t.data for each in self.outputs]
+        return [linking.unlinked(each._stored) for each in self.outputs]
 
-    def backward(self, grads: Sequence[Tensor], wanted: Sequence[bool]) -> list[Tensor]:
-        results = self.wrap([torch.zeros_like(each._t) for each in self.arguments])
+    def backward(self, grads: Sequence[Stored], wanted: Sequence[bool], stypes: Sequence[str]) -> list[Stored]:
+        """The operator may write to ``grads``. ``stypes`` says how the results are stored."""
+        pairs = zip(stypes, (each._stored for each in self.arguments), strict=True)
+        results = self.wrap([_zeros(stype, like.shape, like.dtype, like.device) for stype, like in pairs])
         requests = ["write" if wants else "null" for wants in wanted[: len(results)]]
-        heads = self.wrap([each.clone() for each in grads])  # the operator may write to them
+        heads = self.wrap(grads)
         try:
             with Scope(False, None), self.ctx:
                 self.operator.backward(
@@ -153,7 +161,7 @@ class _Run:
         except Exception as error:
             raise MXNetError(f"Custom: {type(self.operator).__name__}.backward raised {error!r}.") from error
         self.own.awaiting_backward.discard(self)
-        return [each._t for each in results]
+        return [each._stored for each in results]
 
 
 class _Differentiable(torch.autograd.Function):
@@ -166,7 +174,7 @@ class _Differentiable(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> Any:
         wanted = ctx.needs_input_grad[2:]
-        results = saved_state(ctx).backward(grads, wanted)
+        results = saved_state(ctx).backward([each.clone() for each in grads], wanted, [DENSE] * len(wanted))
         return None, None, *(result if wants else None for result, wants in zip(results, wanted, strict=True))
 
 
@@ -199,7 +207,8 @@ def custom(*data: Tensor, op_type: str, training: bool, device: torch.device, **
     **keywords
         Arguments for the constructor of the CustomOpProp.
     """
-    run = _Run(Attrs(**keywords), data, device)
+    attrs = Attrs(**keywords)
+    run = _Run(attrs, data, device, [DENSE] * len(_definition(attrs).outputs))
     if any(each.requires_grad for each in data):
         return _Differentiable.apply(run, training, *data[: len(run.arguments)])
     return run.forward(training)

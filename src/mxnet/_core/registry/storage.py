@@ -35,6 +35,7 @@ class Kernel:
     updates: bool = False
     on_dense: Callable[[Attrs], bool] | None = None
     warns: bool = False
+    links: bool = False
 
 
 KERNELS: dict[str, list[Kernel]] = {}  # by the operator's first name; the first that fits is used
@@ -143,6 +144,8 @@ def run_kernel(
             warn_of_fallback(operator, tuple(map(stype_of, inputs)))
         outputs = on_dense_forms(operator, inputs, keywords)
         return [linking.converted(each, stype) for each, stype in zip(outputs, gives, strict=True)]
+    if chosen.links:
+        return _as_list(chosen.function(*inputs, **keywords))
     written = {*mutated, 0} if chosen.updates else mutated
     plain = [
         each if at in written or not each.requires_grad else linking.unlinked(each) for at, each in enumerate(inputs)

@@ -126,7 +126,7 @@ def sparse_key_value_calls():
     results["own rows"], results["none on one"] = pulled(0), pulled(2, own[2])
     values.push(0, _rows([], 0, 6))
     results["none on any"] = pulled(0)
-    values._set_updater(lambda key, grad, value: mx.nd.array(value.asnumpy() - grad.asnumpy()).copyto(value))
+    values.set_optimizer(mx.optimizer.SGD(learning_rate=1))
     values.init(3, _rows(range(6), 10, 6))
     values.push(3, _rows([RANK], 1, 6))
     values.row_sparse_pull(3, out, row_ids=mx.nd.array([5, RANK]))
@@ -146,6 +146,26 @@ def _bytes_exchanged(call):
         call()
     given = {name: [each.args[name == "all_gather"] for each in spy.call_args_list] for name, spy in spies.items()}
     return {name: sum(tensor.nbytes for tensor in tensors) for name, tensors in given.items()}
+
+
+def sparse_module():
+    """Worker 0 has the features 1 and 2. Worker 1 has 2 and 3, and in its second batch none."""
+    height = 1_000
+    table = mx.sym.var("table_weight", shape=(height, 1), stype="row_sparse")
+    net = mx.sym.LinearRegressionOutput(mx.sym.dot(mx.sym.var("data", stype="csr"), table), mx.sym.var("y"))
+    model = mx.mod.Module(net, label_names=["y"])
+    model.bind([("data", (1, height))], [("y", (1, 1))])
+    model.init_params(mx.init.Constant(1 + RANK))
+    model.init_optimizer("dist_sync", "sgd", {"learning_rate": 0.25})
+    sent = []
+    for step in range(2):
+        features = np.zeros((1, height))
+        features[0, 1 + RANK : 3 + RANK] = not (step and RANK)
+        batch = mx.io.DataBatch([mx.nd.array(features).tostype("csr")], [mx.nd.zeros((1, 1))])
+        model.prepare(batch, lambda batch: {"table_weight": batch.data[0].indices})
+        model.forward_backward(batch)
+        sent.append(_bytes_exchanged(model.update))
+    return model.get_params()[0]["table_weight"].asnumpy().ravel(), sent
 
 
 def sparse_traffic():

@@ -24,6 +24,7 @@ FOR_TWO = [
     "overflow_on_one_worker",
     "module",
     "sparse_traffic",
+    "sparse_module",
     "mismatches",
 ] + ["listeners"] * bool(shutil.which("ss"))
 
@@ -94,6 +95,15 @@ def test_key_value_calls_with_row_sparse_arrays(result, count):
             np.testing.assert_allclose(dense, [[rows.get(row, 0)] * 3 for row in range(6)], rtol=1e-6, err_msg=name)
         np.testing.assert_array_equal(values["own rows"][1], everyone[0]["own rows"][1])
         assert "has key 0 as float32 (6, 3), where worker 1 has key 0 as row_sparse float32 (6, 3)" in values["mixed"]
+
+
+def test_a_module_with_a_row_sparse_table(result):
+    expected = np.ones(1_000)
+    expected[1:4] -= 0.25 / 2 * np.array([2, 2 + 2, 2])
+    expected[1:3] -= 0.25 / 2 * expected[1:3].sum()
+    for weight, sent in result("sparse_module"):
+        np.testing.assert_array_equal(weight, expected)
+        assert [(each["broadcast"], each["all_reduce"]) for each in sent] == [(4 * (4 + 8), 0), (2 * (4 + 8), 0)]
 
 
 def test_only_the_touched_rows_travel(result):
