@@ -44,6 +44,14 @@ def test_the_digits_network_reaches_97_percent(example, tmp_path):
     assert (tmp_path / "plots/digits.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_factorization_machine_learns_and_changes_only_the_rows_in_use(example):
+    output = example("factorization_machine.py", "--epochs", "2")
+    before, _, after = map(float, re.findall(r"([\d.]+)% right", output))
+    assert before < 60
+    assert after > 85
+    assert 0 < int(re.search(r"changed (\d+) of 100,000", output)[1]) <= 200
+
+
 def test_the_comparison_finds_the_layer_with_one_value_per_channel(example, tmp_path):
     output = " ".join(example("compare_devices.py", "--html", str(tmp_path / "pages/compare.html")).split())
     assert re.search(r"DIFFERENT: [^:]*tail\.1", output)

@@ -10,7 +10,8 @@ from mxnet._core import dtypes
 from mxnet._core.distributed import buckets
 from mxnet._core.distributed.workers import Activity
 from mxnet._core.errors import MXNetError
-from mxnet._frontend.array_classes import keeps_class
+from mxnet._core.imperative.sparse_array import zeros_of
+from mxnet._frontend.stored_values import all_elements
 from mxnet.gluon.parameter import Parameter
 from mxnet.kvstore import KVStore, KVStoreBase
 from mxnet.kvstore.distributed import DistributedStore
@@ -25,7 +26,8 @@ def spread(value: NDArray, copies: Sequence[NDArray]) -> None:
 
 
 def zero_gradient(param: Parameter) -> NDArray:
-    return keeps_class(ndarray.zeros_like)(param.list_grad()[0])
+    grad = param.list_grad()[0]
+    return zeros_of(type(grad), grad._stype, grad.shape, grad._stored.dtype, grad.context)
 
 
 class Replicas:
@@ -113,9 +115,9 @@ class WorkerReplicas(Replicas):
         return [f"parameter '{self._params[index].name}'" for index in indices]
 
     def _share(self, indices: list[int], verb: str = "sharing worker 0's weights") -> None:
-        copies = [self._params[index].list_data() for index in indices]
+        copies = [self._params[index]._holders() for index in indices]
         activity = Activity(verb, [f"(number {index}) as" for index in indices], self._labels(indices))
-        buckets.copy_from_first(self._workers, activity, [each[0]._t for each in copies])
+        buckets.copy_from_first(self._workers, activity, [all_elements(each[0])._t for each in copies])
         with autograd.pause():
             for each in copies:
                 spread(each[0], each)

@@ -63,6 +63,7 @@ class Trainer:
     update_on_kvstore
         With a store: True (the default) makes one update from the sum and copies the result to all of them.
         False writes the sum into every gradient and updates each copy, which ``allreduce_grads`` and ``update`` need.
+        False is the default for sparse gradients in one process. Sparse parameters need a store and True.
 
     Examples
     --------
@@ -91,7 +92,8 @@ class Trainer:
         self._params = _listed(params)
         self._param2idx = {param.name: index for index, param in enumerate(self._params)}
         self._contexts = self._check_contexts()
-        self._contains_sparse_weight = self._contains_sparse_grad = False
+        self._contains_sparse_weight = any(param._stype != "default" for param in self._params)
+        self._contains_sparse_grad = any(param._grad_stype != "default" for param in self._params)
         self._distributed = is_distributed(kvstore.type if isinstance(kvstore, KVStoreBase) else kvstore or "")
         self._replicas: Replicas | None = None
         self._compression_params = compression_params
@@ -138,7 +140,16 @@ class Trainer:
 
     def _init_kvstore(self) -> None:
         given, on_store = self._kvstore_params["kvstore"], self._kvstore_params["update_on_kvstore"]
-        if given and (len(self._contexts) > 1 or self._distributed or not isinstance(given, str)):
+        if self._contains_sparse_weight:
+            if not given:
+                raise TypeError(f"Sparse parameters need a kvstore such as 'device', got {given!r}.")
+            if on_store is not None and not on_store:
+                raise ValueError("Sparse parameters are updated on the kvstore. Leave out update_on_kvstore=False.")
+            on_store = True
+        elif on_store is None and self._prefers_updating_each_copy():
+            on_store = False
+        has_peers = len(self._contexts) > 1 or self._distributed
+        if given and (has_peers or self._contains_sparse_weight or not isinstance(given, str)):
             if self._replicas is None:
                 store = create(given) if isinstance(given, str) else given
                 if self._compression_params:
@@ -155,6 +166,11 @@ class Trainer:
             self._kvstore, self._update_on_kvstore = store, on_store
         self._params_to_init = []
         self._kv_initialized = True
+
+    def _prefers_updating_each_copy(self) -> bool:
+        """Sharing a sparse gradient costs less than sharing the weight, if the optimizer treats all copies alike."""
+        drifts = isinstance(self._optimizer, opt.LBSGD | opt.Nadam | opt.SGLD)
+        return self._contains_sparse_grad and not self._distributed and not drifts
 
     def _notice_value(self, param: Parameter) -> None:
         """Called by a parameter that has been set or initialized."""
@@ -241,7 +257,7 @@ class Trainer:
         own = {}
         for index, param in self._trained():
             # A short last batch may leave a context without data, and its old gradient must not count again.
-            pairs = zip(param.list_data(), param.list_grad(), strict=True)
+            pairs = zip(param._copies(), param.list_grad(), strict=True)
             own[index] = [grad for weight, grad in pairs if weight._fresh_grad]
         fresh = replicas.begin_step({index for index, grads in own.items() if grads})
         return {index: own[index] or [zero_gradient(self._params[index])] for index in sorted(fresh)}
@@ -257,7 +273,7 @@ class Trainer:
             for index, total in zip(gradients, replicas.totals(gradients), strict=True):
                 spread(total, self._params[index].list_grad())
         for index in fresh:
-            for weight in self._params[index].list_data():
+            for weight in self._params[index]._copies():
                 weight._fresh_grad = True
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
@@ -284,7 +300,7 @@ class Trainer:
             if param._grad_req == "null":
                 continue
             # Read directly, since this runs for every parameter in every step. The methods word the errors.
-            copies, gradients = param._data or param.list_data(), param._grad or param.list_grad()
+            copies, gradients = param._data or param._copies(), param._grad or param.list_grad()
             if len(copies) != len(batches):
                 self._check_contexts()
             for place, weight in enumerate(copies):
@@ -306,11 +322,11 @@ class Trainer:
         gradients = self._fresh_gradients(replicas)
         for index, param in self._trained():
             if index not in gradients and not ignore_stale_grad:
-                raise _stale(param, param.list_data()[0])
-        weights = [self._params[index].list_data() for index in gradients]
+                raise _stale(param, param._copies()[0])
+        weights = [self._params[index]._copies() for index in gradients]
         self._updaters[0](list(gradients), replicas.totals(gradients), [copies[0] for copies in weights])
-        for copies in weights:
-            spread(copies[0], copies)
+        for index, copies in zip(gradients, weights, strict=True):
+            spread(copies[0], self._params[index]._holders())
             for weight in copies:
                 weight._fresh_grad = False
 

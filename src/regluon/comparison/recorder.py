@@ -466,8 +466,39 @@ def _role(param: Any, siblings: Sequence[Any]) -> str:
     return str(param.name).replace(".", "_")
 
 
+def store_densely(net: Any) -> None:
+    """Make the sparse parameters dense, so that they need no Trainer and can be read whole."""
+    for param in parameters_of(net).values():
+        if param._stype != "default":
+            param._stype, param._var = "default", None
+            param.row_sparse_data = functools.partial(_masked_rows, param)
+            if param._data is not None:
+                assign(param, param._data[0].asnumpy(), mx.cpu())
+    for _, block in blocks_of(net):
+        if type(block) is mx.gluon.contrib.nn.SparseEmbedding:  # whose lookup needs no mask
+            block.forward = functools.partial(_look_up, block)
+
+
+def _operators_and_table(param: Any, ids: Any) -> Tuple[Any, Any]:
+    return (mx.sym, param.var()) if isinstance(ids, mx.sym.Symbol) else (mx.nd, param.data(ids.context))
+
+
+def _look_up(block: Any, ids: Any) -> Any:
+    operators, table = _operators_and_table(block.weight, ids)
+    return operators.Embedding(operators.BlockGrad(ids), table, name="fwd", **block._kwargs)
+
+
+def _masked_rows(param: Any, row_id: Any) -> Any:
+    operators, table = _operators_and_table(param, row_id)
+    ids = row_id.reshape((-1,))
+    ones = operators.ones_like(ids).astype(param.dtype)
+    mask = operators.BlockGrad(operators.scatter_nd(ones, ids.reshape((1, -1)), shape=param.shape[:1]))
+    return operators.broadcast_mul(table, mask.reshape((-1,) + (1,) * (len(param.shape) - 1)))
+
+
 def initialize(net: Any, inputs: Sequence[np.ndarray]) -> None:
     """Give seeded values to the parameters that have none."""
+    store_densely(net)
     seed_all(0)
     params = list(parameters_of(net).values())
     for param in params:
@@ -495,6 +526,7 @@ def first_weights(net: Any, inputs: Sequence[np.ndarray]) -> Dict[str, np.ndarra
 
 def prepare(net: Any, start: Start, dtype: str, ctx: Any, hybrid: bool) -> Dict[str, Any]:
     """Give ``net`` the first weights on one context, and return the parameters that have them."""
+    store_densely(net)
     expand_graphs(net)
     params = parameters_of(net)
     missing = sorted(set(start.weights) - set(params))

@@ -7,7 +7,6 @@ import pytest
 
 import mxnet as mx
 from mxnet._core import dtypes
-from mxnet._core.errors import NotBuiltError
 from mxnet.gluon import contrib, nn
 from mxnet.gluon.model_zoo import vision
 from tests.oracle.blocks import value_and_gradients
@@ -102,7 +101,6 @@ def test_a_hybrid_lambda_made_from_a_name_can_be_pickled():
         (lambda: nn.MaxPool1D(layout="NCHW"), AssertionError, "MaxPool1D: layout must be 'NCW' or 'NWC', got 'NCHW'"),
         (lambda: nn.Conv1D(4, 3, groups=0), mx.MXNetError, "'conv0'.*got groups=0, channels=4"),
         (lambda: nn.HybridSequential()[0], IndexError, "'hybridsequential0' has 0 layers"),
-        (lambda: contrib.nn.SparseEmbedding(3, 2), NotBuiltError, "SparseEmbedding.*gluon.nn.Embedding"),
         (lambda: contrib.no_such_part, AttributeError, "no_such_part"),
     ],
 )

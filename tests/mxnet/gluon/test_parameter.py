@@ -113,11 +113,3 @@ def test_a_constant_is_shared_only_with_the_same_value():
     assert params.get_constant("c", [1, 2]) is params.get_constant("c", np.array([1, 2]))
     with pytest.raises(AssertionError, match="another value"):
         params.get_constant("c", [1, 3])
-
-
-def test_sparse_gradients_are_dense_and_sparse_weights_refused():
-    param = ones(grad_stype="row_sparse")
-    backward_of(param, 2)
-    assert param.grad().asnumpy().tolist() == [2, 2]
-    with pytest.raises(NotImplementedError, match="row_sparse"):
-        Parameter("w", stype="row_sparse")

@@ -72,10 +72,10 @@ class LossScaler:
         """
         # An infinity in a gradient that no later pass writes must not stop all later steps.
         trained = [param for param in params if param.grad_req != "null"]
-        reached = [param for param in trained if any(weight._fresh_grad for weight in param.list_data())]
+        reached = [param for param in trained if any(weight._fresh_grad for weight in param._copies())]
         if not self._adapt(not on_any_worker(_overflowed(reached))):
             return False
         for param in reached:
-            for weight in param.list_data():
+            for weight in param._copies():
                 weight._fresh_grad = False
         return True

@@ -65,7 +65,7 @@ def _row(layer: str, shapes: str, count: int | str) -> str:
 
 
 def _size(params: list[Parameter]) -> int:
-    return sum(param.list_data()[0].size for param in params)
+    return sum(param._copies()[0].size for param in params)
 
 
 def _shapes(value: Any) -> Any:

@@ -150,7 +150,8 @@ class Embedding(HybridBlock):
     weight_initializer
         An ``Initializer`` or its name. None leaves the choice to ``initialize()``.
     sparse_grad
-        Asks for a row-sparse gradient. Regluon accepts it, and computes a dense one.
+        Whether the weight's gradient is row-sparse, with just the rows that were looked up. SGD and Adam then change
+        only those, so a step costs the same for a table of any size.
     {block_kwargs}
 
     Examples

@@ -12,11 +12,13 @@ import numpy as np
 from mxnet import autograd, initializer, ndarray, symbol
 from mxnet._core import dtypes
 from mxnet._core.distributed.threads import one_thread_at_a_time
-from mxnet._core.errors import MXNetError, NotBuiltError, warn
+from mxnet._core.errors import MXNetError, warn
+from mxnet._core.imperative.sparse_array import SparseArray, zeros_of
+from mxnet._core.kernels.sparse.formats import CSR, DENSE, ROW_SPARSE
 from mxnet._core.modes import thread
 from mxnet._frontend.array_classes import as_classic
 from mxnet.context import Context, cpu, current_context
-from mxnet.gluon.parameter import shapes
+from mxnet.gluon.parameter import shapes, sparse
 from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
 
@@ -24,7 +26,7 @@ Contexts = Context | Iterable[Context] | None
 
 DEFAULT_INITIALIZER = initializer.Uniform()
 _GRAD_REQS = ("write", "add", "null")
-_STORAGE_TYPES = ("default", "row_sparse", "csr")
+_STORAGE_TYPES = (DENSE, ROW_SPARSE, CSR)
 
 
 class DeferredInitializationError(MXNetError):
@@ -73,8 +75,12 @@ class Parameter:
         Whether ``initialize`` may wait for an incomplete shape.
     differentiable : bool
         If false, ``grad_req`` stays ``'null'`` whatever it is set to.
-    stype, grad_stype : str
-        Only dense weights are built. A sparse gradient is computed as a dense one.
+    stype : {'default', 'row_sparse', 'csr'}
+        The storage type of the values. A row-sparse parameter is read with ``row_sparse_data`` instead of ``data``.
+        Its values stay on the first context, and the others get only the rows that they ask for.
+    grad_stype : {'default', 'row_sparse', 'csr'}
+        The storage type of the gradients. With ``'row_sparse'``, SGD and Adam change only the rows that a batch uses.
+        The gradient of an ``mx.np`` array is always dense.
 
     Examples
     --------
@@ -106,8 +112,6 @@ class Parameter:
         for argument, value in (("stype", stype), ("grad_stype", grad_stype)):
             if value not in _STORAGE_TYPES:
                 raise AssertionError(f"Parameter '{name}': {argument} is {value!r}; choose from {_STORAGE_TYPES}.")
-        if stype != "default":
-            raise NotBuiltError(f"Sparse storage (stype={stype!r} of Parameter '{name}')", "Use stype='default'.")
         self.name = name
         self.init = init
         self.lr_mult, self.wd_mult = lr_mult, wd_mult
@@ -210,6 +214,11 @@ class Parameter:
         return None if self._trainer_ref is None else self._trainer_ref()
 
     def _set_trainer(self, trainer: Any) -> None:
+        if self._stype != DENSE and trainer is not None and self._trainer not in (None, trainer):
+            raise RuntimeError(
+                f"Parameter '{self.name}' is {self._stype}, so it can have only one Trainer, and it has one already. "
+                "Delete that one first."
+            )
         # Weak, since the Trainer holds its parameters.
         self._trainer_ref = None if trainer is None else weakref.ref(trainer)
 
@@ -217,6 +226,8 @@ class Parameter:
 
     def data(self, ctx: Context | None = None) -> NDArray:
         """The copy on ``ctx``. Without one: the only copy, or else the one on the current context."""
+        if self._stype != DENSE:
+            self._refuse_dense_reading("data()", "row_sparse_data(row_id)")
         arrays = self._data
         if arrays is not None and len(arrays) == 1 and (ctx is None or ctx is self._ctx_list[0]):
             return arrays[0]
@@ -224,7 +235,19 @@ class Parameter:
 
     def list_data(self) -> list[NDArray]:
         """All copies, in the order of ``list_ctx``."""
+        if self._stype != DENSE:
+            self._refuse_dense_reading("list_data()", "list_row_sparse_data(row_id)")
+        return self._copies()
+
+    def _copies(self) -> list[NDArray]:
+        """``list_data`` for any storage type. Of a sparse parameter, only the first holds the values."""
         return self._check_and_get(self._data, list)
+
+    def _refuse_dense_reading(self, method: str, instead: str) -> NoReturn:
+        raise RuntimeError(
+            f"Parameter '{self.name}' is {self._stype}, so {method} and a HybridBlock cannot read it. Call {instead} "
+            "in the forward() of a Block, or keep stype='default' and set only grad_stype."
+        )
 
     def grad(self, ctx: Context | None = None) -> NDArray:
         """The gradient of the copy that ``data(ctx)`` returns."""
@@ -242,13 +265,41 @@ class Parameter:
             self._raise_uninitialized()
         return self._deferred_init[1]
 
-    def row_sparse_data(self, row_id: NDArray) -> NoReturn:
-        """Raises ``RuntimeError`` for any ``row_id``: row-sparse parameters are not built. Use ``data``."""
-        raise RuntimeError(f"Parameter '{self.name}' is dense, so it has no row-sparse form. Use data().")
+    def row_sparse_data(self, row_id: NDArray) -> NDArray:
+        """A row-sparse copy of the rows ``row_id``, on the context of that array. Gradients reach the parameter.
 
-    def list_row_sparse_data(self, row_id: NDArray) -> NoReturn:
-        """Raises ``RuntimeError`` for any ``row_id``: row-sparse parameters are not built. Use ``list_data``."""
-        raise RuntimeError(f"Parameter '{self.name}' is dense, so it has no row-sparse form. Use list_data().")
+        The ids may have any shape, and may repeat. The parameter must be row-sparse and have a ``Trainer``.
+
+        Examples
+        --------
+        >>> table = mx.gluon.Parameter("table", shape=(1000, 2), init="ones", stype="row_sparse")
+        >>> table.initialize()
+        >>> trainer = mx.gluon.Trainer([table], "sgd")
+        >>> table.row_sparse_data(mx.nd.array([7, 3, 7])).indices.asnumpy().tolist()
+        [3, 7]
+        """
+        self._prepare_rows(row_id, "data()")
+        return sparse.rows_for(self._check_and_get(self._data, row_id.context), self._copies()[0], row_id, self.name)
+
+    def list_row_sparse_data(self, row_id: NDArray) -> list[NDArray]:
+        """``row_sparse_data`` of the rows ``row_id`` on each context, in the order of ``list_ctx``."""
+        self._prepare_rows(row_id, "list_data()")
+        copies = self._copies()
+        return [sparse.rows_for(copy, copies[0], row_id, self.name) for copy in copies]
+
+    def _prepare_rows(self, row_id: NDArray, instead: str) -> None:
+        if self._stype != ROW_SPARSE:
+            raise RuntimeError(
+                f"Parameter '{self.name}' has no row-sparse form, since its stype is {self._stype!r}. Use {instead}."
+            )
+        if not isinstance(row_id, NDArray):
+            raise TypeError(f"Parameter '{self.name}': row_id must be an NDArray, got {type(row_id).__name__}.")
+        if (trainer := self._trainer) is None:
+            raise RuntimeError(
+                f"Parameter '{self.name}' is row_sparse, so it needs a Trainer before it is read, in prediction too. "
+                "Make one, and keep it in a variable."
+            )
+        trainer._prepare()
 
     def _gradients(self) -> list[NDArray] | None:
         if self._grad is None and self._data is not None:
@@ -283,10 +334,14 @@ class Parameter:
             "network. Note that block.params leaves out the children's parameters; collect_params() has them all."
         )
 
+    def _holders(self) -> list[NDArray]:
+        """The copies that hold the values."""
+        return self._copies() if self._stype == DENSE else self._copies()[:1]
+
     def _reduce(self) -> NDArray:
         """The mean of the copies, as a new array on the CPU."""
         with autograd.pause():
-            first, *others = (array.copyto(cpu()) for array in self.list_data())
+            first, *others = (array.copyto(cpu()) for array in self._holders())
             if not others:
                 return first
             # In float64, equal copies keep their exact value, and a sum of float16 or int8 cannot overflow.
@@ -368,8 +423,14 @@ class Parameter:
 
     def _init_impl(self, data: NDArray, ctx_list: Iterable[Context]) -> None:
         self._is_numpy_valued = self._holds_numpy()
+        if self._is_numpy_valued and self._stype != DENSE:
+            raise ValueError(f"Parameter '{self.name}' is {self._stype}, but mx.np is dense. Use stype='default'.")
         with autograd.pause():
-            copies = [self._in_own_class(data.copyto(ctx)) for ctx in ctx_list]
+            if self._stype == DENSE:
+                data = data._dense()
+                copies = [self._in_own_class(data.copyto(ctx)) for ctx in ctx_list]
+            else:
+                copies = sparse.copies_of(data, self._stype, list(ctx_list))
         self._ctx_list = [array.context for array in copies]
         # Row 0 is for GPUs. Row 1 is for all kinds of CPU memory, so a pinned or shared batch finds cpu(i)'s copy.
         self._ctx_map = [[], []]
@@ -386,7 +447,8 @@ class Parameter:
     def _attach_gradients(self, copies: list[NDArray] | None) -> list[NDArray] | None:
         if copies is None or self.grad_req == "null":
             return None
-        gradients = [array._wrap(array._t.new_zeros(array._t.shape), array._ctx) for array in copies]
+        stype = DENSE if copies[0]._is_numpy else self._grad_stype
+        gradients = [zeros_of(type(each), stype, each.shape, each._stored.dtype, each._ctx) for each in copies]
         autograd.mark_variables(copies, gradients, self.grad_req)
         return gradients
 
@@ -440,7 +502,7 @@ class Parameter:
                 kept = ndarray.array(data, ctx=cpu(), dtype=data.dtype)
             self._deferred_init = PendingInit(*self._deferred_init)._replace(data=kept)
             return
-        for array in self._data:
+        for array in self._holders():
             array.as_nd_ndarray()[:] = data
         self._tell_trainer()
 
@@ -451,7 +513,10 @@ class Parameter:
     def zero_grad(self) -> None:
         """Set the gradients, if there are any, to zero."""
         for gradient in self._grad or ():
-            gradient.as_nd_ndarray()[:] = 0
+            if isinstance(gradient, SparseArray):
+                gradient._cell.take_gradient(None, add=False)
+            else:
+                gradient.as_nd_ndarray()[:] = 0
 
     def reset_ctx(self, ctx: Contexts) -> None:
         """Move to ``ctx``, a context or a list of them. Each gets the mean of the present copies."""

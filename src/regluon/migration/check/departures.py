@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import mxnet as mx
 from regluon.migration.check.findings import Kind, Level, Occurrence
 from regluon.migration.check.unbuilt import store_name
 from regluon.migration.check.uses import Role, Use
@@ -37,18 +35,6 @@ def _optimizer(use: Use, name: str) -> bool:
     return _named(use, name) or str(use.constant("optimizer", position)).lower() == name.lower()
 
 
-@functools.cache
-def _sparse_gradients_are_dense() -> bool:
-    weight = mx.gluon.Parameter("weight", shape=(1, 1), grad_stype="row_sparse", init="zeros")
-    weight.initialize(ctx=mx.cpu())
-    return bool(weight.grad().stype == "default")
-
-
-def _wants_sparse_gradient(use: Use) -> bool:
-    is_ours = use.is_from("mxnet") or (use.is_method and use.name == "get")
-    return is_ours and (_is_on(use, "sparse_grad") or use.constant("grad_stype") == "row_sparse")
-
-
 _DEPARTURES = (
     _Departure(
         "batchnorm",
@@ -71,12 +57,6 @@ _DEPARTURES = (
         lambda use: _named(use, "seed"),
         "A seed gives other random numbers than on MXNet, so other initial weights and dropout masks.",
         "To compare with old runs, load the same weights. Record again what tests expect of a seed.",
-    ),
-    _Departure(
-        "sparse-gradient",
-        lambda use: _wants_sparse_gradient(use) and _sparse_gradients_are_dense(),
-        "The gradient is dense, so weight decay and momentum also move the rows that a batch does not use.",
-        "Plain SGD without weight decay gives the same result. Otherwise check the accuracy of a trained model.",
     ),
     _Departure(
         "distributed",

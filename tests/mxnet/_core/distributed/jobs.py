@@ -177,6 +177,28 @@ def sparse_traffic():
     return counts
 
 
+def sparse_training():
+    """Each worker starts from other weights and looks up other rows. In the second step, only worker 0 has data."""
+    results = []
+    for layer, options in [
+        (nn.Embedding(1000, 1, sparse_grad=True), {}),
+        (nn.Embedding(1000, 1, sparse_grad=True), {"update_on_kvstore": False}),
+        (mx.gluon.contrib.nn.SparseEmbedding(1000, 1), {}),
+    ]:
+        layer.initialize(mx.init.Constant(RANK + 1))
+        trainer = mx.gluon.Trainer(
+            layer.collect_params(), "sgd", {"learning_rate": 0.25, "wd": 1}, "dist_sync", **options
+        )
+        for ids in [RANK, 2], [] if RANK else [3]:
+            if ids:
+                with mx.autograd.record():
+                    output = layer(mx.nd.array(ids))
+                output.backward()
+            traffic = _bytes_exchanged(lambda: trainer.step(1, ignore_stale_grad=True))  # noqa: B023
+        results.append((layer(mx.nd.arange(5)).asnumpy().ravel().tolist(), traffic))
+    return results
+
+
 def key_value_calls():
     values, results = mx.kv.create("dist_device_sync"), {"rank": RANK, "workers": SIZE}
     own, out = mx.nd.full(3, RANK + 1), mx.nd.zeros(3)

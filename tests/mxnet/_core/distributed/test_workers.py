@@ -25,6 +25,7 @@ FOR_TWO = [
     "module",
     "sparse_traffic",
     "sparse_module",
+    "sparse_training",
     "mismatches",
 ] + ["listeners"] * bool(shutil.which("ss"))
 
@@ -111,6 +112,12 @@ def test_only_the_touched_rows_travel(result):
         assert small == large
         assert large["broadcast"] == (2 + 6) * (3 * 4 + 8)  # each row's three numbers, and its index
         assert large["all_reduce"] == 0
+
+
+def test_a_trainer_sends_and_updates_only_the_rows_that_were_looked_up(result):
+    for layers in result("sparse_training"):
+        assert [weights for weights, _ in layers] == [[0.5, 0.5, 0.25, 0.5, 1]] * 3
+        assert all(0 < traffic["all_reduce"] + traffic["broadcast"] < 100 for _, traffic in layers)
 
 
 @pytest.mark.parametrize("count", [2, 3])

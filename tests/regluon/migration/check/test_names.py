@@ -120,7 +120,6 @@ def test_a_name_is_no_finding_once_it_is_built(found, monkeypatch):
         "mx.nd.zeros((2, 2), stype='row_sparse')",
         "mx.nd.sparse.zeros('csr', (2, 2))",
         "mx.nd.ones((2, 2)).attach_grad(stype='row_sparse')",
-        "mx.gluon.ParameterDict().get('w', shape=(2, 2), stype='row_sparse')",
         "mx.nd.ones(2).as_np_ndarray()",
     ],
 )
@@ -144,7 +143,7 @@ def test_the_verdict_is_what_running_the_line_gives(found, line):
         ("mx.gluon.contrib.nn.SyncBatchNorm()", ["batchnorm", "sync-batchnorm"]),
         ("mx.random.seed(1)", ["seed"]),
         ("import random; random.seed(1)", []),
-        ("mx.gluon.nn.Embedding(2, 2, sparse_grad=False)", []),
+        ("mx.gluon.nn.Embedding(2, 2, sparse_grad=True)", []),
         ("mx.gluon.Trainer(p, 'lars', kvstore='dist_sync')", ["distributed", "lars"]),
         ("mx.gluon.Trainer(p, 'sgd', kvstore='device')", []),
         ("loss.backward(train_mode=False)", ["backward-mode"]),
@@ -157,10 +156,3 @@ def test_the_verdict_is_what_running_the_line_gives(found, line):
 )
 def test_departures(found, line, kinds):
     assert found(MX + line) == [(kind, 2) for kind in kinds]
-
-
-def test_a_sparse_gradient_is_a_departure_while_it_is_dense(found):
-    layer = mx.gluon.nn.Embedding(2, 2, sparse_grad=True)
-    layer.initialize()
-    expected = [("sparse-gradient", 2)] if layer.weight.grad().stype == "default" else []
-    assert found(MX + "mx.gluon.nn.Embedding(2, 2, sparse_grad=True)") == expected

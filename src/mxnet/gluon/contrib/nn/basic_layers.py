@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Self
 
+from mxnet import ndarray
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.errors import NotBuiltError
 from mxnet._frontend import paths as _paths
 from mxnet.context import num_gpus
 from mxnet.gluon._docs import AFFINE, BATCH_STATISTICS, BLOCK_KWARGS, NAMING
@@ -95,13 +95,32 @@ class Identity(HybridBlock):
         return x
 
 
+@fill_doc(block_kwargs=BLOCK_KWARGS)
 class SparseEmbedding(Block):
-    """An embedding with a sparse weight, which Regluon does not provide: making one raises an error.
+    """``nn.Embedding`` with a row-sparse weight and gradient. Each context gets only the rows that it looks up.
+
+    It needs a ``Trainer`` before its first call, and cannot be hybridized. On one context,
+    ``nn.Embedding(sparse_grad=True)`` does the same work without these limits.
 
     Parameters
     ----------
-    input_dim, output_dim, dtype, weight_initializer
-        Pass them to ``nn.Embedding`` instead, which computes the same with a dense weight.
+    input_dim
+        The number of vectors. An index outside 0 to ``input_dim - 1`` is an error.
+    output_dim
+        The length of a vector.
+    dtype
+        The type of the weight and of the result.
+    weight_initializer
+        An ``Initializer`` or its name. None leaves the choice to ``initialize()``.
+    {block_kwargs}
+
+    Examples
+    --------
+    >>> layer = mx.gluon.contrib.nn.SparseEmbedding(1000, 2, weight_initializer="ones")
+    >>> layer.initialize()
+    >>> trainer = mx.gluon.Trainer(layer.collect_params(), "sgd")
+    >>> layer(mx.nd.array([7])).asnumpy().tolist()
+    [[1.0, 1.0]]
     """
 
     def __init__(
@@ -112,7 +131,19 @@ class SparseEmbedding(Block):
         weight_initializer: InitializerLike = None,
         **kwargs: Any,
     ) -> None:
-        raise NotBuiltError("gluon.contrib.nn.SparseEmbedding", "gluon.nn.Embedding does the same with a dense weight.")
+        super().__init__(**kwargs)
+        self._kwargs = {"input_dim": input_dim, "output_dim": output_dim, "dtype": dtype, "sparse_grad": True}
+        storage = {"stype": "row_sparse", "grad_stype": "row_sparse"}
+        self.weight = self.params.get(
+            "weight", shape=(input_dim, output_dim), dtype=dtype, init=weight_initializer, **storage
+        )
+
+    def forward(self, x: ndarray.NDArray) -> ndarray.NDArray:
+        """The vectors of the indices ``x``: the shape (...) gives (..., output_dim)."""
+        return ndarray.Embedding(x, self.weight.row_sparse_data(x), **self._kwargs, name="fwd")
+
+    def __repr__(self) -> str:
+        return "{}({input_dim} -> {output_dim}, {dtype})".format(type(self).__name__, **self._kwargs)
 
 
 @fill_doc(affine=AFFINE, batch_statistics=BATCH_STATISTICS, block_kwargs=BLOCK_KWARGS)
