@@ -26,6 +26,7 @@ from mxnet.module.base_module import (
 )
 from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.module.optimization import Optimization
+from mxnet.module.row_sparse import StoredTables
 from mxnet.module.slicing import batch_axis
 from mxnet.symbol import Symbol
 
@@ -57,6 +58,7 @@ class _HostCopy:
     args: Any = dataclasses.field(default_factory=dict)
     aux: Any = dataclasses.field(default_factory=dict)
     is_behind: bool = True  # whether the executors hold newer values
+    tables: StoredTables | None = None  # the row_sparse parameters that a store holds newer still
 
 
 def _alias(owner: str, field: str) -> Any:
@@ -124,7 +126,7 @@ class Module(BaseModule):
     _params_dirty = _alias("_host", "is_behind")
     _kvstore, _update_on_kvstore = _alias("_optimization", "store"), _alias("_optimization", "on_store")
     _updater, _optimizer = _alias("_optimization", "updater"), _alias("_updater", "optimizer")
-    _tables = _alias("_optimization", "tables")
+    _tables = _alias("_host", "tables")
     _data_shapes, _label_shapes = _alias("_exec_group", "data_shapes"), _alias("_exec_group", "label_shapes")
 
     def __init__(
@@ -369,6 +371,7 @@ class Module(BaseModule):
         self._optimization = Optimization(
             self._exec_group, self.get_params()[0], kvstore, optimizer, optimizer_params, self._compression_params
         )
+        self._tables = self._optimization.tables
         self._host.is_behind = True  # a distributed store hands out the first worker's parameters
         if self._preload_opt_states is not None:
             self._optimization.load(self._preload_opt_states)

@@ -52,5 +52,5 @@ class StoredTables:
         for name in self._behind & parameters.keys():
             table = self._store._values[name]._stored
             for copy in parameters[name]:
-                copy._cell.set(table.to(copy._stored.device))
+                copy._cell.borrow(table.to(copy._stored.device))
         self._behind -= parameters.keys()

@@ -8,8 +8,6 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import mxnet as mx
-from mxnet._core.imperative.sparse_array import wrap
-from mxnet._core.kernels.sparse.formats import Csr
 
 TWO = [mx.cpu(0), mx.cpu(1)]
 FEATURES = np.array([[1, 0, 2, 0], [0, 0, 1, 0]], "float32")
@@ -24,7 +22,8 @@ def linear(height=4, data="csr", weight="row_sparse", context=TWO, kvstore="devi
     module = mx.mod.Module(net, label_names=["y"], context=context)
     module.bind([("data", (2, height))], [("y", (2, 1))])
     module.init_params(mx.init.One())
-    module.init_optimizer(kvstore, optimizer, {"learning_rate": 0.1})
+    if optimizer:
+        module.init_optimizer(kvstore, optimizer, {"learning_rate": 0.1})
     return module
 
 
@@ -33,8 +32,8 @@ def batch(stype="csr"):
 
 
 def wide_batch(width):
-    matrix = Csr(torch.ones(3), torch.tensor([0, 2, 2]), torch.tensor([0, 2, 3]), (2, width))
-    return mx.io.DataBatch([wrap(mx.nd.NDArray, matrix, mx.cpu())], [mx.nd.array(LABELS)])
+    matrix = mx.nd.sparse.csr_matrix(([1, 1, 1], [0, 2, 2], [0, 2, 3]), shape=(2, width))
+    return mx.io.DataBatch([matrix], [mx.nd.array(LABELS)])
 
 
 def rows(data_batch):
@@ -121,6 +120,35 @@ def test_rows_that_were_not_fetched_outlive_a_change(change):
         module = copy.deepcopy(module, {id(module.logger): module.logger})
     step(module, batch())
     assert_weight(module, descended(2))
+
+
+def test_a_view_of_a_contexts_table_does_not_let_a_fetch_overwrite_the_store():
+    module = linear()
+    step(module, batch())
+    module.forward(batch())
+    view = module._exec_group.param_arrays[0][0]._t
+    step(module, batch(), rows)
+    assert_weight(module, descended(2))
+    np.testing.assert_allclose(view, descended(2), rtol=1e-6)
+
+
+def test_a_module_that_shares_the_parameters_sees_the_updates():
+    module = linear(optimizer=None)
+    other = mx.mod.Module(module.symbol, label_names=["y"], context=TWO)
+    other.bind(module.data_shapes, module.label_shapes, for_training=False, shared_module=module)
+    module.init_optimizer("local", "sgd", {"learning_rate": 0.1})
+    step(module, batch(), rows)
+    assert_weight(other, descended(1))
+    other.forward(batch())
+    np.testing.assert_allclose(other.get_outputs()[0].asnumpy(), FEATURES @ descended(1), rtol=1e-6)
+
+
+@pytest.mark.parametrize("kvstore", ["local", "device"])
+def test_two_gpus(gpu, kvstore):
+    module = linear(context=[gpu, mx.gpu(mx.context.num_gpus() - 1)], kvstore=kvstore)
+    for row_ids in rows, None, rows:
+        step(module, batch(), row_ids)
+    assert_weight(module, descended(3))
 
 
 def test_row_ids_that_cannot_be_used():

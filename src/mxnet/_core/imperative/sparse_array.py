@@ -36,10 +36,10 @@ if TYPE_CHECKING:
 class Cell:
     """The memory that all handles of a sparse array share. Its dense form exists only once it is asked for."""
 
-    __slots__ = ("_dense", "_value", "_version")
+    __slots__ = ("_dense", "_is_borrowed", "_value", "_version")
 
     def __init__(self, value: Sparse) -> None:
-        self._value, self._version = value, 0
+        self._value, self._version, self._is_borrowed = value, 0, False
         self._dense: Tensor | None = None
 
     def get(self) -> Sparse:
@@ -62,11 +62,17 @@ class Cell:
 
     def set(self, value: Sparse) -> None:
         """Call it too after a write to the stored values in place."""
+        if self._is_borrowed and value.data is not self._value.data:  # the lender's memory is not ours to write
+            self._dense, self._is_borrowed = None, False
         self._value = value
         if self._dense is not None and self._dense is not value.data:
             reference, self._dense = weakref.ref(self._dense), None
             if (viewed := reference()) is not None:  # a view that the program holds must show the new values
                 self._dense, self._version = viewed.copy_(value.to_dense()), version_of(viewed)
+
+    def borrow(self, value: Sparse) -> None:
+        """Show another array's values, on its memory, until the next ``set``."""
+        self._value, self._dense, self._is_borrowed = value, None, True
 
     def take_gradient(self, gradient: Tensor | None, add: bool) -> None:
         old = self.get()
