@@ -55,8 +55,9 @@ def _linear_step() -> Case:
     import mxnet as mx
 
     random = np.random.RandomState(0)
-    weight = mx.gluon.Parameter("weight", shape=(1_000_000, 1), init="zeros", grad_stype="row_sparse")
-    weight.initialize()
+    weight = mx.gluon.Parameter("weight", shape=(1_000_000, 1), grad_stype="row_sparse")
+    # Not 0, where MXNet's gradient of this loss is wrong. It is small enough for the first update to show.
+    weight.initialize(mx.init.Constant(1e-6))
     batches = [(_csr(random, 2048, 1_000_000, 40), mx.nd.array(random.rand(2048) > 0.5)) for _ in range(_BATCHES)]
     loss = mx.gluon.loss.SigmoidBinaryCrossEntropyLoss()
     trainer = mx.gluon.Trainer([weight], "sgd", {"learning_rate": 0.1})

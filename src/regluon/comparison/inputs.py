@@ -23,7 +23,17 @@ def reporting(what: str) -> Iterator[None]:
     except recorder.RecordingError as error:
         raise ComparisonError(recorder.one_line(error)) from None
     except (Exception, SystemExit) as error:
-        raise ComparisonError(f"{what}: {recorder.one_line(error)}") from error
+        raise ComparisonError(f"{what}: {recorder.one_line(error)}{_advice(error)}") from error
+
+
+def _advice(error: BaseException) -> str:
+    if (
+        isinstance(error, AttributeError)
+        and error.name in ("indices", "indptr", "data")
+        and hasattr(error.obj, "stype")
+    ):
+        return f". A sparse input is given in its dense form, so make its {error.name} an input of their own."
+    return ""
 
 
 def draw_inputs(shapes: Sequence[str]) -> list[np.ndarray]:

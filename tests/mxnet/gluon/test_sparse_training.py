@@ -175,6 +175,14 @@ def test_an_edit_of_the_gradient_counts_as_in_a_dense_one(edit):
     np.testing.assert_allclose(layer.weight.data().asnumpy(), expected, rtol=1e-5, atol=1e-6)
 
 
+def test_reset_arrays_leaves_nothing_stored():
+    arrays = [nd.ones((2, 3)).tostype(stype) for stype in ("default", "row_sparse", "csr")]
+    nd.reset_arrays(*arrays, num_arrays=3)
+    assert [each.asnumpy().any() for each in arrays] == [False] * 3
+    assert [len(each.indices) for each in arrays[1:]] == [0, 0]
+    assert arrays[2].indptr.asnumpy().tolist() == [0, 0, 0]
+
+
 def test_gradients_add_up_until_they_are_zeroed():
     layer = embedding()
     layer.weight.grad_req = "add"

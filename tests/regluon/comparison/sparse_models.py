@@ -30,6 +30,18 @@ def linear():
     return _with_head(_Linear())
 
 
+class Factored(gluon.Block):
+    """Its second input is the ``indices`` of the first."""
+
+    def __init__(self):
+        super().__init__()
+        self.factors = self.params.get("factors", shape=(2, 3), stype="row_sparse", grad_stype="row_sparse")
+
+    def forward(self, x, features=None):
+        factors = self.factors.row_sparse_data(x.indices if features is None else features)
+        return nd.dot(x, factors).square() - nd.dot(x.square(), factors.square())
+
+
 class SumOfRows(gluon.Block):
     """Its result shows whether the rows that were not asked for are zeros."""
 

@@ -8,6 +8,7 @@ import pytest
 import mxnet as mx
 import regluon
 from regluon.comparison.engine import run_comparison
+from regluon.comparison.results import ComparisonError
 from tests.regluon.comparison import sparse_models
 from tests.regluon.comparison.helpers import REAL, needs_wheel, where
 from tests.regluon.export.running import run_export
@@ -27,6 +28,14 @@ def test_a_sparse_model_raises_no_alarm(name, other):
     result = run_comparison(f"{Path(sparse_models.__file__)}:{name}", [input_of(name)], "cpu", other, steps=2)
     assert (where(result), result.causes) == (None, [])
     assert any(row.tensor.endswith(("weight.grad", "table.grad")) for row in result.rows)
+
+
+def test_a_model_that_reads_the_indices_of_its_input_is_told_to_take_them_apart():
+    x = input_of("linear")
+    with pytest.raises(ComparisonError, match="indices an input of their own"):
+        run_comparison(sparse_models.Factored(), [x], "cpu", "reference")
+    result = run_comparison(sparse_models.Factored(), [x, x.indices], "cpu", "reference", steps=2)
+    assert (where(result), result.causes) == (None, [])
 
 
 @pytest.mark.parametrize("target", ["model.onnx", "model"])

@@ -8,7 +8,7 @@ from typing import Any
 from torch import Tensor
 
 from mxnet._core.kernels.sparse import formats
-from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, RowSparse, Stored
+from mxnet._core.kernels.sparse.formats import DENSE, ROW_SPARSE, Csr, RowSparse, Stored
 from mxnet._core.ops.optimizer import multi, single
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.storage import StorageRule, Stypes, kernel
@@ -70,6 +70,19 @@ def _declare_step(name: str, step: Callable[..., Any]) -> None:
 
         _update_rows(update, weight, grad, states)
         return []
+
+
+@kernel("reset_arrays", lambda attrs, stypes: ())
+def _reset_arrays(*data: Stored, num_arrays: int) -> list[Tensor]:
+    for each in data:
+        if isinstance(each, Tensor):
+            each.zero_()
+            continue
+        empty = formats.zeros(each.layout, each.shape, each.dtype, each.device)
+        each.data, each.indices = empty.data, empty.indices
+        if isinstance(each, Csr):
+            each.indptr = each.indptr.new_zeros(len(each.indptr))
+    return []
 
 
 _declare("sgd_update", single.sgd_update)
