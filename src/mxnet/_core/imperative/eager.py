@@ -26,6 +26,7 @@ from mxnet._core.imperative.array import (
     own_memory,
     recorded_result,
 )
+from mxnet._core.imperative.sparse_array import zeros_of
 from mxnet._core.kernels import heap
 from mxnet._core.layers import current_layer
 from mxnet._core.modes import thread
@@ -128,6 +129,8 @@ def invoke(
             call.remember(kinds)
         keywords = keywords or call.keywords
         if keywords is None:
+            if operator.name == "_zeros" and isinstance(out, Array) and out._stype is not DENSE:
+                return deliver([zeros_of(cls, out._stype, call.attrs.shape, call.attrs.dtype, ctx)], out)
             keywords = operator.keywords(call.attrs, modes.training, tensors[0].device if tensors else place(ctx)[1])
         node = None
         if modes.recording:

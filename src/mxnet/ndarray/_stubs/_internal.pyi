@@ -269,11 +269,11 @@ def _sample_uniform(low: NDArray | None = None, high: NDArray | None = None, sha
 def _sample_unique_zipfian(range_max: int = ..., shape: int | Sequence[int] = ..., ctx: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> list[NDArray]:
     """Rows of distinct log-uniform classes from ``[0, range_max)``, and how many draws each row took."""
 def _scatter_elemwise_div(lhs: NDArray | None = None, rhs: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The quotient of two arrays of one shape, element by element."""
+    """Divides the stored rows of ``lhs`` by those rows of ``rhs``, and leaves the rest zero."""
 def _scatter_minus_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The difference of an array and a scalar, element by element."""
+    """Subtracts ``scalar`` from the stored values of ``data``, and leaves the rest zero. ``is_int`` has no effect."""
 def _scatter_plus_scalar(data: NDArray | None = None, scalar: float = ..., is_int: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The sum of an array and a scalar, element by element."""
+    """Adds ``scalar`` to the stored values of ``data``, and leaves the rest zero. ``is_int`` has no effect."""
 def _scatter_set_nd(lhs: NDArray | None = None, rhs: NDArray | None = None, indices: NDArray | None = None, shape: int | Sequence[int] = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """``lhs`` with ``rhs`` at ``indices``."""
 def _shuffle(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

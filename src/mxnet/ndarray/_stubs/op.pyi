@@ -41,7 +41,7 @@ def Dropout(data: NDArray | None = None, p: float = ..., mode: Literal['training
 def ElementWiseSum(*args: NDArray, num_args: int = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The sum of any number of arrays of one shape."""
 def Embedding(data: NDArray | None = None, weight: NDArray | None = None, input_dim: int = ..., output_dim: int = ..., dtype: Any = ..., sparse_grad: bool = False, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The row of ``weight`` for each index in ``data``, clipped to the table. The gradient is always stored densely."""
+    """The row of ``weight`` for each index in ``data``, clipped to the table."""
 def Flatten(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """A matrix with one row per item of the first axis."""
 def FullyConnected(data: NDArray | None = None, weight: NDArray | None = None, bias: NDArray | None = None, num_hidden: int = ..., no_bias: bool = False, flatten: bool = True, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
@@ -191,7 +191,7 @@ def broadcast_to(data: NDArray | None = None, shape: int | Sequence[int] = ..., 
 def cast(data: NDArray | None = None, dtype: Any = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The array in another element type. Gradients pass through integer types unchanged."""
 def cast_storage(data: NDArray | None = None, stype: Literal['csr', 'default', 'row_sparse'] | str = ..., out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
-    """The data in a storage type, of which only ``default`` is built."""
+    """The same values in a storage type. Of dense data, only the elements or the rows that are not zero are stored."""
 def cbrt(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:
     """The real cube root of each element."""
 def ceil(data: NDArray | None = None, out: NDArray | Sequence[NDArray] | None = None, name: str | None = None, **kwargs: Any) -> NDArray:

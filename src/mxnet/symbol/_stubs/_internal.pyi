@@ -269,11 +269,11 @@ def _sample_uniform(low: Symbol | None = None, high: Symbol | None = None, shape
 def _sample_unique_zipfian(range_max: int = ..., shape: int | Sequence[int] = ..., ctx: Any = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Rows of distinct log-uniform classes from ``[0, range_max)``, and how many draws each row took."""
 def _scatter_elemwise_div(lhs: Symbol | None = None, rhs: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The quotient of two arrays of one shape, element by element."""
+    """Divides the stored rows of ``lhs`` by those rows of ``rhs``, and leaves the rest zero."""
 def _scatter_minus_scalar(data: Symbol | None = None, scalar: float = ..., is_int: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The difference of an array and a scalar, element by element."""
+    """Subtracts ``scalar`` from the stored values of ``data``, and leaves the rest zero. ``is_int`` has no effect."""
 def _scatter_plus_scalar(data: Symbol | None = None, scalar: float = ..., is_int: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The sum of an array and a scalar, element by element."""
+    """Adds ``scalar`` to the stored values of ``data``, and leaves the rest zero. ``is_int`` has no effect."""
 def _scatter_set_nd(lhs: Symbol | None = None, rhs: Symbol | None = None, indices: Symbol | None = None, shape: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``lhs`` with ``rhs`` at ``indices``."""
 def _shuffle(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

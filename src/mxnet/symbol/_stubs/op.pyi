@@ -41,7 +41,7 @@ def Dropout(data: Symbol | None = None, p: float = ..., mode: Literal['training'
 def ElementWiseSum(*args: Symbol, num_args: int = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The sum of any number of arrays of one shape."""
 def Embedding(data: Symbol | None = None, weight: Symbol | None = None, input_dim: int = ..., output_dim: int = ..., dtype: Any = ..., sparse_grad: bool = False, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The row of ``weight`` for each index in ``data``, clipped to the table. The gradient is always stored densely."""
+    """The row of ``weight`` for each index in ``data``, clipped to the table."""
 def Flatten(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """A matrix with one row per item of the first axis."""
 def FullyConnected(data: Symbol | None = None, weight: Symbol | None = None, bias: Symbol | None = None, num_hidden: int = ..., no_bias: bool = False, flatten: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -191,7 +191,7 @@ def broadcast_to(data: Symbol | None = None, shape: int | Sequence[int] = ..., n
 def cast(data: Symbol | None = None, dtype: Any = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The array in another element type. Gradients pass through integer types unchanged."""
 def cast_storage(data: Symbol | None = None, stype: Literal['csr', 'default', 'row_sparse'] | str = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
-    """The data in a storage type, of which only ``default`` is built."""
+    """The same values in a storage type. Of dense data, only the elements or the rows that are not zero are stored."""
 def cbrt(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The real cube root of each element."""
 def ceil(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -6,6 +6,7 @@ sparse gradient travels as one of PyTorch's COO tensors, which its engine knows 
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -75,11 +76,38 @@ def as_gradient(value: Stored, accepted: str) -> Tensor:
     return torch.sparse_coo_tensor(indices, value.data, value.shape, check_invariants=False, is_coalesced=True)
 
 
+class _Widened(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, tensor: Tensor) -> Tensor:
+        return tensor.new_zeros((), dtype=torch.float32).expand(tensor.shape)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Tensor:
+        return grad
+
+
+def _receiver(value: Stored) -> Tensor | None:
+    """What gets the gradient of ``value``.
+
+    PyTorch cannot add two 16-bit COO tensors on a CPU, so all uses of such a value share one float32 link to it.
+    """
+    tensor = value.link if isinstance(value, Sparse) else value
+    if tensor is None or tensor.element_size() != 2 or not (tensor.requires_grad and tensor.is_cpu):
+        return tensor
+    if (accepted := accepted_by(tensor)) == formats.DENSE:
+        return tensor
+    link: Tensor | None = tensor.wide_link() if hasattr(tensor, "wide_link") else None
+    if link is None:
+        link = _Widened.apply(tensor)
+        vars(link)["links"], vars(tensor)["wide_link"] = accepted, weakref.ref(link)
+    return link
+
+
 class _Linked(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, backward: Backward, outputs: Sequence[Stored], *links: Tensor | None) -> Any:
         holder = torch.empty(0)  # unlike an attribute of ctx, what it holds is freed by the backward pass
-        vars(holder)["backward"] = backward
+        vars(holder).update(backward=backward, links=links)
         ctx.save_for_backward(holder)
         ctx.set_materialize_grads(len(outputs) > 1)  # PyTorch would stand in dense zeros for a missing gradient
         ctx.accepted = [formats.DENSE if link is None else accepted_by(link) for link in links]
@@ -103,7 +131,7 @@ def linked(outputs: Sequence[Stored], inputs: Sequence[Stored], backward: Backwa
     """``outputs``, which were computed outside PyTorch's graph, as results of ``inputs``."""
     if not any(each.requires_grad for each in inputs):
         return list(outputs)
-    links = _Linked.apply(backward, outputs, *(each.link if isinstance(each, Sparse) else each for each in inputs))
+    links = _Linked.apply(backward, outputs, *map(_receiver, inputs))
     results: list[Stored] = []
     for output, link in zip(outputs, links, strict=True):
         if isinstance(output, Sparse):

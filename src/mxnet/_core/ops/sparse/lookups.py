@@ -19,7 +19,16 @@ from mxnet._core.registry.rules import Shapes, require, type_of
 from mxnet._core.registry.storage import gradient_storage, kernel, takes
 
 
-@op("_contrib_SparseEmbedding", shape=gathering._embedding_shape, dtype=gathering._embedding_type)
+def _always_sparse(attrs: Attrs) -> None:
+    attrs.sparse_grad = True
+
+
+@op(
+    "_contrib_SparseEmbedding",
+    shape=gathering._embedding_shape,
+    dtype=gathering._embedding_type,
+    complete=_always_sparse,
+)
 def sparse_embedding(
     data: Tensor,
     weight: Tensor,
@@ -54,18 +63,21 @@ def _table_gradient(grads: Sequence[Stored], inputs: Sequence[Any], *_: Any, inp
     return None, linking.repeated_rows(gathering._positions(linking.dense_form(ids), input_dim), rows, table.shape)
 
 
-_LOOKUP = takes((DENSE, ROW_SPARSE, CSR), (DENSE, ROW_SPARSE), gives=DENSE)
+_EMBEDDINGS = "Embedding _contrib_SparseEmbedding"
 
 
-@kernel("Embedding", _LOOKUP, backward=_table_gradient, on_dense=lambda attrs: attrs.sparse_grad)
-@kernel("_contrib_SparseEmbedding", _LOOKUP, backward=_table_gradient, on_dense=lambda attrs: True)
+@kernel(
+    _EMBEDDINGS,
+    takes((DENSE, ROW_SPARSE, CSR), (DENSE, ROW_SPARSE), gives=DENSE),
+    backward=_table_gradient,
+    on_dense=lambda attrs: attrs.sparse_grad,
+)
 def _embedding(data: Stored, weight: Tensor | RowSparse, *, input_dim: int, output_dim: int, **attrs: Any) -> Tensor:
     rows = gathering._positions(linking.dense_form(data), input_dim).reshape(-1)
     return selection.rows_of(weight, rows).view(*data.shape, output_dim)
 
 
-gradient_storage("Embedding", lambda attrs, stypes, grads: (DENSE, ROW_SPARSE if attrs.sparse_grad else DENSE))
-gradient_storage("_contrib_SparseEmbedding", lambda attrs, stypes, grads: (DENSE, ROW_SPARSE))
+gradient_storage(_EMBEDDINGS, lambda attrs, stypes, grads: (DENSE, ROW_SPARSE if attrs.sparse_grad else DENSE))
 
 
 def _retain_shape(shapes: Shapes, attrs: Attrs) -> None:

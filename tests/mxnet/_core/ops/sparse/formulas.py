@@ -5,6 +5,8 @@ from scipy import special
 
 _UNARY = "abs sign ceil floor trunc fix square sqrt cbrt expm1 log1p sin tan arcsin arctan sinh tanh arcsinh arctanh "
 _UNARY += "degrees radians negative zeros_like ones_like cos exp logical_not transpose"
+_IDENTITIES = "_copy BlockGrad make_loss MakeLoss Flatten Cast amp_cast cast_storage _contrib_gradientmultiplier "
+_IDENTITIES += "_identity_with_attr_like_rhs LinearRegressionOutput MAERegressionOutput"
 _BINARY = {
     "plus": np.add, "minus": np.subtract, "mul": np.multiply, "div": np.divide, "power": np.power,
     "maximum": np.maximum, "minimum": np.minimum, "hypot": np.hypot, "equal": np.equal, "not_equal": np.not_equal,
@@ -47,23 +49,7 @@ FORMULAS = {
         for form in ("elemwise", "broadcast")
         for name in ("add", "sub", "mul", "div")
     },
-    **dict.fromkeys(
-        [
-            "_copy",
-            "BlockGrad",
-            "make_loss",
-            "MakeLoss",
-            "Flatten",
-            "Cast",
-            "amp_cast",
-            "cast_storage",
-            "_contrib_gradientmultiplier",
-            "_identity_with_attr_like_rhs",
-            "LinearRegressionOutput",
-            "MAERegressionOutput",
-        ],
-        _same,
-    ),
+    **dict.fromkeys(_IDENTITIES.split(), _same),
     **dict.fromkeys(["round", "_contrib_round_ste"], lambda x: np.sign(x) * np.floor(abs(x) + 0.5)),
     **dict.fromkeys(["relu", "Activation"], lambda x, **attrs: np.maximum(x, 0)),
     **dict.fromkeys(["sigmoid", "LogisticRegressionOutput"], lambda x, *label: special.expit(x)),

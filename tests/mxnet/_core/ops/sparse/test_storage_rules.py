@@ -17,6 +17,12 @@ from tests.oracle.storage_cases import CASES, STYPES
 
 RECORDED = json.loads((Path(storage_cases.__file__).parent / "recordings" / "storage.json").read_text())
 OPERATORS = list(dict.fromkeys(case.operator for case in CASES))
+MOSTLY_SLOW = [
+    pytest.param(
+        name, marks=() if name in ("Embedding", "elemwise_mul", "_square_sum", "take") else pytest.mark.clients
+    )
+    for name in OPERATORS
+]
 DEPARTURES = {
     "amp_cast(dtype=float16)[5x4] r": {"output": "r124", "gradients": ["r"]},  # mixed precision must not densify
     "amp_cast(dtype=float16)[5x4] c": {"output": "c8", "gradients": ["c"]},
@@ -125,15 +131,20 @@ def eagerly(case):
 
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_eager_calls(operator):
+    each_case(operator, lambda case: check(case, eagerly(case), mx.cpu()), kernels_only=True)
+
+
+@pytest.mark.parametrize("operator", MOSTLY_SLOW)
+def test_eager_calls_with_those_that_mxnet_makes_dense(operator):
     each_case(operator, lambda case: check(case, eagerly(case), mx.cpu()))
 
 
-@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("operator", MOSTLY_SLOW)
 def test_compiled_graphs(operator):
     each_case(operator, lambda case: check(case, mx.nd.CachedOp(symbol_of(case)), mx.cpu()), kernels_only=True)
 
 
-@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("operator", MOSTLY_SLOW)
 def test_half_precision_on_an_accelerator(operator, gpu):
     each_case(operator, lambda case: check(case, eagerly(case), gpu, "float16", 1e-2), kernels_only=True)
 
@@ -158,8 +169,8 @@ def test_the_rows_that_a_gradient_stores(operator):
     assert checked
 
 
-@pytest.mark.parametrize("operator", OPERATORS)
-def test_inferred_storage_types(operator):
+@pytest.mark.parametrize("kernels_only", [True, pytest.param(False, marks=pytest.mark.clients)])
+def test_inferred_storage_types(kernels_only):
     def test(case):
         outputs, oracle = symbol_of(case)._outputs, recorded(case)
         nodes = nodes_of(outputs)
@@ -171,4 +182,5 @@ def test_inferred_storage_types(operator):
         if "gradients" in oracle:
             assert [gradients[Value(each)] for each in variables] == [STYPES[each[0]] for each in oracle["gradients"]]
 
-    each_case(operator, test)
+    for operator in OPERATORS:
+        each_case(operator, test, kernels_only)

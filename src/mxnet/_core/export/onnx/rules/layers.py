@@ -59,7 +59,7 @@ def fully_connected(c: Context) -> Term:
     return result + bias[0] if bias else result
 
 
-@rule("Embedding")
+@rule("Embedding", "_contrib_SparseEmbedding")
 def embedding(c: Context) -> Term:
     indices, last = c.data, c.attrs.input_dim - 1
     if indices.dtype.is_floating_point:

@@ -98,7 +98,7 @@ def linear(site: Site) -> str | None:
     return f"{site.layer('nn.Linear', 'linear', *sizes, option('bias', 'bias' in state, True), state=state)}({x})"
 
 
-@rule("Embedding")
+@rule("Embedding", "_contrib_SparseEmbedding")
 def embedding(site: Site) -> str | None:
     attrs, state = site.attrs, site.parameters("weight")
     sizes = required("num_embeddings", attrs.input_dim), required("embedding_dim", attrs.output_dim)
