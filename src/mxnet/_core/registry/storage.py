@@ -144,16 +144,17 @@ def run_kernel(
             warn_of_fallback(operator, tuple(map(stype_of, inputs)))
         outputs = on_dense_forms(operator, inputs, keywords)
         return [linking.converted(each, stype) for each, stype in zip(outputs, gives, strict=True)]
-    if chosen.links:
-        return _as_list(chosen.function(*inputs, **keywords))
     written = {*mutated, 0} if chosen.updates else mutated
     plain = [
-        each if at in written or not each.requires_grad else linking.unlinked(each) for at, each in enumerate(inputs)
+        each if chosen.links or at in written or not each.requires_grad else linking.unlinked(each)
+        for at, each in enumerate(inputs)
     ]
     if (result := chosen.function(*plain, **keywords)) is NotImplemented:
         warn_of_fallback(operator, tuple(map(stype_of, inputs)))
         return on_dense_forms(operator, inputs, keywords)
     outputs = _as_list(result)
+    if chosen.links:
+        return outputs
     assert tuple(map(stype_of, outputs)) == gives, f"A kernel of {operator.name} broke its storage rule."
     if chosen.updates:
         return outputs

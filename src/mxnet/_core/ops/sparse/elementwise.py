@@ -92,10 +92,6 @@ def _gradients(
     ]
 
 
-def _no_gradient(*_: Any, **attrs: Any) -> Sequence[None]:
-    return ()
-
-
 def _declare(
     names: str, rule: StorageRule, where: Callable[[Sequence[Any]], Sparse] = _all_stored, **properties: Any
 ) -> None:
@@ -109,7 +105,7 @@ def _declare(
 _WITH_INPUT_ROWS = ("abs", "sign", "square", "relu")
 _LINEAR = (
     "negative _copy _mul_scalar _div_scalar _scatter_plus_scalar _scatter_minus_scalar _contrib_gradientmultiplier "
-    "_contrib_round_ste _contrib_sign_ste amp_cast"
+    "_contrib_round_ste _contrib_sign_ste"
 )
 _FLAT = "round rint ceil floor trunc fix BlockGrad"
 _COMPARISONS = {
@@ -139,14 +135,15 @@ def _compared(name: str, data: Sparse, **attrs: Any) -> Any:
 _declare(" ".join(_WITH_INPUT_ROWS), _alike())
 _declare(_LINEAR, _alike())
 _declare("sqrt cbrt expm1 log1p sin tan arcsin arctan sinh tanh arcsinh arctanh degrees radians", _alike())
-_declare(_FLAT, _alike(), backward=_no_gradient)
+# These link nothing, so that no later operator works out a gradient only for it to be dropped.
+_declare(_FLAT, _alike(), links=True)
 _declare("make_loss", _alike(), backward=None)
 _declare("clip", _alike(lambda attrs: attrs.a_min <= 0 <= attrs.a_max))
 _declare("_contrib_quadratic", takes(CSR, gives=CSR, when=lambda attrs: attrs.c == 0))
 _declare("_plus_scalar _minus_scalar", _alike(lambda attrs: attrs.scalar == 0))
 computes_densely("_plus_scalar _minus_scalar", takes(SPARSE, gives=DENSE))
 for _name, _compare in _COMPARISONS.items():
-    kernel(f"_{_name}_scalar", _alike(functools.partial(_false_of_zero, _compare)), backward=_no_gradient)(
+    kernel(f"_{_name}_scalar", _alike(functools.partial(_false_of_zero, _compare)), links=True)(
         functools.partial(_compared, f"_{_name}_scalar")
     )
 
@@ -165,7 +162,7 @@ computes_densely("where", takes(CSR, DENSE, DENSE, gives=DENSE))
 computes_densely("LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput", takes(DENSE, CSR, gives=DENSE))
 
 
-@kernel("zeros_like", _alike(), backward=_no_gradient)
+@kernel("zeros_like", _alike(), links=True)
 def _zeros_like(data: Sparse) -> Sparse:
     return formats.zeros(data.layout, data.shape, data.dtype, data.device)
 

@@ -112,8 +112,8 @@ def retain(data: Tensor, indices: Tensor) -> Tensor:
     [[0.0, 0.0], [0.0, 0.0], [5.0, 6.0]]
     """
     rows = _rows_in_range(indices, data.shape[0])
-    is_kept = torch.zeros(data.shape[0], dtype=torch.bool, device=data.device).index_fill(0, rows, True)
-    return data.masked_fill(~is_kept.reshape(-1, *[1] * (data.dim() - 1)), 0)
+    is_kept = rows.new_zeros(data.shape[0]).index_put((rows,), torch.ones_like(rows))
+    return data.masked_fill(is_kept.reshape(-1, *[1] * (data.dim() - 1)) == 0, 0)
 
 
 def _retained_gradient(grads: Sequence[Stored], inputs: Any, outputs: Sequence[RowSparse], needed: Any) -> list[Stored]:

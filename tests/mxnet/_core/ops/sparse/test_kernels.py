@@ -8,8 +8,7 @@ import mxnet as mx
 from mxnet._core import modes
 from mxnet._core.graph.ir import Value, nodes_of
 from mxnet._core.graph.storage import infer_gradient_stypes, infer_stypes
-from mxnet._core.imperative.sparse_array import wrap
-from mxnet._core.kernels.sparse import formats, segments
+from mxnet._core.kernels.sparse import segments
 from mxnet.base import MXNetError
 from mxnet.contrib import amp
 
@@ -24,18 +23,13 @@ def array(values, stype="default", dtype="float32"):
     return mx.nd.array(values, dtype=dtype).tostype(stype)
 
 
-def from_parts(kind, data, *positions, shape):
-    stored = kind(torch.tensor(data, dtype=torch.float32), *map(torch.tensor, positions), shape)
-    return wrap(mx.nd.NDArray, stored, mx.nd.ones(1)._ctx)
-
-
 def features():
     """[[1, 0, ..., 2], [0, 0, 0, 0, 0, 3, ..., 4]]"""
-    return from_parts(formats.Csr, [1, 2, 3, 4], [0, FAR, 5, FAR], [0, 2, 4], shape=(2, HUGE))
+    return mx.nd.sparse.csr_matrix(([1, 2, 3, 4], [0, FAR, 5, FAR], [0, 2, 4]), shape=(2, HUGE))
 
 
 def table():
-    return from_parts(formats.RowSparse, [[1, 2], [3, -4]], [5, FAR], shape=(HUGE, 2))
+    return mx.nd.sparse.row_sparse_array(([[1, 2], [3, -4]], [5, FAR]), shape=(HUGE, 2))
 
 
 def stored(result):
@@ -91,8 +85,17 @@ def test_neither_pass_makes_a_dense_form(build, result, gradient, compiled):
     assert stored(v.grad) == gradient
 
 
+def test_no_gradient_is_worked_out_for_a_blocked_factor():
+    x, v = features(), table()
+    x.attach_grad(), v.attach_grad()
+    with mx.autograd.record():
+        output = mx.nd.dot(mx.nd.BlockGrad(x), v)
+    output.backward()
+    assert (stored(x.grad), stored(v.grad)) == ({}, {0: [1, 1], 5: [3, 3], FAR: [6, 6]})
+
+
 def test_rows_of_a_huge_table():
-    v = from_parts(formats.RowSparse, [[1, 2]], [5], shape=(HUGE, 2))
+    v = mx.nd.sparse.row_sparse_array(([[1, 2]], [5]), shape=(HUGE, 2))
     v.attach_grad("add")
     for _ in range(2):
         with mx.autograd.record():

@@ -18,9 +18,7 @@ from tests.oracle.storage_cases import CASES, STYPES
 RECORDED = json.loads((Path(storage_cases.__file__).parent / "recordings" / "storage.json").read_text())
 OPERATORS = list(dict.fromkeys(case.operator for case in CASES))
 MOSTLY_SLOW = [
-    pytest.param(
-        name, marks=() if name in ("Embedding", "elemwise_mul", "_square_sum", "take") else pytest.mark.clients
-    )
+    pytest.param(name, marks=() if name in ("Embedding", "elemwise_mul", "take") else pytest.mark.clients)
     for name in OPERATORS
 ]
 DEPARTURES = {
