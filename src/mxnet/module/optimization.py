@@ -58,6 +58,7 @@ class Optimization:
             if self.on_store:
                 self.store.set_optimizer(optimizer)
                 self.updater = getattr(self.store, "_updater", self.updater)
+            values = {name: stored_like(copies[0], values[name]) for name, copies in group.copies_by_name().items()}
             updates._initialize_kvstore(self.store, group.param_arrays, values, self._names, self.on_store)
         if self.on_store and isinstance(self.store, KVStore):
             self.tables = StoredTables(self.store, group.copies_by_name())

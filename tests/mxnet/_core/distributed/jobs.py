@@ -168,6 +168,21 @@ def sparse_module():
     return model.get_params()[0]["table_weight"].asnumpy().ravel(), sent
 
 
+def sparse_trainer():
+    """Worker 0 looks up the rows 1 and 2, and worker 1 the rows 2 and 3."""
+    outcomes = []
+    for layer in nn.Embedding(1_000, 3, sparse_grad=True), mx.gluon.contrib.nn.SparseEmbedding(1_000, 3):
+        layer.initialize(mx.init.Constant(1 + RANK))
+        trainer = mx.gluon.Trainer(layer.collect_params(), "sgd", {"learning_rate": 0.25}, kvstore="dist_sync")
+        for _ in range(2):
+            with mx.autograd.record():
+                looked_up = layer(mx.nd.array([1 + RANK, 2 + RANK]))
+            looked_up.backward()
+            sent = _bytes_exchanged(lambda trainer=trainer: trainer.step(1))
+        outcomes.append((layer(mx.nd.arange(5)).asnumpy()[:, 0].tolist(), sent))
+    return outcomes
+
+
 def sparse_traffic():
     values, counts = mx.kv.create("dist_sync"), []
     for height in 1_000, 100_000:

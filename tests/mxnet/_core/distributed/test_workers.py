@@ -25,6 +25,7 @@ FOR_TWO = [
     "module",
     "sparse_traffic",
     "sparse_module",
+    "sparse_trainer",
     "sparse_training",
     "mismatches",
 ] + ["listeners"] * bool(shutil.which("ss"))
@@ -105,6 +106,13 @@ def test_a_module_with_a_row_sparse_table(result):
     for weight, sent in result("sparse_module"):
         np.testing.assert_array_equal(weight, expected)
         assert [(each["broadcast"], each["all_reduce"]) for each in sent] == [(4 * (4 + 8), 0), (2 * (4 + 8), 0)]
+
+
+def test_a_trainer_with_sparse_embeddings(result):
+    for outcomes in result("sparse_trainer"):
+        for weights, sent in outcomes:
+            assert weights == [1, 0.5, 0, 0.5, 1]
+            assert (sent["broadcast"], sent["all_reduce"]) == (4 * (3 * 4 + 8), 0)
 
 
 def test_only_the_touched_rows_travel(result):
