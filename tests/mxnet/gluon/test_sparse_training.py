@@ -175,6 +175,19 @@ def test_an_edit_of_the_gradient_counts_as_in_a_dense_one(edit):
     np.testing.assert_allclose(layer.weight.data().asnumpy(), expected, rtol=1e-5, atol=1e-6)
 
 
+@pytest.mark.parametrize("density", [0, 0.01, 0.9])
+def test_the_gradient_of_a_linear_model(density):
+    random = np.random.RandomState(0)
+    x, head = random.randn(300, 40) * (random.rand(300, 40) < density), random.randn(300, 1)
+    net = Linear(40, 1)
+    net.initialize()
+    with autograd.record():
+        output = net(nd.array(x).tostype("csr"))
+    output.backward(nd.array(head))
+    assert net.weight.grad().indices.asnumpy().tolist() == np.flatnonzero(x.any(0)).tolist()
+    np.testing.assert_allclose(net.weight.grad().asnumpy(), x.T @ head, rtol=1e-6, atol=1e-5)
+
+
 def test_reset_arrays_leaves_nothing_stored():
     arrays = [nd.ones((2, 3)).tostype(stype) for stype in ("default", "row_sparse", "csr")]
     nd.reset_arrays(*arrays, num_arrays=3)

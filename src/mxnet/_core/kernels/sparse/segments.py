@@ -38,6 +38,23 @@ def group(indices: Tensor, size: int) -> Groups:
     return Groups(*map(torch.from_numpy, (keys.take(offsets[:-1]), places, offsets)))
 
 
+def sum_by_index(indices: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+    """The distinct ``indices``, which are below 2**31, and the sum of the float32 ``values`` at each. For a CPU."""
+    # Each value rides in the low half of its key, so that nothing has to be gathered after the sort.
+    pairs = np.empty(len(indices), [("value", "<f4"), ("index", "<i4")])
+    pairs["value"], pairs["index"] = values.numpy(), indices.numpy()
+    pairs.view("<i8").sort()
+    ascending, terms = pairs["index"].astype(np.int64), pairs["value"]
+    is_first = np.ones(len(pairs), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_first[1:])
+    sums, repeats = terms[is_first], np.flatnonzero(~is_first)
+    runs = repeats - np.arange(1, len(repeats) + 1)
+    starts = np.flatnonzero(np.diff(runs, prepend=-1))
+    # The sort puts a run's positive terms before its negative ones, so they are added in float64.
+    sums[runs[starts]] += np.add.reduceat(terms[repeats], starts, dtype=np.float64)
+    return torch.from_numpy(ascending[is_first]), torch.from_numpy(sums)
+
+
 def weighted_sums(table: Tensor, indices: Tensor, offsets: Tensor, weights: Tensor | None = None) -> Tensor:
     """Row ``i`` sums the rows ``indices[offsets[i]:offsets[i + 1]]`` of a matrix, each times its weight."""
     shape = len(offsets) - 1, table.shape[1]
