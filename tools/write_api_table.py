@@ -17,7 +17,7 @@ from tests.oracle.public_names import recorded  # noqa: E402
 
 PAGE = ROOT / "docs" / "compatibility.md"
 START, END = "<!-- Written by tools/write_api_table.py -->\n", "<!-- End of the written part -->\n"
-BUILT, DENSE_ONLY, NOT_BUILT = "Built", "For dense arrays only", "Not built"
+BUILT, NOT_BUILT = "Built", "Not built"
 _SHOWN = 12  # longer lists are folded
 
 
@@ -36,7 +36,7 @@ def state(module: str, name: str) -> str:
             raise LookupError(f"MXNet has {module}.{name}. Build it, or declare it with mxnet._unbuilt.declare.")
     if is_placeholder(value) or only_refuses(value):
         return NOT_BUILT
-    return DENSE_ONLY if module.endswith(".sparse") else BUILT
+    return BUILT
 
 
 def states(module: str, names: list[str]) -> dict[str, str]:
@@ -52,7 +52,7 @@ def _cell(names: list[str]) -> str:
 
 
 def table() -> str:
-    columns = BUILT, DENSE_ONLY, NOT_BUILT
+    columns = BUILT, NOT_BUILT
     rows, totals = [], dict.fromkeys(columns, 0)
     for entry in recorded():
         cells: dict[str, list[str]] = {column: [] for column in columns}
@@ -64,8 +64,8 @@ def table() -> str:
             rows.append(
                 f"| `{entry['module'].replace('mxnet', 'mx', 1)}` | {' | '.join(map(_cell, cells.values()))} |\n"
             )
-    summary = "Of {:,} names and members, {:,} are built, {:,} take dense arrays only and {:,} are not built."
-    head = f"| Module | {' | '.join(columns)} |\n|---|---|---|---|\n"
+    summary = "Of {:,} names and members, {:,} are built and {:,} are not built."
+    head = f"| Module | {' | '.join(columns)} |\n|---|---|---|\n"
     return f"\n{summary.format(sum(totals.values()), *totals.values())}\n\n{head}{''.join(rows)}\n"
 
 

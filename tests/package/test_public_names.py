@@ -23,7 +23,7 @@ def test_the_table_is_current():
         ("mxnet.ndarray", "NDArray.tostype", api.BUILT),
         ("mxnet.kvstore", "KVStore.row_sparse_pull", api.BUILT),
         ("mxnet.ndarray.contrib", "quantize", api.NOT_BUILT),
-        ("mxnet.ndarray.sparse", "dot", api.DENSE_ONLY),
+        ("mxnet.ndarray.sparse", "dot", api.BUILT),
         ("mxnet.operator", "NumpyOp", api.NOT_BUILT),
     ],
 )

@@ -8,7 +8,7 @@ _C_LIBRARY = "It belongs to MXNet's C library, which Regluon does not have."
 # The first pattern that is found in the name's full path counts.
 _ADVICE = {
     r"quantiz|calibrate|intgemm": "Run the model in float32, or in bfloat16 with mx.contrib.amp.",
-    r"[Ss]parse|csr|dgl": "Keep the arrays dense.",
+    r"dgl": "Compute it from the matrix's data, indices and indptr, or with SciPy after asscipy().",
     r"\.rtc\.|\.library\.|\.operator\.": "Write the operator in Python, as a subclass of mx.operator.CustomOp.",
     r"\.base\.|\.libinfo\.": f"{_C_LIBRARY} Use the Python API.",
     r"\.dataloader\.": "Use gluon.data.DataLoader, which manages its own workers.",

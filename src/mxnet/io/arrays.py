@@ -6,12 +6,15 @@ import sys
 from typing import Any
 
 import numpy as np
+import torch
 
 from mxnet import ndarray as nd
 from mxnet._core.errors import warn
 from mxnet._frontend.array_classes import keeps_class
 from mxnet.io.base import DataDesc, DataIter, check_batching
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._sparse_creation import is_scipy_sparse
+from mxnet.ndarray.sparse import BaseSparseNDArray, CSRNDArray
 
 Named = list[tuple[str, Any]]
 
@@ -22,7 +25,7 @@ def _is_on_disk(source: object) -> bool:
 
 def _init_data(data: Any, allow_empty: bool, default_name: str) -> Named:
     """An array, a list or a dict as pairs of name and array, in the order of the names."""
-    if isinstance(data, np.ndarray | NDArray) or _is_on_disk(data):
+    if isinstance(data, np.ndarray | NDArray) or _is_on_disk(data) or is_scipy_sparse(data):
         data = [data]
     if not isinstance(data, list | dict | None):
         raise TypeError(f"{default_name} must be an array, or a list or dict of arrays, got {type(data).__name__}.")
@@ -43,7 +46,8 @@ class NDArrayIter(DataIter):
     ----------
     data
         An NDArray, a NumPy array or an HDF5 data set, or a list or dict of them. The last two kinds are read as
-        float32. A batch holds the arrays in the order of their names.
+        float32. A batch holds the arrays in the order of their names. A CSRNDArray, or a sparse matrix of SciPy's,
+        gives CSR batches.
     label
         The labels, in the same forms, or None.
     batch_size
@@ -152,12 +156,17 @@ class NDArrayIter(DataIter):
         start, stop, axis = self.cursor, self.cursor + self.batch_size, self._axis(source)
         if not -len(self._rolled) <= start < self.num_data:
             raise AssertionError("There is no current batch. Call iter_next() first, or reset() after an epoch.")
-        if not self.shuffle and start >= 0 and stop <= self.num_data and isinstance(source, NDArray):
+        if isinstance(source, BaseSparseNDArray) and (axis or not isinstance(source, CSRNDArray)):
+            source = source._wrap(source._t, source.context)  # one dense form serves all batches
+        is_dense = isinstance(source, NDArray) and source.stype == "default"
+        if not self.shuffle and start >= 0 and stop <= self.num_data and is_dense:
             return nd.slice_axis(source, axis=axis, begin=start, end=stop)
         rows = self._order[np.arange(max(start, 0), stop) % self.num_data]
         if start < 0:
             rows = np.concatenate([self._rolled, rows])
-        if isinstance(source, NDArray):
+        if isinstance(source, CSRNDArray):
+            return source._rows(torch.tensor(rows))
+        if is_dense:
             return nd.take(source, nd.array(rows, source.context, np.int64), axis=axis)
         ascending, places = np.unique(rows, return_inverse=True)  # HDF5 reads rows in ascending order only
         return nd.array(source[(slice(None),) * axis + (ascending,)].take(places, axis))

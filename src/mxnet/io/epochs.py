@@ -9,9 +9,10 @@ import numpy as np
 
 from mxnet.io.base import DataBatch, DataDesc, WholeBatchIter
 from mxnet.io.options import Batching
+from mxnet.ndarray import NDArray
 from mxnet.ndarray._images import adopt
 
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # the data, labels and indices of a batch
+Arrays = tuple[np.ndarray | NDArray, np.ndarray | NDArray, np.ndarray]  # the data, labels and indices of a batch
 
 
 class MXDataIter(WholeBatchIter):
@@ -72,7 +73,8 @@ class MXDataIter(WholeBatchIter):
     def _batch(self, number: int) -> DataBatch:
         data, labels, indices = self._load(number)
         pad = self._pad if number == len(self._batches) - 1 else 0
-        return DataBatch([adopt(data)], [adopt(labels)], pad, indices.astype(np.uint64))
+        arrays = [each if isinstance(each, NDArray) else adopt(each) for each in (data, labels)]
+        return DataBatch(arrays[:1], arrays[1:], pad, indices.astype(np.uint64))
 
     def _fetch(self) -> DataBatch | None:
         if self._repeats_first:

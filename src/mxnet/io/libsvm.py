@@ -1,4 +1,4 @@
-"""Batches from LibSVM's files. The table stays sparse in memory, and each batch is made dense."""
+"""Batches from LibSVM's files."""
 
 from __future__ import annotations
 
@@ -6,15 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 
+from mxnet._core.devices import Context, place
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.errors import warn
 from mxnet._core.formats import libsvm
 from mxnet._core.formats.text import files_at
+from mxnet._core.imperative.array import tensor_from_numpy
+from mxnet._core.imperative.sparse_array import wrap
+from mxnet._core.kernels.sparse import building
 from mxnet._core.registry.attributes import Ints
 from mxnet.io._docs import BATCHING, PARTS, ROUNDING, TABLE
 from mxnet.io.epochs import Arrays, MXDataIter
 from mxnet.io.options import Batching, Options, Part, Path, require
+from mxnet.ndarray import NDArray
 
 
 @dataclass(kw_only=True)
@@ -37,7 +42,8 @@ class _Files:
 class LibSVMIter(MXDataIter):
     """Batches from LibSVM's text files, whose lines are a label and then ``column:value`` pairs, counted from 0.
 
-    Batches are dense, where MXNet's are sparse, and a warning says so.
+    The data of a batch is a CSRNDArray, as are labels from ``label_libsvm``. Of a column that a line repeats, the last
+    value counts.
 
     Parameters
     ----------
@@ -59,20 +65,27 @@ class LibSVMIter(MXDataIter):
         options.finish()
         self._dtype = batching.dtype or "float32"
         require(np.dtype(self._dtype).kind == "f", f"LibSVMIter gives floating-point numbers, not {self._dtype}.")
-        self._data, self._labels = libsvm.read(files_at(files.data_libsvm), files.data_shape[0], self._dtype), None
-        count = len(self._data.labels)
+        table = libsvm.read(files_at(files.data_libsvm), files.data_shape[0], self._dtype)
+        self._data, self._labels, count = self._matrix(table), table.labels.astype(self._dtype), len(table.labels)
         if files.label_libsvm != "NULL":
-            self._labels = libsvm.read(files_at(files.label_libsvm), files.label_shape[0], self._dtype, of_labels=True)
+            table = libsvm.read(files_at(files.label_libsvm), files.label_shape[0], self._dtype, of_labels=True)
             require(
-                len(self._labels.labels) == count,
-                f"{files.data_libsvm!r} has {count} lines, but {files.label_libsvm!r} has {len(self._labels.labels)}.",
+                len(table.labels) == count,
+                f"{files.data_libsvm!r} has {count} lines, but {files.label_libsvm!r} has {len(table.labels)}.",
             )
+            self._labels = self._matrix(table)
         rows = part.share_of(count)
         require(len(rows), f"{files.data_libsvm!r} has no line in part {part.part_index} of {part.num_parts}.")
-        warn("LibSVMIter gives dense batches, because Regluon has no sparse storage.")
         super().__init__(batching, lambda _: rows)
+
+    def _matrix(self, table: libsvm.SparseTable) -> Any:
+        parts = map(tensor_from_numpy, (table.values.astype(self._dtype, copy=False), table.columns, table.starts))
+        values, columns, starts = parts
+        matrix = building.csr_of_parts(values, columns, starts, (len(table.labels), table.width), adds=False)
+        return wrap(NDArray, matrix, place(Context("cpu"))[0])
 
     def _load(self, number: int) -> Arrays:
         rows = self._batches[number]
-        labels = self._data.labels[rows] if self._labels is None else self._labels.dense(rows)
-        return self._data.dense(rows).astype(self._dtype, copy=False), labels.astype(self._dtype, copy=False), rows
+        places = torch.tensor(rows)
+        labels = self._labels._rows(places) if isinstance(self._labels, NDArray) else self._labels[rows]
+        return self._data._rows(places), labels, rows

@@ -122,6 +122,10 @@ class BaseSparseNDArray(SparseArray, NDArray):
         wanted = dtypes.to_torch(np.float32 if dtype is None else dtype)
         return self if not copy and wanted is self._stored.dtype else self._copy_to(self._ctx, wanted)
 
+    def as_np_ndarray(self) -> Any:
+        """The dense form as an ``mx.np.ndarray``. Outside ``autograd.record()``, writes to it reach this array."""
+        return (self._dense() if is_recorded([self]) else self._wrap(self._t, self._ctx)).as_np_ndarray()
+
     def check_format(self, full_check: bool = True) -> None:
         """Raise ``MXNetError`` if the positions are malformed, which the constructors already rule out.
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from mxnet._core import devices, dtypes
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import params
@@ -49,14 +51,16 @@ def _from_entry(cls: type[A], entry: params.Entry) -> A:
 def _sparse_value(sparse: params.Sparse) -> formats.Sparse:
     """Of values at one position it keeps the last, as the dense form does in MXNet."""
     values, shape = tensor_from_numpy(sparse.values), sparse.shape
-    if not sparse.indices.size:  # MXNet may leave such an array's other parts unset
-        try:
+    indices = building.whole_numbers("indices", sparse.indices)
+    if not len(indices):  # MXNet may leave such an array's other parts unset
+        if sparse.indptr is None:
             return formats.zeros(sparse.stype, shape, values.dtype, devices.CPU)
-        except RuntimeError:
+        try:  # NumPy's zeros touch no memory, however many rows the file claims
+            return formats.Csr(values.view(0), indices, tensor_from_numpy(np.zeros(shape[0] + 1, np.int64)), shape)
+        except (MemoryError, ValueError):
             raise MXNetError(
                 f"Cannot load {sparse.source}: a {sparse.stype} array of shape {shape} does not fit in memory."
             ) from None
-    indices = building.whole_numbers("indices", sparse.indices)
     if sparse.indptr is None:
         return building.row_sparse_of_parts(values, indices, shape)
     return building.csr_of_parts(values, indices, building.whole_numbers("indptr", sparse.indptr), shape, adds=False)

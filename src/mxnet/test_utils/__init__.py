@@ -25,7 +25,6 @@ import numpy.testing as npt
 
 import mxnet as mx
 from mxnet._frontend import paths as _paths
-from mxnet._unbuilt import declare as _declare
 from mxnet.context import Context, current_context
 from mxnet.ndarray import array
 from mxnet.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
@@ -38,14 +37,13 @@ from mxnet.test_utils._data import DummyIter
 from mxnet.test_utils._downloads import *
 from mxnet.test_utils._gradients import *
 from mxnet.test_utils._sampling import *
+from mxnet.test_utils._sparse import *
 from mxnet.test_utils._surroundings import *
 from mxnet.test_utils._symbols import *
 from mxnet.test_utils._symbols import _parse_aux_states, _parse_location
 from mxnet.test_utils._tolerances import *
 from mxnet.util import get_cuda_compute_capability, getenv, setenv, use_np
 
-_declare(globals(), functions="create_sparse_array create_sparse_array_zd")
-_declare(globals(), functions="rand_sparse_ndarray shuffle_csr_column_indices")
 _paths.publish(__name__, DummyIter)
 
 np_symbol = vars(_importlib.import_module("mxnet.symbol.numpy"))["_Symbol"]

@@ -9,11 +9,11 @@ import numpy as np
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.errors import NotBuiltError
 from mxnet.context import Context
 from mxnet.io import DataBatch, DataIter
 from mxnet.ndarray import NDArray
 from mxnet.test_utils._docs import ZERO_SIZE
+from mxnet.test_utils._sparse import rand_sparse_ndarray
 from mxnet.test_utils._tolerances import default_dtype
 
 __all__ = [
@@ -82,23 +82,23 @@ def rand_ndarray(
     distribution: str | None = None,
     ctx: Context | None = None,
 ) -> NDArray:
-    """A standard normal NDArray, from NumPy's global generator.
+    """A random NDArray, standard normal if it is dense, from NumPy's global generator.
 
     Parameters
     ----------
     shape
         The array's shape.
     stype
-        Must be "default": sparse arrays are not built.
+        "default", "row_sparse" or "csr".
     density, modifier_func, shuffle_csr_indices, distribution
-        Have no effect: they describe sparse arrays.
+        For a sparse array, as for ``rand_sparse_ndarray``.
     dtype
         The array's type. None is float32.
     ctx
         The array's context. None is the current one.
     """
     if stype != "default":
-        raise NotBuiltError(f"The storage type {stype!r}", "Keep the array dense.")
+        return rand_sparse_ndarray(shape, stype, density, dtype, distribution, modifier_func=modifier_func, ctx=ctx)[0]
     return nd.array(random_arrays(shape), ctx, dtype)
 
 

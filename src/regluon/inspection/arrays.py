@@ -39,8 +39,13 @@ def _listed(arrays: Mapping[str, Any], statistics: Mapping[str, str], findings: 
     rows = []
     for name, array in arrays.items():
         dtype = dtypes.name(array.dtype)
-        values = (array.astype("float32") if dtype == "bfloat16" else array).asnumpy()
+        stored = array if array.stype == "default" else array.data
+        values = (stored.astype("float32") if dtype == "bfloat16" else stored).asnumpy()
         finite = values[np.isfinite(values)]
+        if values.size < array.size:
+            finite = np.append(finite, 0)
+        if stored is not array:
+            dtype += f" ({array.stype}, {values.size:,} stored)"
         extremes = [f"{float(each):.4g}" for each in (finite.min(), finite.max())] if finite.size else ["", ""]
         rows.append((name, str(array.shape), dtype, *extremes))
         match = _STATISTIC.search(name)
@@ -53,7 +58,7 @@ def _listed(arrays: Mapping[str, Any], statistics: Mapping[str, str], findings: 
             advice = (
                 " Set it to finite values, and refresh it with forward passes in training mode." if statistic else ""
             )
-            findings.problems.append(f"{what}{name} has {found} of {values.size} values.{advice}")
+            findings.problems.append(f"{what}{name} has {found} of {array.size} values.{advice}")
     findings.listings.append(Listing("Arrays", ("name", "shape", "dtype", "least", "greatest"), rows))
     return findings
 

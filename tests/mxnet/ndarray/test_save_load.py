@@ -10,11 +10,12 @@ from mxnet._core.formats import params
 from tests.mxnet._core.formats.test_params import CSR, MATRIX, ROW_SPARSE
 
 
-@pytest.mark.parametrize("content", [CSR, ROW_SPARSE], ids=["csr", "row_sparse"])
-def test_sparse_arrays_load_dense_with_a_warning(content):
-    with pytest.warns(UserWarning, match="1 sparse array was loaded dense"):
-        (array,) = mx.nd.load_frombuffer(content)
-    assert (array.stype, array.asnumpy().tolist()) == ("default", MATRIX)
+@pytest.mark.parametrize(("content", "stype"), [(CSR, "csr"), (ROW_SPARSE, "row_sparse")], ids=["csr", "row_sparse"])
+def test_sparse_arrays_load_and_are_saved_as_mxnet_does(content, stype, tmp_path):
+    (array,) = mx.nd.load_frombuffer(content)
+    assert (array.stype, array.asnumpy().tolist()) == (stype, MATRIX)
+    mx.nd.save(tmp_path / "a", array)
+    assert (tmp_path / "a").read_bytes().rstrip(b"\0") == content.rstrip(b"\0")
 
 
 def test_scalars_and_bfloat16_survive(tmp_path):

@@ -22,52 +22,49 @@ class SparseTable(NamedTuple):
     columns: np.ndarray
     values: np.ndarray
 
-    def dense(self, rows: np.ndarray) -> np.ndarray:
-        result = np.zeros((len(rows), self.width), np.float32)
-        for target, start, end in zip(result, self.starts[rows], self.starts[rows + 1], strict=True):
-            target[self.columns[start:end]] = self.values[start:end]
-        return result
-
 
 def read(paths: Iterable[FilePath], width: int, dtype: Any = np.float32, of_labels: bool = False) -> SparseTable:
     """The lines of all files. Comments after ``#``, a label's ``:weight`` and ``qid:`` are passed over.
 
-    A label that float32 or the batches' ``dtype`` rounds gets a warning. With ``of_labels``, the values are the labels.
+    A label that the batches' ``dtype`` rounds gets a warning. With ``of_labels``, the values are the labels.
     """
-    labels, values = array.array("d"), array.array("d" if of_labels else "f")
+    wide = np.dtype(dtype) == np.float64
+    labels, values = array.array("d"), array.array("d" if of_labels or wide else "f")
     starts, columns = array.array("q", [0]), array.array("q")
-    narrowest = np.float16 if np.dtype(dtype) == np.float16 else np.float32
+    kept = np.float64 if wide else np.float32
+    largest = float(np.finfo(kept).max)
     for path in paths:
         earlier, earlier_values = len(labels), len(values)
         for number, line in numbered_lines(path):
             if not (fields := line.partition("#")[0].split()):
                 continue
             try:
-                labels.append(_number(fields[0].partition(":")[0]))
+                labels.append(_number(fields[0].partition(":")[0], largest))
                 for column, _, value in (each.partition(":") for each in fields[1:] if not each.startswith("qid:")):
                     if not column.isdecimal() or int(column) >= width:
                         raise ValueError(
                             f"expected a column from 0 to {width - 1}, as the shape says, got {column[:30]!r}."
                         )
                     columns.append(int(column))
-                    values.append(_number(value))
+                    values.append(_number(value, largest))
             except ValueError as error:
                 raise unreadable(path, error, number) from None
             starts.append(len(values))
         if len(labels) == earlier:
             raise unreadable(path, "it has no line of numbers.")
         new_labels = values[earlier_values:] if of_labels else labels[earlier:]
-        warn_if_rounded(new_labels, repr(os.fspath(path)), "Number the classes from 0.", narrowest)
+        if not wide:
+            warn_if_rounded(new_labels, repr(os.fspath(path)), "Number the classes from 0.", np.dtype(dtype).type)
     return SparseTable(
-        width, np.asarray(labels, np.float32), np.asarray(starts), np.asarray(columns), np.asarray(values, np.float32)
+        width, np.asarray(labels, kept), np.asarray(starts), np.asarray(columns), np.asarray(values, kept)
     )
 
 
-def _number(text: str) -> float:
+def _number(text: str, largest: float) -> float:
     try:
         value = float(text)
     except ValueError:
         raise ValueError(f"expected a line such as '1 0:0.5 7:2', but {text[:30]!r} is no number.") from None
-    if abs(value) > float(np.finfo(np.float32).max) and not math.isinf(value):
+    if abs(value) > largest and not math.isinf(value):
         raise ValueError(f"float32 cannot hold {text[:30]!r}.")
     return value

@@ -11,7 +11,6 @@ for a list). An array starts in one of four ways, and goes on with its device, i
 
 from __future__ import annotations
 
-import functools
 import io
 import math
 import os
@@ -51,19 +50,6 @@ class Sparse:
     indices: np.ndarray  # of rows for row_sparse, of columns for csr
     indptr: np.ndarray | None = None
     source: str = "the file"  # for errors
-
-    def to_dense(self) -> np.ndarray:
-        try:
-            dense = _aligned(functools.partial(np.zeros, dtype=np.uint8), self.shape, self.values.dtype)
-        except MemoryError:
-            raise MXNetError(
-                f"Cannot load {self.source}: a {self.stype} array of shape {self.shape} does not fit in memory densely."
-            ) from None
-        if self.values.size and self.indptr is not None:
-            dense[np.repeat(np.arange(self.shape[0]), np.diff(self.indptr)), self.indices] = self.values
-        elif self.values.size:
-            dense[self.indices] = self.values
-        return dense
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from mxnet._core.imperative.array import (
     recorded_result,
     set_result,
 )
+from mxnet._core.imperative.interop import is_foreign
 from mxnet._core.imperative.tape import Constant, Copied, Node
 from mxnet._core.kernels.sparse import formats, linking
 from mxnet._core.kernels.sparse.formats import RowSparse, Sparse, Stored
@@ -36,16 +37,26 @@ if TYPE_CHECKING:
 class Cell:
     """The memory that all handles of a sparse array share. Its dense form exists only once it is asked for."""
 
-    __slots__ = ("_dense", "_is_borrowed", "_value", "_version")
+    __slots__ = ("_dense", "_is_borrowed", "_seen", "_value", "_version")
 
     def __init__(self, value: Sparse) -> None:
         self._value, self._version, self._is_borrowed = value, 0, False
         self._dense: Tensor | None = None
+        self._seen: Tensor | None = None  # the dense form's bytes, if another library may write to it unnoticed
+
+    def _was_written(self, dense: Tensor) -> bool:
+        if version_of(dense) != self._version:
+            return True
+        return self._seen is not None and not torch.equal(self._seen, dense.view(-1).view(torch.uint8))
+
+    def _note(self, dense: Tensor) -> None:
+        self._dense, self._version = dense, version_of(dense)
+        self._seen = dense.view(-1).view(torch.uint8).clone() if is_foreign(dense) else None
 
     def get(self) -> Sparse:
         dense, value = self._dense, self._value
-        if dense is not None and dense is not value.data and version_of(dense) != self._version:
-            self._version = version_of(dense)
+        if dense is not None and dense is not value.data and self._was_written(dense):
+            self._note(dense)
             if isinstance(value, RowSparse):  # rows that were stored stay so, even as zeros
                 indices = formats.nonzero_rows(dense).index_fill_(0, value.indices, True).nonzero()[:, 0]
                 self._value = RowSparse(dense.index_select(0, indices), indices, dense.shape)
@@ -63,9 +74,12 @@ class Cell:
     def set(self, value: Sparse) -> None:
         """Call it too after a write to the stored values in place."""
         if self._is_borrowed and value.data is not self._value.data:  # the lender's memory is not ours to write
-            self._dense, self._is_borrowed = None, False
+            self._dense, self._seen, self._is_borrowed = None, None, False
         self._value = value
         if self._dense is not None and self._dense is not value.data:
+            if is_foreign(self._dense):
+                self._note(self._dense.copy_(value.to_dense()))
+                return
             reference, self._dense = weakref.ref(self._dense), None
             if (viewed := reference()) is not None:  # a view that the program holds must show the new values
                 self._dense, self._version = viewed.copy_(value.to_dense()), version_of(viewed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import mxnet as mx
 from mxnet._core.errors import NotBuiltError
@@ -50,31 +50,6 @@ def _fault(path: str, use: Use) -> tuple[Kind, str] | None:
     return None
 
 
-def _convert(stype: str) -> None:
-    mx.nd.zeros((1, 1)).tostype(stype)
-
-
-def _make_parameter(stype: str) -> None:
-    mx.gluon.Parameter("weight", shape=(1, 1), stype=stype)
-
-
-def _attach_gradient(stype: str) -> None:
-    mx.nd.zeros((1, 1)).attach_grad(stype=stype)
-
-
-# By the name that is called: the position of its argument `stype`, and a call of the same kind to try.
-_STORAGE: dict[str, tuple[int | None, Callable[[str], None]]] = {
-    "tostype": (0, _convert),
-    "cast_storage": (1, _convert),
-    "zeros": (None, _convert),
-    "empty": (None, _convert),
-    "rand_ndarray": (1, _convert),
-    "Parameter": (None, _make_parameter),
-    "get": (None, _make_parameter),
-    "attach_grad": (1, _attach_gradient),
-}
-
-
 def store_name(use: Use) -> str:
     """The kind of key-value store that ``use`` asks for by a literal, or ""."""
     is_create = use.name == "create" and (use.is_from("mxnet.kv") or use.is_from("mxnet.kvstore"))
@@ -86,10 +61,6 @@ def store_name(use: Use) -> str:
 
 def _refused_arguments(use: Use) -> Iterator[tuple[NotBuiltError | None, str]]:
     """Built functions refuse some arguments. A trial tells whether this installation still does."""
-    if use.name in _STORAGE and (use.is_method or use.is_from("mxnet")):
-        position, trial = _STORAGE[use.name]
-        if (stype := use.constant("stype", position)) in ("csr", "row_sparse"):
-            yield installed.refusal_of(trial, stype), f"{use.name}(stype={stype!r})"
     if (name := store_name(use)) in ("dist_async", "dist_async_device", "dist_device_async"):
         yield installed.refusal_of(mx.kv.create, name), f"the kvstore {name!r}"
 

@@ -12,6 +12,8 @@ from hypothesis.extra import numpy as arrays
 from mxnet._core.errors import MXNetError
 from mxnet._core.formats import bulk, params
 from mxnet._core.formats.params import Entry
+from mxnet.ndarray import NDArray
+from mxnet.ndarray.serialization import from_entries
 
 ONE_ARRAY = "12010000 00000000 00000000 00000000 01000000 00000000 "
 NO_NAMES = " 00000000 00000000"
@@ -43,7 +45,7 @@ TYPE_CODES = {"f4": 0, "f8": 1, "f2": 2, "u1": 3, "i4": 4, "i1": 5, "i8": 6, "?"
 
 
 def dense(entry):
-    return entry.data.to_dense() if isinstance(entry.data, params.Sparse) else entry.data
+    return from_entries(NDArray, [entry])[0].asnumpy() if isinstance(entry.data, params.Sparse) else entry.data
 
 
 @pytest.mark.parametrize(

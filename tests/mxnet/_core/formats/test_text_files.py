@@ -3,11 +3,11 @@
 import itertools
 import re
 
-import numpy as np
 import pytest
 
 import mxnet as mx
 from mxnet._core.formats import image_list, libsvm, recordio
+from mxnet.ndarray.sparse import csr_matrix
 
 
 def table(path, **options):
@@ -15,7 +15,8 @@ def table(path, **options):
 
 
 def sparse_table(path):
-    return libsvm.read([path], 2).dense(np.arange(2)).tolist()
+    table = libsvm.read([path], 2)
+    return csr_matrix((table.values, table.columns, table.starts), (2, 2)).asnumpy().tolist()
 
 
 FORMATS = {

@@ -1,7 +1,6 @@
 """The call path serves any array class."""
 
 import pytest
-import torch
 
 import mxnet as mx
 from mxnet._core.imperative import backward, eager, indexing
@@ -11,15 +10,6 @@ from mxnet._core.registry.operators import OPERATORS
 
 class Bare(Array):
     """A front end with no interface of its own."""
-
-
-class Diagonal(mx.nd.NDArray):
-    """A storage type that no operator has a kernel for."""
-
-    _stype = "diagonal"
-
-    def _dense(self):
-        return mx.nd.NDArray._wrap(torch.diag(self._t), self._ctx)
 
 
 def test_another_class_is_computed_on_indexed_and_differentiated():
@@ -32,8 +22,8 @@ def test_another_class_is_computed_on_indexed_and_differentiated():
     assert indexing.get_item(x, 0)._t.shape == ()
 
 
-@pytest.mark.parametrize("call", [lambda x: x + x, lambda x: x * 2.0, lambda x: mx.nd.elemwise_add(x, x)])
-def test_another_storage_type_is_made_dense_with_a_warning(call):
-    with pytest.warns(UserWarning, match=r"Storage type fallback.*\[diagonal"):
-        y = call(from_values(Diagonal, [1, 2], None, "float32"))
-    assert y.asnumpy().tolist() == [[2, 0], [0, 4]]
+@pytest.mark.parametrize("stype", ["csr", "row_sparse"])
+def test_an_input_that_no_kernel_takes_is_made_dense_with_a_warning(stype):
+    with pytest.warns(UserWarning, match=rf"Storage type fallback.*\[{stype}"):
+        y = mx.nd.flip(mx.nd.array([[0, 0], [1, 2]]).tostype(stype), axis=0)
+    assert (y.stype, y.asnumpy().tolist()) == ("default", [[1, 2], [0, 0]])

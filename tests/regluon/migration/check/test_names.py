@@ -156,3 +156,7 @@ def test_the_verdict_is_what_running_the_line_gives(found, line):
 )
 def test_departures(found, line, kinds):
     assert found(MX + line) == [(kind, 2) for kind in kinds]
+
+
+def test_a_sparse_gradient_is_no_departure(found):
+    assert found(MX + "mx.gluon.nn.Embedding(2, 2, sparse_grad=True)") == []
