@@ -56,9 +56,9 @@ class CachedOp:
         return CachedOp, (self._symbol,)
 
     def __call__(self, *args: NDArray, out: Any = None, default_ctx: Context | None = None) -> Any:
-        for array in args:
-            if not isinstance(array, NDArray):
-                raise TypeError(f"A compiled graph takes NDArrays, got {type(array).__name__}.")
+        for kind in set(map(type, args)):
+            if not issubclass(kind, NDArray):
+                raise TypeError(f"A compiled graph takes NDArrays, got {kind.__name__}.")
         self._context = args[0]._ctx if args else default_ctx
         results = self._graph(self._array_class, args, default_ctx)
         if out is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,10 +19,11 @@ from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, nodes_of
 from mxnet._core.graph.missing import require_built
 from mxnet._core.graph.passes import run_passes
+from mxnet._core.graph.planning.cache import Plans, Prediction
 from mxnet._core.graph.rewriting import Graph, Situation
 from mxnet._core.graph.storage import choose_kernels
 from mxnet._core.graph.weight_cache import WeightCache
-from mxnet._core.imperative.array import A, enter_graph, in_graph, is_recorded, own_memory, recorded_result
+from mxnet._core.imperative.array import A, Array, enter_graph, in_graph, is_recorded, own_memory, recorded_result
 from mxnet._core.imperative.eager import common_context
 from mxnet._core.imperative.sparse_array import SparseArray, with_own_memory, wrap
 from mxnet._core.kernels import heap
@@ -32,6 +34,7 @@ from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.checks import located, refuse_tracing
 from mxnet._core.registry.rules import known, show
 
+_stored = operator.attrgetter("_stored")
 _PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
 _SHAPE_LIMIT = 64  # sets of input shapes that are remembered as checked
 
@@ -125,16 +128,36 @@ class CompiledGraph:
         self.last_program: Program | None = None
         self._programs: list[Program] = []
         self._by_inputs: OrderedDict[object, Program] = OrderedDict()
+        self._plans = Plans(self.nodes, self.variables)
+
+    def prediction(self, arrays: Sequence[Array]) -> Prediction | None:
+        """The plan that a call on these arrays would run, if it has one."""
+        modes = thread.modes
+        if modes.recording or modes.training or self.watcher or not (self.optimized and self._plans.is_worthwhile):
+            return None
+        stored = list(map(_stored, arrays))
+
+        def compile() -> tuple[Program, Context]:
+            ctx = self._context(arrays, None)
+            return self._program_for(ctx, Situation(stored[0].device, False, False, False), stored, True), ctx
+
+        return self._plans.find(arrays, stored, compile)
+
+    def _context(self, arrays: Sequence[Array], default: Context | None) -> Context:
+        try:
+            return common_context(arrays) if arrays else place(default)[0]
+        except MXNetError as error:
+            raise located(error, "The graph", current_layer()) from None
 
     def __call__(self, cls: type[A], arrays: Sequence[A], default_ctx: Context | None = None) -> list[A]:
         if len(arrays) != len(self.variables):
             names = ", ".join(node.name for node in self.variables)
             raise MXNetError(f"The graph expects {len(self.variables)} inputs ({names}), got {len(arrays)}.")
-        try:
-            ctx = common_context(arrays) if arrays else place(default_ctx)[0]
-        except MXNetError as error:
-            raise located(error, "The graph", current_layer()) from None
         heap.trim_if_grown()
+        if found := self.prediction(arrays):
+            self.last_program = found.program
+            return [cls._wrap(tensor, found.ctx) for tensor in found.plan.run(found.weights, found.live)]
+        ctx = self._context(arrays, default_ctx)
         if self.watcher is not None and not self.watcher_takes_sparse:
             arrays = [array._dense() for array in arrays]  # type: ignore[misc]
         values = stored = [array._stored for array in arrays]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -30,6 +31,35 @@ class Trace(NamedTuple):
     # What each layer of incomplete shape returned. A result that the network drops still tells the layer's shape.
     layer_results: list[Symbol]
     gives_numpy: bool
+
+
+_copies_of, _first = operator.attrgetter("_data"), operator.itemgetter(0)
+
+
+class Shortcut(NamedTuple):
+    """Gathers a graph's operands without a Python call for each, while every parameter has one copy, on ``ctx``."""
+
+    ctx: Any
+    params: list[Parameter]
+    copies: list[Any]  # each one's list of arrays, which is replaced when it moves or is cast
+    inputs: list[tuple[int, int]]  # a place among the operands, and one among the arguments
+
+    @staticmethod
+    def of(sources: Sequence[Source], ctx: Any) -> Shortcut | None:
+        params = [source for is_input, source in sources if not is_input]
+        for param in params:
+            if getattr(param.data, "__func__", None) is not Parameter.data or len(param._data) != 1:
+                return None
+        inputs = [(place, source) for place, (is_input, source) in enumerate(sources) if is_input]
+        return Shortcut(ctx, params, list(map(_copies_of, params)), inputs)
+
+    def operands(self, arrays: Sequence[Any], ctx: Any) -> list[Any] | None:
+        if ctx is not self.ctx or not all(map(operator.is_, map(_copies_of, self.params), self.copies)):
+            return None
+        found = list(map(_first, self.copies))
+        for place, position in self.inputs:
+            found.insert(place, arrays[position])
+        return found
 
 
 class _Recorder(threading.local):

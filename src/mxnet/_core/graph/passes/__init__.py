@@ -31,8 +31,10 @@ PASSES: dict[str, Callable[[Graph], int]] = {
 def run_passes(graph: Graph) -> dict[str, int]:
     """Run the passes that are switched on, and count the changes of those that fired."""
     disabled = settings.current.disable_passes
-    if unknown := sorted(disabled - {"all", *PASSES}):
-        raise MXValueError(f"disable_passes names {', '.join(unknown)}. The passes are {', '.join(PASSES)}, or all.")
+    if unknown := sorted(disabled - {"all", "plan", *PASSES}):
+        raise MXValueError(
+            f"disable_passes names {', '.join(unknown)}. The passes are {', '.join(PASSES)}, plan, or all."
+        )
     if "all" in disabled:
         return {}
     counts = {name: run(graph) for name, run in PASSES.items() if name not in disabled}

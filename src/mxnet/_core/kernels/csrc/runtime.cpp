@@ -1,6 +1,7 @@
 #include "runtime.h"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <sys/mman.h>
 #ifdef REGLUON_X86
 #include <cpuid.h>
@@ -10,8 +11,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
 #include <memory>
 #include <new>
+#include <vector>
 
 namespace regluon {
 namespace {
@@ -36,6 +39,70 @@ void resolve(Function& function, void* library, const char* name) {
   function = reinterpret_cast<Function>(address);
 }
 
+struct Work {
+  Index tasks;
+  RangeFunction function;
+  const void* context;
+
+  void run_share(Index share, Index shares) const {
+    const Index begin = tasks * share / shares, end = tasks * (share + 1) / shares;
+    if (begin < end) function(context, begin, end);
+  }
+};
+
+template <class Condition>
+void wait_until(const Condition& holds) {
+  for (int spins = 0; !holds(); ++spins) {
+    if (spins > 2000) sched_yield();  // there may be more threads than cores
+#ifdef REGLUON_X86
+    __builtin_ia32_pause();
+#endif
+  }
+}
+
+// Threads that take one share of each round of work. The leader takes those that nobody has begun, so it never waits for
+// a thread that is not running.
+class Team {
+ public:
+  explicit Team(int size) : taken_(size) {}
+
+  void lead(const Work& work) {
+    work_ = work, done_.store(0, std::memory_order_relaxed);
+    const Index round = round_.load(std::memory_order_relaxed) + 1, size = Index(taken_.size());
+    round_.store(round, std::memory_order_release);
+    work.run_share(0, size);
+    for (Index share = 1; share < size; ++share) take(share, round);
+    wait_until([&] { return done_.load(std::memory_order_acquire) == size - 1; });
+  }
+
+  void follow(Index share) {
+    for (Index seen = 0, round = 0; round != dismissed; seen = round) {
+      wait_until([&] { return (round = round_.load(std::memory_order_acquire)) != seen; });
+      if (round != dismissed) take(share, round);
+    }
+  }
+
+  void dismiss() { round_.store(dismissed, std::memory_order_release); }
+
+ private:
+  static constexpr Index dismissed = -1;
+  struct alignas(64) Taken { std::atomic<Index> round{0}; };
+
+  void take(Index share, Index round) {
+    Index earlier = round - 1;
+    if (!taken_[share].round.compare_exchange_strong(earlier, round)) return;
+    work_.run_share(share, Index(taken_.size()));
+    done_.fetch_add(1, std::memory_order_release);
+  }
+
+  std::vector<Taken> taken_;
+  alignas(64) std::atomic<Index> round_{0};
+  Work work_{};
+  alignas(64) std::atomic<Index> done_{0};
+};
+
+thread_local Team* led_team = nullptr;
+
 }  // namespace
 
 InstructionSet best_instruction_set() {
@@ -52,6 +119,7 @@ InstructionSet best_instruction_set() {
 
 InstructionSet instruction_set() { return selected.load(std::memory_order_relaxed); }
 void select_instruction_set(InstructionSet chosen) { selected = chosen; }
+Index vector_floats() { return 4 << int(instruction_set()); }
 
 bool multiplies_bfloat16() {
 #ifdef REGLUON_X86
@@ -79,19 +147,35 @@ void set_thread_count(int count) { allowed_threads = shares_threads() ? std::max
 void run_ranges(Index tasks, RangeFunction function, const void* context) {
   if (tasks <= 0) return;
   if (tasks == 1 || allowed_threads == 1) return function(context, 0, tasks);
-  struct Work {
-    Index tasks;
-    RangeFunction function;
-    const void* context;
-  } work{tasks, function, context};
-  const auto share = [](void* shared) {
-    const Work& all = *static_cast<Work*>(shared);
-    const Index number = openmp.thread_number(), team = openmp.team_size();
-    const Index begin = all.tasks * number / team, end = all.tasks * (number + 1) / team;
-    if (begin < end) all.function(all.context, begin, end);
-  };
+  Work work{tasks, function, context};
+  if (led_team) return led_team->lead(work);
+  const auto share = [](void* shared) { static_cast<Work*>(shared)->run_share(openmp.thread_number(), openmp.team_size()); };
   // Always the whole team: GCC's runtime ends and restarts threads when the team's size changes.
   openmp.parallel(share, &work, allowed_threads, 0);
+}
+
+void run_with_waking_threads(void (*function)(const void*), const void* context) {
+  if (allowed_threads == 1) return function(context);
+  struct Job {
+    void (*function)(const void*);
+    const void* context;
+    Team team;
+    std::exception_ptr failure;
+  } job{function, context, Team(allowed_threads), nullptr};
+  const auto member = [](void* shared) {
+    Job& own = *static_cast<Job*>(shared);
+    if (const int number = openmp.thread_number()) return own.team.follow(number);
+    led_team = &own.team;
+    try {
+      own.function(own.context);
+    } catch (...) {
+      own.failure = std::current_exception();
+    }
+    led_team = nullptr;
+    own.team.dismiss();
+  };
+  openmp.parallel(member, &job, allowed_threads, 0);
+  if (job.failure) std::rethrow_exception(job.failure);
 }
 
 Scratch::Scratch(std::size_t bytes) : data(::operator new(bytes, cache_line)) { std::memset(data, 0, bytes); }

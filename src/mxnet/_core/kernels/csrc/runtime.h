@@ -20,6 +20,7 @@ InstructionSet best_instruction_set();
 bool multiplies_bfloat16();  // whether the instruction set in use has AVX-512 BF16 too
 InstructionSet instruction_set();
 void select_instruction_set(InstructionSet chosen);
+Index vector_floats();  // of the instruction set in use
 
 // Declares a function that kernels/ defines once per instruction set. Call it through REGLUON_DISPATCH(name).
 #define REGLUON_KERNEL(declaration) \
@@ -55,6 +56,14 @@ static void parallel_for(Index tasks, const Body& body) {
   run_ranges(
       tasks, [](const void* context, Index begin, Index end) { (*static_cast<const Body*>(context))(begin, end); },
       &body);
+}
+
+void run_with_waking_threads(void (*function)(const void* context), const void* context);
+
+// Runs body() on the calling thread, while the others wait for its parallel loops without going to sleep.
+template <class Body>
+static void with_waking_threads(const Body& body) {
+  run_with_waking_threads([](const void* context) { (*static_cast<const Body*>(context))(); }, &body);
 }
 
 // Zeroed memory, aligned to a cache line, for the length of a call. Kernels use it in place of standard containers,

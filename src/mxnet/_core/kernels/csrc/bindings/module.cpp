@@ -10,6 +10,7 @@ void bind_batch_norm(nb::module_& module);
 void bind_convolution(nb::module_& module);
 void bind_depthwise(nb::module_& module);
 void bind_layout(nb::module_& module);
+void bind_plan(nb::module_& module);
 void bind_pooling(nb::module_& module);
 void bind_suppression(nb::module_& module);
 
@@ -50,4 +51,5 @@ NB_MODULE(_native, module) {
   bind_layout(module);
   bind_pooling(module);
   bind_suppression(module);
+  bind_plan(module);
 }

@@ -154,6 +154,21 @@ void convolution_forward(const ConvolutionForward& call) {
   uses_winograd(shape, call.method, call.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
 }
 
+void placed_convolution(const PlacedConvolution& call) {
+  const ConvolutionForward& plain = call.plain;
+  const ConvolutionShape& shape = plain.shape;
+  const auto axis = [](const ConvolutionAxis& sizes, const Spread& spread) {
+    SweepAxis sweep = forward_axis(sizes);
+    sweep.output = spread.size, sweep.output_first = spread.first, sweep.output_stride = spread.stride;
+    return sweep;
+  };
+  const Sweep sweep{shape.batch, shape.channels / call.groups, shape.filters, axis(shape.vertical, call.vertical),
+                    axis(shape.horizontal, call.horizontal), plain.dtype, plain.x, plain.weight, Sweep::packed, plain.epilogue,
+                    plain.y, call.x_pitch, call.y_pitch, call.groups, call.prologue};
+  const bool fills_output = call.vertical.size == shape.vertical.output && call.horizontal.size == shape.horizontal.output;
+  call.groups == 1 && fills_output && uses_winograd(shape, plain.method, plain.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
+}
+
 void convolution_backward(const ConvolutionBackward& call) {
   const ConvolutionShape& shape = call.shape;
   if (call.dweight) uses_winograd(shape, call.method, call.dtype) ? winograd_weight_gradient(call) : direct_weight_gradient(call);

@@ -5,7 +5,7 @@
 // Weights are row-major (filters, channels, height, width), as MXNet stores them, or packed once for many calls.
 #pragma once
 
-#include "runtime.h"
+#include "kernels/chain.h"
 
 namespace regluon {
 
@@ -27,6 +27,7 @@ struct Epilogue {
   const float* bias;    // may be null
   const void* addend;   // may be null; laid out like the output, and may be the output
   float low, high;
+  const Chain* chain = nullptr;  // then done to the stored float32 results, while they are in the L1 cache
 };
 
 struct ConvolutionForward {
@@ -38,6 +39,18 @@ struct ConvolutionForward {
   bool packed;
   Epilogue epilogue;
   void* y;
+};
+
+// Where the results go along one axis of an output of `size` pixels. A deconvolution is convolutions that interleave.
+struct Spread { Index size, first, stride; };
+
+// In float32 and with packed weights, between images that may be some channels of wider ones.
+struct PlacedConvolution {
+  ConvolutionForward plain;
+  Index groups;            // with several, each has whole vectors of filters
+  Index x_pitch, y_pitch;  // from pixel to pixel; the addend's is the output's
+  Spread vertical, horizontal;
+  const Chain* prologue;  // null, or done to the input of a pointwise convolution
 };
 
 struct ConvolutionBackward {
@@ -55,6 +68,7 @@ struct ConvolutionBackward {
 
 REGLUON_KERNEL(void convolution_pack(const float* weight, Index filters, Index channels, Index taps, float* packed))
 REGLUON_KERNEL(void convolution_forward(const ConvolutionForward&))
+REGLUON_KERNEL(void placed_convolution(const PlacedConvolution&))
 REGLUON_KERNEL(void convolution_backward(const ConvolutionBackward&))
 
 }  // namespace regluon

@@ -31,6 +31,9 @@ struct Sweep {
   Weights weights;
   Epilogue epilogue;
   void* y;
+  Index x_pitch = inputs, y_pitch = outputs;  // from pixel to pixel
+  Index groups = 1;                           // `inputs` counts one group's channels, and `outputs` those of all
+  const Chain* prologue = nullptr;
 
   Index taps() const { return vertical.taps * horizontal.taps; }
 };
@@ -56,6 +59,15 @@ void winograd_weight_gradient(const ConvolutionBackward& call);
 REGLUON_INLINE Floats clamp(Floats values, Floats low, Floats high) {
   values = values < low ? low : values;
   return values > high ? high : values;
+}
+
+// The epilogue's chain, on some channels of `count` positions of one line of the output, from its pixel `pixel` on.
+inline void finish_pixels(const Sweep& sweep, Index pixel, Index count, Index first, Index channels) {
+  const Index stride = sweep.horizontal.output_stride, run = stride == 1 ? count : 1;
+  for (Index done = 0; done < count; done += run, pixel += stride) {
+    float* const y = static_cast<float*>(sweep.y) + pixel * sweep.y_pitch + first;
+    apply_chain(*sweep.epilogue.chain, {pixel, run, first, channels}, y, sweep.y_pitch, y, sweep.y_pitch);
+  }
 }
 
 // Calls body(worker, memory) on each thread, with `floats` of memory that is the worker's own.

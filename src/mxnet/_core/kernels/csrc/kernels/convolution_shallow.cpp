@@ -30,7 +30,8 @@ bool is_shallow(const Sweep& whole) {
   const SweepAxis& h = sweep.horizontal;
   const Index terms = sweep.taps() * sweep.inputs;
   return sweep.dtype == Dtype::float32 && terms > 0 && terms <= most_terms && terms * sweep.outputs <= most_weights &&
-         sweep.vertical.taps <= most_segments && h.positions >= strip_rows && h.taps_are_one_run();
+         sweep.vertical.taps <= most_segments && h.positions >= strip_rows && h.taps_are_one_run() &&
+         sweep.groups == 1 && !sweep.prologue && (h.taps == 1 || sweep.x_pitch == sweep.inputs);
 }
 
 void shallow_sweep(const Sweep& whole) {
@@ -43,22 +44,24 @@ void shallow_sweep(const Sweep& whole) {
   for_each_worker(workers, packed ? 0 : divide_up(sweep.outputs, band) * band_step, [&](Index worker, float* room) {
     for (Index first = 0; !packed && first < sweep.outputs; first += band)
       weight_panel(sweep, first, 0, sweep.inputs, room + first / band * band_step);
-    Line line{{}, v.taps, h.taps * sweep.inputs, h.stride * sweep.inputs, packed ? sweep.weight : room, sweep.epilogue,
-              nullptr, sweep.outputs, h.output_stride * sweep.outputs};
+    Line line{{}, v.taps, h.taps * sweep.inputs, h.stride * sweep.x_pitch, packed ? sweep.weight : room, sweep.epilogue,
+              nullptr, sweep.outputs, h.output_stride * sweep.y_pitch};
     queue.work_as(worker, [&](Index task) {
       const Index last = cut(total, tasks, task + 1);
       for (Index index = cut(total, tasks, task), count; index < last; index += count) {
         const Index image = index / strips / v.positions, row = index / strips % v.positions, first = index % strips;
         for (Index tap = 0, top = row * v.stride + v.first; tap < v.taps; ++tap, top += v.gap) {
-          const Index start = ((image * v.input + top) * h.input + h.first) * sweep.inputs;
+          const Index start = ((image * v.input + top) * h.input + h.first) * sweep.x_pitch;
           line.segments[tap] = top >= 0 && top < v.input ? static_cast<const float*>(sweep.x) + start : nullptr;
         }
         const Index output_row = image * v.output + row * v.output_stride + v.output_first;
-        const Index offset = (output_row * h.output + h.output_first) * sweep.outputs;
+        const Index pixel = output_row * h.output + h.output_first, offset = pixel * sweep.y_pitch;
         line.y = static_cast<float*>(sweep.y) + offset;
         if (sweep.epilogue.addend) line.epilogue.addend = static_cast<const float*>(sweep.epilogue.addend) + offset;
-        count = least(strips - first, last - index);
-        compute_strips(line, first * strip_rows, least((first + count) * strip_rows, h.positions));
+        count = least(least(strips - first, last - index), sweep.epilogue.chain ? 4 : strips);
+        const Index begin = first * strip_rows, end = least((first + count) * strip_rows, h.positions);
+        compute_strips(line, begin, end);
+        if (sweep.epilogue.chain) finish_pixels(sweep, pixel + begin * h.output_stride, end - begin, 0, sweep.outputs);
       }
     });
   });

@@ -16,17 +16,17 @@ constexpr Index point_step(Index floats) { return (divide_up(floats, line_floats
 
 // Channels-last images, seen as a grid of square patches that are 4 apart.
 struct Patches {
-  Index height, breadth, channels, first_row, first_column, down, across;
+  Index height, breadth, pitch, first_row, first_column, down, across;
 
   // Where each pixel of a patch is, or -1 outside the image.
   template <int Size>
   REGLUON_INLINE void locate(Index tile, Index (&offsets)[Size][Size]) const {
     const Index image = tile / across / down, top = tile / across % down * 4 + first_row;
-    const Index left = tile % across * 4 + first_column, corner = ((image * height + top) * breadth + left) * channels;
+    const Index left = tile % across * 4 + first_column, corner = ((image * height + top) * breadth + left) * pitch;
     REGLUON_UNROLL for (int i = 0; i < Size; ++i)
       REGLUON_UNROLL for (int j = 0; j < Size; ++j) {
         const bool inside = std::uint64_t(top + i) < std::uint64_t(height) && std::uint64_t(left + j) < std::uint64_t(breadth);
-        offsets[i][j] = inside ? corner + (i * breadth + j) * channels : -1;
+        offsets[i][j] = inside ? corner + (i * breadth + j) * pitch : -1;
       }
   }
 
@@ -37,7 +37,7 @@ struct Patches {
       const Index stripe = divide_up(tile, across);
       return stripe / down * height + least(stripe % down * 4 - (stripe % down ? first_row : 0), height);
     };
-    ahead.add(array, line(begin) * breadth * channels + first, count, (line(end) - line(begin)) * breadth, channels);
+    ahead.add(array, line(begin) * breadth * pitch + first, count, (line(end) - line(begin)) * breadth, pitch);
   }
 };
 
@@ -62,8 +62,8 @@ class WinogradSweep {
       : sweep_(sweep), x_(static_cast<const Stored*>(sweep.x)), y_(static_cast<Stored*>(sweep.y)) {
     const SweepAxis &v = sweep.vertical, &h = sweep.horizontal;
     const Index down = divide_up(v.positions, 4), across = divide_up(h.positions, 4), threads = thread_count();
-    input_ = {v.input, h.input, sweep.inputs, v.first, h.first, down, across};
-    output_ = {v.output, h.output, sweep.outputs, 0, 0, down, across};
+    input_ = {v.input, h.input, sweep.x_pitch, v.first, h.first, down, across};
+    output_ = {v.output, h.output, sweep.y_pitch, 0, 0, down, across};
     tiles_ = sweep.batch * down * across, bands_ = divide_up(sweep.outputs, band);
     // Few weights are transformed once per thread. Others are redone for each chunk, which must then be long.
     keeps_weights_ = bands_ == 1 && sweep.inputs <= 64;
@@ -156,6 +156,10 @@ class WinogradSweep {
             store_sums(y + at, clamp(values + bias, low, high), span);
           });
     });
+    if (!epilogue.chain) return;
+    const Index pixel = offsets[0][0] / sweep_.y_pitch, count = least(4, output_.breadth - pixel % output_.breadth);
+    for (Index row = 0; row < 4 && offsets[row][0] >= 0; ++row)
+      finish_pixels(sweep_, pixel + row * output_.breadth, count, first_output, outputs);
   }
 
   const Sweep& sweep_;

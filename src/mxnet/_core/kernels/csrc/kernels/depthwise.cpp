@@ -236,6 +236,13 @@ void parameter_gradients(const DepthwiseBackward& call) {
       for (Index tap = 0; tap < taps; ++tap) call.dweight[channel * taps + tap] = sums[tap * channels + channel];
 }
 
+// The epilogue's chain, on some channels of an output row. `index` counts those through the whole batch.
+void finish_row(const DepthwiseForward& call, Index index, Index first, Index channels) {
+  const Index pixels = call.shape.horizontal.output, pitch = call.shape.channels;
+  float* const y = call.y + index * pixels * pitch + first;
+  if (call.epilogue.chain) apply_chain(*call.epilogue.chain, {index * pixels, pixels, first, channels}, y, pitch, y, pitch);
+}
+
 Index reach_of(const ConvolutionAxis& axis) { return (axis.kernel - 1) * axis.dilate + 1; }
 
 // One band of channels, for the output rows from `begin` to `end` of one image. The pointwise results go into a
@@ -265,6 +272,7 @@ void expand_and_convolve(const ExpandedDepthwise& call, Index image, Index chann
     Row row{window, channels, h.input, h.kernel, inside(taps_of_output(v, output), v.input), taps_of_output(h, 0), h.output, h.stride, 0};
     row.down.source -= top;
     convolve(row, weight, for_band(last.epilogue), last.y, (image * v.output + output) * h.output * all + channel, all);
+    finish_row(last, image * v.output + output, channel, channels);
   }
 }
 
@@ -290,9 +298,11 @@ void expanded_depthwise_forward(const ExpandedDepthwise& call) {
 void depthwise_forward(const DepthwiseForward& call) {
   const ConvolutionShape& shape = call.shape;
   parallel_for(shape.batch * shape.vertical.output, [&](Index begin, Index end) {
-    for (Index index = begin; index < end; ++index)
+    for (Index index = begin; index < end; ++index) {
       convolve(output_row(shape, call.x, index), call.weight, call.epilogue, call.y,
                index * shape.horizontal.output * shape.channels, shape.channels);
+      finish_row(call, index, 0, shape.channels);
+    }
   });
 }
 

@@ -86,13 +86,12 @@ constexpr Index pieces_of(Index rows, Index columns, Index depth) {
   return divide_up(rows, tile_rows) * divide_up(columns, tile_columns) * (depth / piece);
 }
 
-// sums[r] += a[r][k * a_step] * b[k * b_step ...], over `depth` values of k. These count words.
+// sums[r] += a[r][at + k * a_step] * b[k * b_step ...], over `depth` values of k. These count words.
 template <class Stored = float, int Rows, int Vectors>
 REGLUON_INLINE void accumulate(Floats (&sums)[Rows][Vectors], const float* const* a, Index a_step, const float* b,
-                               Index b_step, Index depth, Lookahead& ahead) {
+                               Index b_step, Index depth, Lookahead& ahead, Index at = 0) {
   const float* rows[Rows];
   REGLUON_UNROLL for (int r = 0; r < Rows; ++r) rows[r] = a[r];
-  Index at = 0;
   const auto step = [&]() REGLUON_INLINE_LAMBDA {
     Floats columns[Vectors];
     REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(b + v * width, Whole{});

@@ -1,0 +1,1 @@
+"""Plans a prediction at fixed shapes as a list of native kernels over one arena."""
