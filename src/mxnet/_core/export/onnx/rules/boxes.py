@@ -37,13 +37,16 @@ def take_rows(rows: Term, positions: Term) -> Term:
     return rows.op("GatherND", positions.unsqueeze(2), batch_dims=1)
 
 
-def true_first(mask: Term, count: Dim) -> Term:
-    return mask.cast(torch.float32).top(count, 1)
+def true_first(c: Context, mask: Term, count: Dim) -> Term:
+    # No two keys are equal, since OpenVINO's TopK does not keep equal ones in their order, as ONNX asks.
+    size = mask.size(1)
+    positions = c.arange(size)
+    return (size - positions).where(mask, 0 - positions).cast(torch.float32).top(count, 1)
 
 
-def compacted(rows: Term, kept: Term, count: Dim) -> Term:
+def compacted(c: Context, rows: Term, kept: Term, count: Dim) -> Term:
     """The kept rows in their order, and then rows of -1."""
-    return take_rows(rows.where(kept.unsqueeze(2), -1), true_first(kept, count))
+    return take_rows(rows.where(kept.unsqueeze(2), -1), true_first(c, kept, count))
 
 
 def best_first(scores: Term, valid: Term, count: Dim) -> tuple[Term, Term]:
@@ -97,7 +100,7 @@ def box_nms(c: Context) -> Term:
     if attrs.in_format != attrs.out_format:
         boxes = converted(boxes, attrs.in_format, attrs.out_format)
         ranked = concat([ranked.cut(2, 0, start), boxes, ranked.cut(2, start + 4)], 2)
-    result = compacted(ranked, alive, count).pad([0, 0, 0], [0, sizes[-2] - count, 0], -1)
+    result = compacted(c, ranked, alive, count).pad([0, 0, 0], [0, sizes[-2] - count, 0], -1)
     return result if c.rank == 3 else c.as_result(result, sizes)
 
 

@@ -55,7 +55,7 @@ def multibox_detection(c: Context) -> Term:
     boxes = moved_by(converted(anchors, "corner", "center"), offsets.reshape(batch, count, 4) * attrs.variances)
     rows = concat([classes.unsqueeze(2), scores.unsqueeze(2), boxes.op("Clip", 0, 1) if attrs.clip else boxes], 2)
     valid = scores >= attrs.threshold
-    unsorted = compacted(rows, valid, count)
+    unsorted = compacted(c, rows, valid, count)
     if not 0 < attrs.nms_threshold <= 1:
         return unsorted
     best = smaller(count, attrs.nms_topk) if attrs.nms_topk > 0 else count
@@ -105,6 +105,6 @@ def proposal(c: Context) -> list[Term]:
     )
     # Too few survivors are repeated in turn.
     turns = c.arange(wanted) % alive.cast(torch.int64).reduce("ReduceSum", 1)
-    rows = take_rows(rows, true_first(alive, count).op("GatherElements", turns, axis=1)).reshape(-1, 5)
+    rows = take_rows(rows, true_first(c, alive, count).op("GatherElements", turns, axis=1)).reshape(-1, 5)
     images = (c.arange(batch * wanted) // wanted).cast(rows.dtype).unsqueeze(1)
     return [concat([images, rows.cut(1, 0, 4)], 1), rows.cut(1, 4)][: 1 + attrs.output_score]
