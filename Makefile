@@ -55,7 +55,7 @@ docs: $(VENV)/.sphinx
 	$(BIN)/python -m sphinx --quiet --fail-on-warning docs out/site
 
 bench: install $(VENV)/.peers
-	@if $(MAKE) --no-print-directory $(ORACLE)/.ready; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
+	@if $(MAKE) --no-print-directory $(ORACLE)/.clients; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -107,8 +107,10 @@ $(VENV)/.sphinx: $(VENV)/.installed
 	$(EDITABLE) '.[docs]'
 	touch $@
 
+# OpenVINO's dependency openvino-telemetry reports usage over the network, so it must stay out. OpenVINO runs without it.
 $(VENV)/.peers: $(VENV)/.installed
 	$(EDITABLE) '.[bench]'
+	$(PIP) --no-deps openvino
 	touch $@
 
 # The real MXNet, for recording test fixtures and for benchmarks.

@@ -8,19 +8,25 @@ import dataclasses
 import json
 import os
 import platform
+import statistics
 import sys
+import tempfile
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import Any
 
 from benchmarks.harness import THREADS, Measurement, PeerError, Readout, Worker, measure, take
 from benchmarks.report import show, write_chart, write_markdown
-from benchmarks.workload import OURS, Reading, Workload, all_workloads, speedup
+from benchmarks.workload import FOLDER_VARIABLE, OURS, Group, Reading, Workload, all_workloads, speedup
 from mxnet._core.formats.atomic import atomic_write
 from mxnet._core.kernels import native
 
 
 def parse_arguments() -> tuple[argparse.Namespace, list[Workload | Reading]]:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Time Regluon and its peers in turns.")
-    parser.add_argument("names", nargs="*", help="run only the workloads whose name contains one of these")
+    parser.add_argument(
+        "names", nargs="*", help="run only the workloads whose name contains one of these; * matches any text"
+    )
     parser.add_argument("--list", action="store_true", help="print the workloads' names")
     parser.add_argument("--rounds", type=int, default=5, help="turns per peer; the best counts (default: 5)")
     parser.add_argument("--seconds", type=float, default=0.3, help="the length of a turn (default: 0.3)")
@@ -42,10 +48,10 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload | Reading]]:
         if not os.path.isdir(os.path.dirname(path) or "."):
             parser.error(f"the folder of {path!r} does not exist. Create it first.")
     for part in arguments.names:
-        if not any(part in name for name in workloads):
+        if not any(fnmatchcase(name, f"*{part}*") for name in workloads):
             parser.error(f"no workload's name contains {part!r}. They are: {', '.join(workloads)}.")
-    parts = arguments.names or [""]
-    return arguments, [workload for name, workload in workloads.items() if any(part in name for part in parts)]
+    patterns = [f"*{part}*" for part in arguments.names or [""]]
+    return arguments, [each for name, each in workloads.items() if any(fnmatchcase(name, one) for one in patterns)]
 
 
 def summarize(workload: Workload, measurement: Measurement) -> dict[str, Any]:
@@ -67,6 +73,33 @@ def summarize_reading(reading: Reading, readout: Readout) -> dict[str, Any]:
     return {"name": reading.name, "unit": reading.unit, **verdict, **dataclasses.asdict(readout)}
 
 
+def summarize_groups(workloads: Iterable[Workload | Reading], rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The geometric mean and the minimum of each group. A verdict needs every member, timed on all its peers."""
+    members: dict[Group, list[str]] = {}
+    for workload in workloads:
+        if isinstance(workload, Workload) and workload.group:
+            members.setdefault(workload.group, []).append(workload.name)
+    summaries = []
+    for group, names in members.items():
+        if timed := [row for row in rows if row["name"] in names and row["speedup"]]:
+            mean = statistics.geometric_mean(row["speedup"] for row in timed)
+            slowest = min(timed, key=lambda row: row["speedup"])
+            is_complete = sum(row["target_met"] is not None for row in timed) == len(names)
+            summaries.append(
+                {
+                    "name": group.name,
+                    "timed": len(timed),
+                    "members": len(names),
+                    "mean": mean,
+                    "minimum": slowest["speedup"],
+                    "slowest": slowest["name"],
+                    "target": group.mean and f"a mean of {group.mean:g}×",
+                    "target_met": mean >= group.mean if group.mean and is_complete else None,
+                }
+            )
+    return summaries
+
+
 def processor() -> str:
     with contextlib.suppress(OSError), open("/proc/cpuinfo") as lines:
         for line in lines:
@@ -82,6 +115,7 @@ def main() -> int:
         return 0
     workers, missing, rows = {}, {}, []
     with contextlib.ExitStack() as stack:
+        os.environ[FOLDER_VARIABLE] = stack.enter_context(tempfile.TemporaryDirectory(prefix="regluon-benchmarks-"))
         cases = [each.take if isinstance(each, Reading) else each.prepare for each in workloads]
         for peer in dict.fromkeys(peer for by_peer in cases for peer in by_peer):
             try:
@@ -99,6 +133,7 @@ def main() -> int:
         "versions": {peer: worker.version for peer, worker in workers.items()},
         "missing": missing,
         "workloads": rows,
+        "groups": summarize_groups(all_workloads().values(), rows),
     }
     show(report)
     if arguments.json:

@@ -27,7 +27,7 @@ class PeerError(Exception):
 
 
 class Worker:
-    """A peer is named after the module that it imports: regluon, mxnet, torch, onnxruntime."""
+    """A peer is named after the module that it imports: regluon, mxnet, torch, onnxruntime, openvino."""
 
     def __init__(self, peer: str, mxnet_python: str | None) -> None:
         # Left to itself, MXNet would take half of the cores.

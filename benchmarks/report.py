@@ -12,7 +12,12 @@ from mxnet._core.formats.atomic import atomic_write
 
 Report = dict[str, Any]
 _METHOD = "Times are in milliseconds: the median step of each peer's best round. The speed-up is over the fastest peer."
-_PEER_STYLES = {"mxnet": ("#d55e00", "o"), "torch": ("#0072b2", "s"), "onnxruntime": ("#009e73", "D")}
+_PEER_STYLES = {
+    "mxnet": ("#d55e00", "o"),
+    "torch": ("#0072b2", "s"),
+    "onnxruntime": ("#009e73", "D"),
+    "openvino": ("#cc79a7", "v"),
+}
 
 
 def _figure(value: float) -> str:
@@ -41,6 +46,14 @@ def _cells(report: Report) -> list[list[str]]:
     return lines
 
 
+def _group_lines(report: Report) -> list[str]:
+    return [
+        f"{group['name']}, {group['timed']} of {group['members']} workloads: geometric mean {group['mean']:.2f}×, "
+        f"minimum {group['minimum']:.2f}× ({group['slowest']}){'; ' + _verdict(group) if group['target'] else ''}."
+        for group in report["groups"]
+    ]
+
+
 def _notes(report: Report) -> list[str]:
     notes = [_METHOD, ", ".join(f"{key} {value}" for key, value in {**report["versions"], **report["machine"]}.items())]
     notes += [f"{peer} is missing: {reason}." for peer, reason in report["missing"].items()]
@@ -52,14 +65,14 @@ def _notes(report: Report) -> list[str]:
 
 
 def show(report: Report) -> None:
-    console, (headings, *lines) = Console(markup=False, highlight=False, width=140), _cells(report)
+    console, (headings, *lines) = Console(markup=False, highlight=False, width=160), _cells(report)
     table = Table(*headings, box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for column in table.columns[1:-1]:
         column.justify = "right"
     for line in lines:
         table.add_row(*line)
-    console.print(table, "", *_notes(report), sep="\n")
+    console.print(table, "", *_group_lines(report), *_notes(report), sep="\n")
 
 
 def write_markdown(report: Report, path: str) -> None:
@@ -67,7 +80,7 @@ def write_markdown(report: Report, path: str) -> None:
     rule = ["---", *["--:"] * (len(headings) - 2), "---"]
     table = "\n".join(f"| {' | '.join(line)} |" for line in (headings, rule, *lines))
     with atomic_write(path, "wb") as file:
-        file.write(("\n\n".join([table, *_notes(report)]) + "\n").encode())
+        file.write(("\n\n".join([table, *_group_lines(report), *_notes(report)]) + "\n").encode())
 
 
 def write_chart(report: Report, path: str) -> None:
@@ -82,7 +95,7 @@ def write_chart(report: Report, path: str) -> None:
         if found:
             colour, marker = _PEER_STYLES.get(peer, ("grey", "^"))
             ratios = [seconds[peer] / seconds[OURS] for seconds, _ in found]
-            label = f"{peer} {report['versions'][peer].partition('+')[0]}"
+            label = f"{peer} {report['versions'][peer].partition('+')[0].partition('-')[0]}"
             axes.scatter(ratios, [line for _, line in found], c=colour, marker=marker, label=label, zorder=3)
     axes.axvline(1, color="black", linewidth=1)
     low, high = min(axes.get_xlim()[0], 0.9), max(axes.get_xlim()[1], 1.1)
@@ -95,6 +108,6 @@ def write_chart(report: Report, path: str) -> None:
     axes.grid(color="0.85", linewidth=0.6)
     axes.spines[["top", "right"]].set_visible(False)
     if rows:
-        figure.legend(loc="outside upper right", ncols=3, frameon=False)
+        figure.legend(loc="outside upper right", ncols=4, frameon=False)
     with atomic_write(path, "wb") as file:
         figure.savefig(file, format=path.rpartition(".")[2], dpi=130)

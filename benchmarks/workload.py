@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 OURS = "regluon"
+FOLDER_VARIABLE = "REGLUON_BENCHMARK_FOLDER"  # names a folder that the peers share, and that lasts for one run
 
 
 class Case(NamedTuple):
@@ -24,12 +25,20 @@ class Target(NamedTuple):
     is_met: Callable[[Mapping[str, float]], bool | None]
 
 
+class Group(NamedTuple):
+    """Workloads whose speed-ups are also reported together."""
+
+    name: str
+    mean: float | None = None  # the target for their geometric mean
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
     prepare: Mapping[str, Callable[[], Case]]  # by peer; each imports its library when it is called
     target: Target | None = None
     tolerance: float = 1e-3  # for the results, relative to the largest
+    group: Group | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 import mxnet as mx
 from benchmarks.networks import values
 from benchmarks.workload import Case
@@ -11,14 +13,20 @@ from benchmarks.workload import Case
 STATIC = {"static_alloc": True, "static_shape": True}
 
 
+def draw_weights(net: Any, size: tuple[int, int]) -> None:
+    """Constants, such as a detector's anchors, keep their values."""
+    net.initialize(mx.init.Zero())
+    net(mx.nd.zeros((1, 3, *size)))
+    weights = values.Weights()
+    for name, parameter in net.collect_params().items():
+        if (kind := name.rpartition("_")[2]) in values.KINDS:
+            parameter.set_data(mx.nd.array(weights.draw(kind, parameter.shape)))
+
+
 def build(model: str) -> Any:
     """The network with its weights, not yet hybridized."""
     net = mx.gluon.model_zoo.vision.get_model(model)
-    net.initialize(mx.init.Zero())
-    net(mx.nd.zeros((1, 3, 32, 32)))
-    weights = values.Weights()
-    for name, parameter in net.collect_params().items():
-        parameter.set_data(mx.nd.array(weights.draw(name.rpartition("_")[2], parameter.shape)))
+    draw_weights(net, (32, 32))
     return net
 
 
@@ -29,11 +37,15 @@ def inference(model: str, batch: int) -> Case:
 
 
 def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
+    return training_on(build(model), values.images(batch, side), values.labels(batch), workers)
+
+
+def training_on(net: Any, images: np.ndarray, labels: np.ndarray, workers: int = 1) -> Case:
     """The result is how far the first convolution's weight has moved, which depends on every layer."""
-    net, criterion = build(model), mx.gluon.loss.SoftmaxCrossEntropyLoss()
+    criterion = mx.gluon.loss.SoftmaxCrossEntropyLoss()
     net.hybridize(**STATIC)
     criterion.hybridize(**STATIC)
-    x, y = mx.nd.array(values.images(batch, side)), mx.nd.array(values.labels(batch))
+    x, y = mx.nd.array(images), mx.nd.array(labels)
     options = {"learning_rate": values.LEARNING_RATE, "momentum": values.MOMENTUM, "wd": values.WEIGHT_DECAY}
     trainer = mx.gluon.Trainer(net.collect_params(), "sgd", options, "dist_sync" if workers > 1 else "device")
     first = next(iter(net.collect_params(".*weight").values())).data()
@@ -43,7 +55,7 @@ def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
         with mx.autograd.record():
             loss = criterion(net(x), y)
         loss.backward()
-        trainer.step(batch * workers)
+        trainer.step(len(images) * workers)
         mx.nd.waitall()
 
     return Case(step, lambda: first.asnumpy() - before)

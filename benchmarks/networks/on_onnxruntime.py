@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import io
-import os
 import warnings
 
-import onnxruntime
 import torch
 
 from benchmarks.networks import on_torch, values
+from benchmarks.networks.on_onnx_file import session_of
 from benchmarks.workload import Case
 
 
@@ -17,10 +16,7 @@ def inference(model: str, batch: int) -> Case:
     x, exported = values.images(batch), io.BytesIO()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(on_torch.build(model).eval(), torch.from_numpy(x), exported, input_names=["x"], dynamo=False)
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL
-    options.intra_op_num_threads = int(os.environ["OMP_NUM_THREADS"])
-    session = onnxruntime.InferenceSession(exported.getvalue(), options, ["CPUExecutionProvider"])
+    session = session_of(exported.getvalue(), batch)
 
     def predict() -> object:
         return session.run(None, {"x": x})[0]

@@ -8,6 +8,7 @@ from collections import Counter
 import numpy as np
 
 LEARNING_RATE, MOMENTUM, WEIGHT_DECAY = 1e-3, 0.9, 1e-4
+KINDS = ("weight", "bias", "gamma", "beta", "mean", "var")
 
 
 class Weights:
@@ -17,7 +18,7 @@ class Weights:
         self._drawn: Counter[str] = Counter()
 
     def draw(self, kind: str, shape: tuple[int, ...]) -> np.ndarray:
-        """``kind`` is the end of a Gluon parameter's name: weight, bias, gamma, beta, mean or var."""
+        """``kind`` is the end of a Gluon parameter's name, and one of ``KINDS``."""
         self._drawn[kind] += 1
         random = np.random.RandomState(zlib.crc32(f"{kind}{self._drawn[kind]}".encode()))
         centre, reach = (1.0, 0.2) if kind in ("gamma", "var") else (0.0, 0.1)
@@ -26,8 +27,8 @@ class Weights:
         return random.uniform(centre - reach, centre + reach, shape).astype(np.float32)
 
 
-def images(batch: int, side: int = 224) -> np.ndarray:
-    return np.random.RandomState(0).standard_normal((batch, 3, side, side)).astype(np.float32)
+def images(batch: int, height: int = 224, width: int | None = None) -> np.ndarray:
+    return np.random.RandomState(0).standard_normal((batch, 3, height, width or height)).astype(np.float32)
 
 
 def labels(batch: int) -> np.ndarray:

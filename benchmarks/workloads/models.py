@@ -10,7 +10,7 @@ from benchmarks.workload import OURS, Case, Target, Workload, faster_by
 _MODULES = {OURS: "on_gluon", "mxnet": "on_gluon", "torch": "on_torch", "onnxruntime": "on_onnxruntime"}
 _PEERS = {"training": ("mxnet", "torch"), "inference": ("mxnet", "torch", "onnxruntime")}
 # In training, rounding tips some ReLUs the other way, and fifty layers amplify that in the first one's gradient.
-_TOLERANCES = {"training": 0.1, "inference": 1e-4}
+TOLERANCES = {"training": 0.1, "inference": 1e-4}
 
 
 def prepare(peer: str, task: str, model: str, *sizes: int) -> Case:
@@ -19,7 +19,7 @@ def prepare(peer: str, task: str, model: str, *sizes: int) -> Case:
 
 def _workload(model: str, task: str, batch: int, target: Target) -> Workload:
     cases = {peer: partial(prepare, peer, task, model, batch) for peer in (OURS, *_PEERS[task])}
-    return Workload(f"{model}-{task}-batch{batch:02}", cases, target, _TOLERANCES[task])
+    return Workload(f"{model}-{task}-batch{batch:02}", cases, target, TOLERANCES[task])
 
 
 WORKLOADS = [

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from benchmarks.__main__ import summarize_groups
 from benchmarks.harness import ROOT, PeerError, Worker, measure
-from benchmarks.workload import Workload, faster_by, speedup
+from benchmarks.workload import Group, Workload, faster_by, speedup
 
 
 class Scripted:
@@ -51,13 +52,31 @@ def test_a_target_needs_all_its_peers():
     assert is_met({"regluon": 1, "torch": 3}) is None
 
 
+def test_a_group_has_a_geometric_mean_and_a_minimum_and_its_verdict_needs_every_member_and_peer():
+    workloads = [Workload(name, {}, group=Group("pair", 2.5)) for name in "ab"] + [Workload("c", {})]
+    a, b, c = (
+        {"name": name, "speedup": ratio, "target_met": True} for name, ratio in zip("abc", (8, 0.5, 0.1), strict=True)
+    )
+    (group,) = summarize_groups(workloads, [a, b, c])
+    assert (group["mean"], group["minimum"], group["slowest"], group["target_met"]) == (
+        pytest.approx(2),
+        0.5,
+        "b",
+        False,
+    )
+    assert summarize_groups(workloads, [a, {**b, "speedup": 2}])[0]["target_met"] is True
+    assert summarize_groups(workloads, [a])[0]["target_met"] is None
+    assert summarize_groups(workloads, [a, {**b, "target_met": None}])[0]["target_met"] is None
+    assert summarize_groups(workloads, [c]) == []
+
+
 def test_an_interpreter_that_does_not_exist_is_reported(tmp_path):
     with pytest.raises(PeerError, match="cannot start"):
         Worker("mxnet", str(tmp_path / "python"))
 
 
 def test_the_command_runs_a_workload_and_reports_a_missing_peer(tmp_path):
-    options = ["32x128", "--rounds=1", "--seconds=0", "--mxnet-python=", f"--json={tmp_path / 'out.json'}"]
+    options = ["batchnorm*32x128", "--rounds=1", "--seconds=0", "--mxnet-python=", f"--json={tmp_path / 'out.json'}"]
     done = subprocess.run([sys.executable, "-m", "benchmarks", *options], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "mxnet is missing" in done.stdout
