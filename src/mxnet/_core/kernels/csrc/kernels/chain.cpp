@@ -83,6 +83,14 @@ Rows in_vectors(const Strided& operand, Index rows, Index columns, float* room, 
 // Of any size. It is cut into blocks, along its rows if they are long.
 void run_matrix(const Chain& chain, const Strided* operands, Index rows, Index columns, float* y, Index row_step,
                 Index column_step) {
+  const Instruction& first = chain.instructions[0];
+  if (chain.instruction_count == 1 && first.operation == Operation::copy && !first.finishes && column_step != 1) {
+    const auto [x, x_row_step, x_column_step] = operands[first.sources[0]];
+    for (Index row = 0; row < rows; ++row)
+      _Pragma("GCC unroll 4") for (Index column = 0; column < columns; ++column)
+        y[row * row_step + column * column_step] = x[row * x_row_step + column * x_column_step];
+    return;
+  }
   alignas(64) float room[most_operands + most_instructions][block_floats];
   const Index most_columns = least(columns, block_floats), pitch = round_up(most_columns, width);
   const Index most_rows = rows * pitch <= block_floats ? rows : block_floats / pitch;

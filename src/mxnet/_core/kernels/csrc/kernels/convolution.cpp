@@ -54,7 +54,7 @@ bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtyp
   if (method != ConvolutionMethod::fastest) return method == ConvolutionMethod::winograd;
   const Index tiles = shape.batch * divide_up(shape.vertical.output, 4) * divide_up(shape.horizontal.output, 4);
   const Index outputs = shape.batch * shape.vertical.output * shape.horizontal.output;
-  return least(shape.channels, shape.filters) >= 32 && tiles >= (dtype == Dtype::bfloat16 ? 16 : 8) && outputs >= 6 * tiles;
+  return least(shape.channels, shape.filters) >= (dtype == Dtype::bfloat16 ? 32 : 16) && tiles >= (dtype == Dtype::bfloat16 ? 16 : 8) && outputs >= 6 * tiles;
 }
 
 void pack_by_output(const float* weight, Index step, Index outputs, Index inputs, Index taps, float* panel) {

@@ -185,6 +185,12 @@ class Direct {
           tile.first_input = group * sweep_.inputs;
         }
         tile.weights = panel.data + left / band * band_step + left % band, tile.first_column = first + left;
+        // A lone pixel needs more sums to keep the multipliers busy, and a whole band is one run of memory.
+        if (rows == 1 && sweep_.groups == 1 && left % band == 0 && columns - left >= band) {
+          vectors = band / width;
+          compute_tile<1, band / width>(tile, Whole{}, ahead);
+          continue;
+        }
         with_fixed<tile_rows>(rows, [&](auto fixed) {
           constexpr int count = fixed.value;
           if (vectors == 0) return compute_tile<count, 1>(tile, Part{columns - left}, ahead);

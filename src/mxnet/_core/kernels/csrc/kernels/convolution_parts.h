@@ -57,8 +57,14 @@ void winograd_weight_gradient(const ConvolutionBackward& call);
 
 // NaN stays NaN.
 REGLUON_INLINE Floats clamp(Floats values, Floats low, Floats high) {
+#if defined(__AVX512F__)  // the compiler would compare and blend
+  return _mm512_maskz_min_ps(0xffff, high, _mm512_maskz_max_ps(0xffff, low, values));
+#elif defined(__AVX2__)
+  return _mm256_min_ps(high, _mm256_max_ps(low, values));
+#else
   values = values < low ? low : values;
   return values > high ? high : values;
+#endif
 }
 
 // The epilogue's chain, on some channels of `count` positions of one line of the output, from its pixel `pixel` on.

@@ -66,6 +66,7 @@ REGLUON_INLINE void with_known_taps(const Row& row, const Body& body) {
   if (count == 3 && row.stride == 1) body(Fixed<3>{}, Fixed<1>{});
   else if (count == 3 && row.stride == 2) body(Fixed<3>{}, Fixed<2>{});
   else if (count == 5 && row.stride == 1) body(Fixed<5>{}, Fixed<1>{});
+  else if (count == 5 && row.stride == 2) body(Fixed<5>{}, Fixed<2>{});
   else body(Fixed<0>{}, Fixed<0>{});
 }
 
@@ -131,7 +132,65 @@ void convolve(const Row row, const float* weight, const Epilogue epilogue, float
   }
 }
 
+// For kernels 3 wide and `Down` high, whose weights all stay in registers. Each column of inputs is loaded once, and goes
+// into the sums of the pixels whose windows hold it. A run of pixels is short enough for its inputs to stay in the L1 cache.
+template <int Down, int Stride>
+void convolve_by_columns(const Row row, const float* weight, const Epilogue epilogue, float* target, Index spacing) {
+  const Index channels = row.channels, runs = divide_up(row.pixels, 28 / Stride), line = row.source(1) - row.source(0);
+  const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
+  for (Index run = 0, first = 0, last; run < runs; ++run, first = last) {
+    last = run + 1 == runs ? row.pixels : first + 28 / Stride;
+    for_each_vector<float>(channels, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
+      Floats factors[3][Down];
+      REGLUON_UNROLL for (int tap = 0; tap < 3; ++tap)
+        REGLUON_UNROLL for (int down = 0; down < Down; ++down) factors[tap][down] = load(weight + row.weight(down, tap) + channel, span);
+      const Floats bias = epilogue.bias ? load(epilogue.bias + channel, span) : Floats{};
+      Index column = row.across.source + first * Stride;
+      const float* source = row.source(0) + column * channels + channel;
+      Floats sums[3] = {bias, bias, bias};
+      // Adds the next column to sums[tap], for each tap whose bit is set.
+      const auto take = [&](auto taps, bool is_inside) REGLUON_INLINE_LAMBDA {
+        if (is_inside) {
+          REGLUON_UNROLL for (int down = 0; down < Down; ++down) {
+            const Floats input = load(source + down * line, span);
+            REGLUON_UNROLL for (int tap = 0; tap < 3; ++tap)
+              if (taps.value >> tap & 1) sums[tap] = multiply_add(input, factors[tap][down], sums[tap]);
+          }
+        }
+        ++column, source += channels;
+      };
+      float* result = target + first * spacing + channel;
+      const auto pixel = [&](auto is_inside) REGLUON_INLINE_LAMBDA {
+        if constexpr (Stride == 1) {
+          sums[2] = sums[1], sums[1] = sums[0], sums[0] = bias;
+          take(Fixed<0b111>{}, is_inside());
+        } else {
+          sums[1] = sums[0];
+          take(Fixed<0b010>{}, is_inside());
+          sums[2] = sums[1], sums[0] = bias;
+          take(Fixed<0b101>{}, is_inside());
+        }
+        store(result, clamp(sums[2], low, high), span);
+        result += spacing;
+      };
+      const auto checked = [&]() REGLUON_INLINE_LAMBDA { return row.has(column); };
+      take(Fixed<0b001>{}, checked());
+      if constexpr (Stride == 1) sums[1] = sums[0], sums[0] = bias, take(Fixed<0b011>{}, checked());
+      Index left = last - first;
+      for (; left > 0 && column < 0; --left) pixel(checked);
+      for (const Index edge = left - least(left, greatest(row.columns - column, 0) / Stride); left > edge; --left)
+        pixel([] { return true; });
+      for (; left > 0; --left) pixel(checked);
+    });
+  }
+}
+
 void convolve(const Row& row, const float* weight, const Epilogue& epilogue, float* target, Index offset, Index spacing) {
+  if (row.across.count == 3 && row.across.source_step == 1 && row.stride <= 2 && !epilogue.addend) {
+    const bool skips = row.stride == 2;
+    if (row.down.count == 3) return (skips ? convolve_by_columns<3, 2> : convolve_by_columns<3, 1>)(row, weight, epilogue, target + offset, spacing);
+    if (row.down.count == 2) return (skips ? convolve_by_columns<2, 2> : convolve_by_columns<2, 1>)(row, weight, epilogue, target + offset, spacing);
+  }
   with_known_taps(row, [&](auto count, auto stride) {
     convolve<decltype(count)::value, decltype(stride)::value>(row, weight, epilogue, target, offset, spacing);
   });
