@@ -78,6 +78,7 @@ class ConvolutionMethod(enum.Enum):
 
 CONVOLUTION_BAND: int
 
+def packed_slice() -> int: ...
 def convolution_pack(weight: Tensor, packed: Tensor) -> None: ...
 def convolution_forward(
     x: Tensor,

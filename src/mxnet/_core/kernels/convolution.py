@@ -51,8 +51,8 @@ def pack(weight: Tensor, groups: int, dtype: torch.dtype) -> Tensor:
     if groups > 1:
         return depthwise.pack(weight)
     filters, channels, height, width = weight.shape
-    band = native.module.CONVOLUTION_BAND
-    shape = -(-filters // band), height, width, channels, band
+    band, side_by_side = native.module.CONVOLUTION_BAND, native.module.packed_slice()
+    shape = -(-filters // band) * band // side_by_side, height, width, channels, side_by_side
     packed = buffers.empty_strided([math.prod(shape)], [1], weight.dtype).view(shape)
     native.module.convolution_pack(weight.contiguous(), packed)
     return packed
@@ -149,7 +149,7 @@ def _forward(
         if len(shape) == _UNPACKED_RANK:
             _filters, _channels, kernel_h, kernel_w = shape
         else:
-            _bands, kernel_h, kernel_w, _channels, _band = shape
+            _slices, kernel_h, kernel_w, _channels, _slice = shape
         y = empty_convolved(x, filters, kernel_h, kernel_w, geometry)
     native.module.convolution_forward(x, weight.contiguous(), bias, addend, y, geometry, low, high)
     return y

@@ -58,7 +58,8 @@ def check(method, threads, batch, channels, filters, size, kernel, stride, pad, 
     try:
         plain, fused = unwritten(y.shape), images(dy)
         module.convolution_forward(images(x), w, b, None, plain, geometry, -math.inf, math.inf, method)
-        packed = torch.empty(-(-filters // module.CONVOLUTION_BAND), *kernel, channels, module.CONVOLUTION_BAND)
+        stored, side_by_side = -(-filters // module.CONVOLUTION_BAND) * module.CONVOLUTION_BAND, module.packed_slice()
+        packed = torch.empty(stored // side_by_side, *kernel, channels, side_by_side)
         module.convolution_pack(w, packed)
         module.convolution_forward(images(x), packed, b, fused, fused, geometry, 0, 1e3, method)
         grads = unwritten(x.shape), torch.full_like(w, math.nan), torch.full_like(b, math.nan)

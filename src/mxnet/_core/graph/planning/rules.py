@@ -12,6 +12,7 @@ from mxnet._core.devices import CPU
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.planning import memory
 from mxnet._core.graph.planning.builder import Builder
+from mxnet._core.graph.planning.formulas import Finish, Formula, Leaf, flattened
 from mxnet._core.graph.planning.memory import View
 from mxnet._core.kernels import native
 from mxnet._core.registry.rules import Shape
@@ -173,6 +174,31 @@ def _softmax(builder: Builder, node: Node) -> bool:
     builder.add(
         [node], "softmax", [x], y, lambda plan: plan.softmax(math.prod(shape) // columns, columns, x.address, y.address)
     )
+    return True
+
+
+@_rule("_contrib_box_decode")
+def _box_decode(builder: Builder, node: Node) -> bool:
+    """A chain for each corner's coordinate."""
+    attrs = node.attrs
+    if attrs.format != "center":
+        return False
+    y = builder.place(Value(node), "any", "rows")
+    offsets, anchors = (builder.view(value).broadcast(builder.facts.shape(value), y.shape) for value in node.inputs)
+    for axis, stds in enumerate(((attrs.std0, attrs.std2), (attrs.std1, attrs.std3))):
+        fields = {
+            Leaf((name, field), ()): view.narrowed(len(y.shape) - 1, field, 1)
+            for name, view in (("offsets", offsets), ("anchors", anchors))
+            for field in (axis, axis + 2)
+        }
+        shift, growth, position, size = fields
+        shifted = Formula("MULTIPLY", (Formula("COPY", (shift,), Finish(stds[0])), size))
+        limited = Formula("COPY", (growth,), Finish(stds[1], high=attrs.clip if attrs.clip > 0 else math.inf))
+        half = Formula("MULTIPLY", (Formula("EXPONENTIAL", (limited,)), size), Finish(0.5))
+        for field, operation in ((axis, "SUBTRACT"), (axis + 2, "ADD")):
+            corner = Formula(operation, (Formula("ADD", (shifted, position)), half))
+            operands = [fields[leaf] for leaf in flattened(corner)[0]]
+            builder.loop([node], corner, operands, y.narrowed(len(y.shape) - 1, field, 1))
     return True
 
 

@@ -17,8 +17,8 @@ ConvolutionShape checked_shape(const Buffer& x, const Buffer& weight, const Buff
   const Index channels = x.extent(1), filters = y.extent(1);
   const auto axis = [&](int index) { return checked_axis(x, y, weight.extent((packed ? 1 : 2) + index), geometry, index); };
   const ConvolutionShape shape{x.extent(0), channels, filters, axis(0), axis(1)};
-  if (packed ? weight.extent(3) != channels || weight.extent(4) != band : weight.extent(1) != channels)
-    weight.reject("be for " + std::to_string(channels) + " channels");
+  if (packed ? weight.extent(3) != channels || weight.extent(4) != REGLUON_DISPATCH(packed_slice)() : weight.extent(1) != channels)
+    weight.reject("be for " + std::to_string(channels) + " channels, and this instruction set");
   const Index stored = packed ? (filters + band - 1) / band * band : filters;
   weight.expect_values(Dtype::float32, stored * channels * shape.vertical.kernel * shape.horizontal.kernel);
   return shape;
@@ -75,6 +75,7 @@ void bind_convolution(nb::module_& module) {
       .value("DIRECT", ConvolutionMethod::direct)
       .value("WINOGRAD", ConvolutionMethod::winograd);
   module.attr("CONVOLUTION_BAND") = band;
+  module.def("packed_slice", [] { return REGLUON_DISPATCH(packed_slice)(); });
   module.def("convolution_pack", pack, arg("weight"), arg("packed"));
   module.def("convolution_forward", forward, arg("x"), arg("weight"), arg("bias").none(), arg("addend").none(), arg("y"),
              arg("geometry"), arg("low"), arg("high"), arg("method") = ConvolutionMethod::fastest);

@@ -57,8 +57,13 @@ bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtyp
   return least(shape.channels, shape.filters) >= (dtype == Dtype::bfloat16 ? 32 : 16) && tiles >= (dtype == Dtype::bfloat16 ? 16 : 8) && outputs >= 6 * tiles;
 }
 
+// Stores a vector of a panel that has `rows` rows, one for each tap and input.
+REGLUON_INLINE void store_in_panel(float* panel, Index rows, Index row, std::uint64_t output, Floats values) {
+  store(panel + (output / slice * rows + row) * slice + output % slice, values, Whole{});
+}
+
 void pack_by_output(const float* weight, Index step, Index outputs, Index inputs, Index taps, float* panel) {
-  const auto put = [&](Index row, Index first, Floats values) { store(panel + row * band + first, values, Whole{}); };
+  const auto put = [&](Index row, Index first, Floats values) { store_in_panel(panel, taps * inputs, row, first, values); };
   // Constant divisors for the common kernels.
   if (taps == 1) return transpose(weight, step, outputs, inputs, put);
   const auto with_taps = [&](auto count) REGLUON_INLINE_LAMBDA {
@@ -75,7 +80,7 @@ void pack_by_input(const Sweep& sweep, const float* weight, Index outputs, Index
   if (elements == 1) {
     for (Index input = 0; input < inputs * sweep.taps(); ++input)
       for (Index at = 0; at < outputs; at += width)
-        store(panel + input * band + at, load_up_to(weight + input * sweep.outputs + at, outputs - at), Whole{});
+        store_in_panel(panel, inputs, input, at, load_up_to(weight + input * sweep.outputs + at, outputs - at));
     return;
   }
   for (Index first = 0; first < elements; first += width) {
@@ -90,7 +95,7 @@ void pack_by_input(const Sweep& sweep, const float* weight, Index outputs, Index
       transpose(weight + input * sweep.outputs * elements + first, elements, outputs, least(width, elements - first),
                 [&](Index element, Index output, Floats values) {
                   if (const Index tap = tap_of[element]; tap >= 0)
-                    store(panel + (tap * inputs + input) * band + output, values, Whole{});
+                    store_in_panel(panel, sweep.taps() * inputs, tap * inputs + input, output, values);
                 });
   }
 }
@@ -100,12 +105,13 @@ void pack_by_input(const Sweep& sweep, const float* weight, Index outputs, Index
 Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, float* room) {
   const Index outputs = least(band, sweep.outputs - first_output);
   const Index elements = sweep.vertical.kernel * sweep.horizontal.kernel, step = sweep.inputs * elements;
-  if (sweep.weights == Sweep::packed) return {sweep.weight + first_output * step + first_input * band, sweep.inputs * band};
+  if (sweep.weights == Sweep::packed)
+    return {sweep.weight + first_output * step + first_input * slice, sweep.inputs * slice, step * slice};
   if (sweep.weights == Sweep::by_output)
     pack_by_output(sweep.weight + first_output * step + first_input * elements, step, outputs, inputs, elements, room);
   else
     pack_by_input(sweep, sweep.weight + (first_input * sweep.outputs + first_output) * elements, outputs, inputs, room);
-  return {room, inputs * band};
+  return {room, inputs * slice, sweep.taps() * inputs * slice};
 }
 
 Panel paired_panel(const Sweep& sweep, Index first_output, float* room, float* staging) {
@@ -121,20 +127,23 @@ Panel paired_panel(const Sweep& sweep, Index first_output, float* room, float* s
           store(target + at, paired(rounded(load(source + at, Whole{})), rounded(load(source + band + at, Whole{}))), Whole{});
       }
   }
-  return {room, tap_step};
+  return {room, tap_step, sweep.taps() * tap_step};  // only with AVX-512, where a band is one slice
 }
 
 void look_ahead_to_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, Lookahead& ahead) {
   const Index outputs = least(band, sweep.outputs - first_output);
   const Index elements = sweep.vertical.kernel * sweep.horizontal.kernel, step = sweep.inputs * elements;
   if (sweep.weights == Sweep::packed)
-    ahead.add(sweep.weight, first_output * step + first_input * band, inputs * band, elements, sweep.inputs * band);
+    ahead.add(sweep.weight, first_output * step + first_input * slice, inputs * slice, elements * divide_up(outputs, slice),
+              sweep.inputs * slice);
   else if (sweep.weights == Sweep::by_output)
     ahead.add(sweep.weight, first_output * step + first_input * elements, inputs * elements, outputs, step);
   else
     ahead.add(sweep.weight, (first_input * sweep.outputs + first_output) * elements, outputs * elements, inputs,
               sweep.outputs * elements);
 }
+
+Index packed_slice() { return slice; }
 
 void convolution_pack(const float* weight, Index filters, Index channels, Index taps, float* packed) {
   const Index step = channels * taps;

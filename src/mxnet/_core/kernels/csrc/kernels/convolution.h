@@ -9,8 +9,10 @@
 
 namespace regluon {
 
-// Packed weights are (bands, height, width, channels, band): this many filters side by side, padded with zeros.
+// Filters are taken a band at a time. Packed weights are (slices, height, width, channels, slice), with zeros up to a whole
+// band: a slice is as many filters side by side as a register tile has columns, so that a tile reads one run of memory.
 constexpr Index band = 64;
+REGLUON_KERNEL(Index packed_slice())
 
 struct ConvolutionAxis { Index input, output, kernel, stride, pad, dilate; };
 

@@ -38,8 +38,16 @@ struct Sweep {
   Index taps() const { return vertical.taps * horizontal.taps; }
 };
 
-// The weights of one band of outputs, for some input channels: `band` floats for each channel, tap after tap.
-struct Panel { const float* data; Index tap_step; };
+constexpr Index slice = tile_columns;
+
+// The weights of one band of outputs or more, for some input channels: in each slice, `slice` floats for each channel,
+// tap after tap.
+struct Panel {
+  const float* data;
+  Index tap_step, slice_step;
+
+  const float* column(Index index) const { return data + std::uint64_t(index) / slice * slice_step + std::uint64_t(index) % slice; }
+};
 
 // Points into packed weights, and else packs them into `room`.
 Panel weight_panel(const Sweep& sweep, Index first_output, Index first_input, Index inputs, float* room);

@@ -95,8 +95,9 @@ class WinogradSweep {
           look_ahead(task, input, first, tiles, ahead);
           ahead.spread_over(points * pieces_of(tiles, outputs, depth));
           for (Index point = 0; point < points; ++point)
-            multiply({tiles, outputs, depth, inputs + (input / block_ * points + point) * input_step_, block_, 1,
-                      weights + point * weight_step_, band, sums + point * sum_step_, band, input > 0}, ahead);
+            for (Index left = 0; left < outputs; left += slice)
+              multiply({tiles, least(slice, outputs - left), depth, inputs + (input / block_ * points + point) * input_step_, block_, 1,
+                        weights + point * weight_step_ + left * depth, slice, sums + point * sum_step_ + left, band, input > 0}, ahead);
         }
         for (Index tile = 0; tile < tiles; ++tile) finish_tile(first + tile, first_output, outputs, sums + tile * band);
         held_chunk = chunk;
@@ -115,11 +116,13 @@ class WinogradSweep {
 
   void transform_weights(const Panel& panel, Index depth, Index outputs, float* weights) const {
     const Index step = weight_step_;
-    for (Index row = 0; row < depth * band; row += band)
-      for (Index at = row; at < row + outputs; at += width) {
-        float* target = weights + at;
+    for (Index left = 0; left < outputs; left += slice)
+      for (Index at = 0; at < depth * slice; at += width) {
+        if (left + at % slice >= outputs) continue;
+        const float* const source = panel.column(left) + at;
+        float* target = weights + left * depth + at;
         transform<winograd::Weight>(
-            [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(panel.data + (i * 3 + j) * panel.tap_step + at, Whole{}); },
+            [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(source + (i * 3 + j) * panel.tap_step, Whole{}); },
             [&](int, int, Floats values) REGLUON_INLINE_LAMBDA { store(target, values, Whole{}), target += step; });
       }
   }

@@ -320,6 +320,11 @@ void expand_and_convolve(const ExpandedDepthwise& call, Index image, Index chann
   };
   const auto input_row = [&](Index output, Index offset) { return least(greatest(output * v.stride - v.pad + offset, 0), v.input); };
   Line line{{}, 1, call.inputs, call.inputs, call.weight + channel * call.inputs, for_band(call.epilogue), window, channels, channels};
+  if (channel + band < all) {
+    const Index tiles = divide_up((end - begin) * v.stride * h.input, tile_rows) * (band / slice);
+    line.ahead = line.weights + band * call.inputs, line.ahead_end = line.ahead + band * call.inputs;
+    line.pace = divide_up(band * call.inputs / line_floats, tiles);
+  }
   for (Index output = begin, top = 0, bottom = 0; output < end; ++output) {
     if (input_row(output, reach_of(v)) > bottom) {
       const Index first = input_row(output, 0), kept = greatest(bottom - first, 0);

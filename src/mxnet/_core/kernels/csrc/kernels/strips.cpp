@@ -7,9 +7,11 @@ namespace {
 template <int Rows, int Vectors, class Span>
 __attribute__((noinline)) void compute_column(const Line& line, Index begin, Index end, Index column, Span span) {
   const Index input_step = line.input_step, output_step = line.output_step;
-  const float* const panel = line.weights + column / band * band * line.segment_count * line.length + column % band;
+  const float* const panel = line.weights + column / slice * slice * line.segment_count * line.length + column % slice;
   const float* const bias = line.epilogue.bias;
   for (Index position = begin; position < end; position += Rows) {
+    for (Index lines = line.pace; lines > 0 && line.ahead < line.ahead_end; --lines, line.ahead += line_floats)
+      prefetch_element(line.ahead, 0);
     Floats sums[Rows][Vectors];
     REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) {
       const Floats shift = bias ? load(bias + column + v * width, span) : Floats{};
@@ -18,8 +20,8 @@ __attribute__((noinline)) void compute_column(const Line& line, Index begin, Ind
     for (Index segment = 0; segment < line.segment_count; ++segment) {
       if (!line.segments[segment]) continue;
       const float* x = line.segments[segment] + position * input_step;
-      const float* weights = panel + segment * line.length * band;
-      _Pragma("GCC unroll 2") for (const float* const last = x + line.length; x != last; ++x, weights += band) {
+      const float* weights = panel + segment * line.length * slice;
+      _Pragma("GCC unroll 2") for (const float* const last = x + line.length; x != last; ++x, weights += slice) {
         Floats columns[Vectors];
         REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(weights + v * width, Whole{});
         REGLUON_UNROLL for (int r = 0; r < Rows; ++r) {

@@ -16,6 +16,9 @@ struct Line {
   Epilogue epilogue;
   float* y;
   Index outputs, output_step;
+  mutable const float* ahead = nullptr;  // weights for later, of which each tile fetches `pace` cache lines
+  const float* ahead_end = nullptr;
+  Index pace = 0;
 };
 
 void compute_strips(const Line& line, Index begin, Index end);
