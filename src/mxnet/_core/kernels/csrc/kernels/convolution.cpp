@@ -48,13 +48,13 @@ SweepAxis gradient_axis(const ConvolutionAxis& axis, Index phase) {
 
 // Winograd's method does a quarter of the products, on 4x4 tiles of the output, but must transform the data and the
 // weights. That pays with enough channels, and enough outputs per weight: more of them against bfloat16 products.
-bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtype dtype) {
+bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtype dtype, bool is_packed = false) {
   for (const ConvolutionAxis& axis : {shape.vertical, shape.horizontal})
     if (axis.kernel != 3 || axis.stride != 1 || axis.dilate != 1 || axis.pad > 2) return false;
   if (method != ConvolutionMethod::fastest) return method == ConvolutionMethod::winograd;
   const Index tiles = shape.batch * divide_up(shape.vertical.output, 4) * divide_up(shape.horizontal.output, 4);
   const Index outputs = shape.batch * shape.vertical.output * shape.horizontal.output;
-  return least(shape.channels, shape.filters) >= (dtype == Dtype::bfloat16 ? 32 : 16) && tiles >= (dtype == Dtype::bfloat16 ? 16 : 8) && outputs >= 6 * tiles;
+  return least(shape.channels, shape.filters) >= (dtype == Dtype::bfloat16 ? 32 : 16) && tiles >= (dtype == Dtype::bfloat16 ? 16 : is_packed ? 4 : 8) && outputs >= 6 * tiles;
 }
 
 // Stores a vector of a panel that has `rows` rows, one for each tap and input.
@@ -160,7 +160,7 @@ void convolution_forward(const ConvolutionForward& call) {
   const Sweep sweep{shape.batch, shape.channels, shape.filters, forward_axis(shape.vertical),
                     forward_axis(shape.horizontal), call.dtype, call.x, call.weight,
                     call.packed ? Sweep::packed : Sweep::by_output, call.epilogue, call.y};
-  uses_winograd(shape, call.method, call.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
+  uses_winograd(shape, call.method, call.dtype, call.packed) ? winograd_sweep(sweep) : direct_sweep(sweep);
 }
 
 void placed_convolution(const PlacedConvolution& call) {
@@ -175,7 +175,7 @@ void placed_convolution(const PlacedConvolution& call) {
                     axis(shape.horizontal, call.horizontal), plain.dtype, plain.x, plain.weight, Sweep::packed, plain.epilogue,
                     plain.y, call.x_pitch, call.y_pitch, call.groups, call.prologue};
   const bool fills_output = call.vertical.size == shape.vertical.output && call.horizontal.size == shape.horizontal.output;
-  call.groups == 1 && fills_output && uses_winograd(shape, plain.method, plain.dtype) ? winograd_sweep(sweep) : direct_sweep(sweep);
+  call.groups == 1 && fills_output && uses_winograd(shape, plain.method, plain.dtype, true) ? winograd_sweep(sweep) : direct_sweep(sweep);
 }
 
 void convolution_backward(const ConvolutionBackward& call) {

@@ -55,6 +55,58 @@ REGLUON_INLINE void transform_patch(const Patches& patches, const Stored* array,
   });
 }
 
+constexpr Index block = 32;  // of input channels, which lie side by side for each tile and point
+
+// For each of six points, sums (+)= inputs x weights: of some tiles, and one slice of outputs.
+struct PointProducts {
+  const float *inputs, *weights;
+  float* sums;
+  Index input_step, weight_step, sum_step;  // from point to point
+  Index depth;                              // past one block, the inputs go on `points` points later
+  bool add;
+};
+
+// The steps are constants here, which `multiply` cannot assume.
+template <int Rows, int Vectors>
+__attribute__((noinline)) void multiply_points(const PointProducts task, Index begin, Index end, Lookahead& ahead) {
+  for (Index point = 0; point < 6; ++point)
+    for (Index tile = begin; tile < end; tile += Rows) {
+      float* const target = task.sums + point * task.sum_step + tile * slice;
+      const float* b = task.weights + point * task.weight_step;
+      Floats sums[Rows][Vectors] = {};
+      for (Index done = 0; done < task.depth; done += block) {
+        const float* a = task.inputs + (done / block * points + point) * task.input_step + tile * block;
+        const auto step = [&](int k) REGLUON_INLINE_LAMBDA {
+          Floats columns[Vectors];
+          REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(b + k * slice + v * width, Whole{});
+          REGLUON_UNROLL for (int r = 0; r < Rows; ++r)
+            REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(broadcast(a[r * block + k]), columns[v], sums[r][v]);
+        };
+        ahead.advance();
+        Index left = least(block, task.depth - done);
+        for (; left >= 4; left -= 4, a += 4, b += 4 * slice) step(0), step(1), step(2), step(3);
+        for (; left > 0; --left, ++a, b += slice) step(0);
+      }
+      REGLUON_UNROLL for (int r = 0; r < Rows; ++r)
+        REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) {
+          float* const at = target + r * slice + v * width;
+          store(at, task.add ? sums[r][v] + load(at, Whole{}) : sums[r][v], Whole{});
+        }
+    }
+}
+
+// The tiles go in groups of two sizes that differ by one, since a small last group could not keep the multipliers busy.
+void multiply_points(const PointProducts& task, Index tiles, Index columns, Lookahead& ahead) {
+  const Index groups = divide_up(tiles, tile_rows), rows = tiles / groups, larger = tiles % groups * (rows + 1);
+  with_fixed<tile_vectors>(divide_up(columns, width), [&](auto vectors) {
+    const auto run = [&](Index count, Index begin, Index end) {
+      with_fixed<tile_rows>(count, [&](auto fixed) { multiply_points<fixed.value, decltype(vectors)::value>(task, begin, end, ahead); });
+    };
+    if (larger) run(rows + 1, 0, larger);
+    run(rows, larger, tiles);
+  });
+}
+
 template <class Stored>
 class WinogradSweep {
  public:
@@ -66,22 +118,24 @@ class WinogradSweep {
     output_ = {v.output, h.output, sweep.y_pitch, 0, 0, down, across};
     tiles_ = sweep.batch * down * across, bands_ = divide_up(sweep.outputs, band);
     // Few weights are transformed once per thread. Others are redone for each chunk, which must then be long.
-    keeps_weights_ = bands_ == 1 && sweep.inputs <= 64;
+    keeps_weights_ = bands_ == 1 && sweep.inputs <= 64 && tiles_ > 36 * threads;
     chunks_ = divide_up(tiles_, keeps_weights_ ? 18 : 48);
     // Threads that share a chunk each transform its input, so they get chunks of their own where those stay long enough.
-    if (const Index even = round_up(chunks_, threads); tiles_ >= (bands_ >= threads ? 20 : 6) * even) chunks_ = even;
+    if (const Index even = round_up(chunks_, threads); tiles_ >= (bands_ >= threads ? 20 : 2) * even) chunks_ = even;
     const Index most = divide_up(tiles_, chunks_);
-    block_ = keeps_weights_ ? 64 : 32;
-    input_step_ = point_step(most * block_), weight_step_ = point_step(block_ * band), sum_step_ = point_step(most * band);
+    block_ = keeps_weights_ ? 2 * block : block;
+    input_step_ = point_step(most * block), sum_step_ = point_step(most * slice);
+    weight_step_ = point_step(block_ * (keeps_weights_ ? band : slice));
   }
 
   void run() const {
-    const Index input_floats = divide_up(sweep_.inputs, block_) * points * input_step_;
+    const Index input_floats = divide_up(sweep_.inputs, block) * points * input_step_;
+    const Index weight_floats = (keeps_weights_ ? points : 6) * weight_step_, sum_floats = band / slice * points * sum_step_;
     const Index workers = least(thread_count(), chunks_ * bands_);
-    const Index floats = input_floats + points * (weight_step_ + sum_step_) + 9 * block_ * band;
+    const Index tap_step = point_step(block_ * slice), floats = input_floats + weight_floats + sum_floats + 9 * (tap_step + block_ * band);
     TaskQueue queue(chunks_ * bands_, workers);
     for_each_worker(workers, floats, [&](Index worker, float* inputs) {
-      float *const weights = inputs + input_floats, *const sums = weights + points * weight_step_;
+      float *const weights = inputs + input_floats, *const sums = weights + weight_floats, *const taps = sums + sum_floats;
       Index held_chunk = -1;
       queue.work_as(worker, [&](Index task) {
         const Index chunk = task / bands_, first = cut(tiles_, chunks_, chunk), tiles = cut(tiles_, chunks_, chunk + 1) - first;
@@ -89,17 +143,26 @@ class WinogradSweep {
         if (chunk != held_chunk) transform_inputs(first, tiles, inputs);
         for (Index input = 0; input < sweep_.inputs; input += block_) {
           const Index depth = least(block_, sweep_.inputs - input);
-          if (held_chunk < 0 || !keeps_weights_)
-            transform_weights(weight_panel(sweep_, first_output, input, depth, sums + points * sum_step_), depth, outputs, weights);
+          Panel panel{};
+          if (held_chunk < 0 || !keeps_weights_) panel = weight_panel(sweep_, first_output, input, depth, taps + 9 * tap_step);
           Lookahead ahead;
           look_ahead(task, input, first, tiles, ahead);
-          ahead.spread_over(points * pieces_of(tiles, outputs, depth));
-          for (Index point = 0; point < points; ++point)
-            for (Index left = 0; left < outputs; left += slice)
-              multiply({tiles, least(slice, outputs - left), depth, inputs + (input / block_ * points + point) * input_step_, block_, 1,
-                        weights + point * weight_step_ + left * depth, slice, sums + point * sum_step_ + left, band, input > 0}, ahead);
+          ahead.spread_over(points * divide_up(tiles, tile_rows) * divide_up(outputs, slice) * divide_up(depth, block), 16);
+          // Weights that are not kept are transformed for one row of points at a time, and so never leave the L1 cache.
+          for (Index left = 0; left < outputs; left += slice) {
+            // In a panel, the nine taps may all lie in one set of that cache.
+            for (Index tap = 0; panel.data && tap < 9; ++tap)
+              copy_floats(panel.column(left) + tap * panel.tap_step, depth * slice, taps + tap * tap_step);
+            for (Index row = 0; row < 6; ++row) {
+              float* const room = keeps_weights_ ? weights + 6 * row * weight_step_ + left * depth : weights;
+              const Index columns = least(slice, outputs - left);
+              if (panel.data) with_fixed<6>(row + 1, [&](auto fixed) { transform_weights<fixed.value - 1>(taps, tap_step, depth, columns, room); });
+              multiply_points({inputs + (input / block * points + 6 * row) * input_step_, room, sums + (left / slice * points + 6 * row) * sum_step_,
+                               input_step_, weight_step_, sum_step_, depth, input > 0}, tiles, columns, ahead);
+            }
+          }
         }
-        for (Index tile = 0; tile < tiles; ++tile) finish_tile(first + tile, first_output, outputs, sums + tile * band);
+        for (Index tile = 0; tile < tiles; ++tile) finish_tile(first + tile, first_output, outputs, sums + tile * slice);
         held_chunk = chunk;
       });
     });
@@ -107,23 +170,26 @@ class WinogradSweep {
 
  private:
   void transform_inputs(Index first, Index tiles, float* inputs) const {
-    const int shift = __builtin_ctzll(block_);
     for (Index tile = 0; tile < tiles; ++tile)
-      transform_patch<winograd::Input>(input_, x_, first + tile, sweep_.inputs, input_step_, [&](Index channel) {
-        return inputs + (channel >> shift) * points * input_step_ + tile * block_ + (channel & (block_ - 1));
+      transform_patch<winograd::Input>(input_, x_, first + tile, sweep_.inputs, input_step_, [&](std::uint64_t channel) {
+        return inputs + channel / block * points * input_step_ + tile * block + channel % block;
       });
   }
 
-  void transform_weights(const Panel& panel, Index depth, Index outputs, float* weights) const {
+  // One slice, for the six points of one row.
+  template <int Row>
+  void transform_weights(const float* source, Index tap_step, Index depth, Index columns, float* target) const {
     const Index step = weight_step_;
-    for (Index left = 0; left < outputs; left += slice)
-      for (Index at = 0; at < depth * slice; at += width) {
-        if (left + at % slice >= outputs) continue;
-        const float* const source = panel.column(left) + at;
-        float* target = weights + left * depth + at;
-        transform<winograd::Weight>(
-            [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(source + (i * 3 + j) * panel.tap_step, Whole{}); },
-            [&](int, int, Floats values) REGLUON_INLINE_LAMBDA { store(target, values, Whole{}), target += step; });
+    for (Index first = 0; first < depth * slice; first += slice)
+      for (Index at = first; at < first + columns; at += width) {
+        Floats taps[3], halfway[3], results[6];
+        REGLUON_UNROLL for (int j = 0; j < 3; ++j) {
+          REGLUON_UNROLL for (int i = 0; i < 3; ++i) taps[i] = load(source + (i * 3 + j) * tap_step + at, Whole{});
+          winograd::Weight::apply(taps, results);
+          halfway[j] = results[Row];
+        }
+        winograd::Weight::apply(halfway, results);
+        REGLUON_UNROLL for (int j = 0; j < 6; ++j) store(target + j * step + at, results[j], Whole{});
       }
   }
 
@@ -150,8 +216,9 @@ class WinogradSweep {
     Stored* const y = y_;
     for_each_vector<float>(outputs, [&](Index column, auto span) REGLUON_INLINE_LAMBDA {
       const Floats bias = epilogue.bias ? load(epilogue.bias + first_output + column, span) : Floats{};
+      const float* const source = sums + std::uint64_t(column) / slice * points * step + std::uint64_t(column) % slice;
       transform<winograd::Output>(
-          [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(sums + (i * 6 + j) * step + column, Whole{}); },
+          [&](int i, int j) REGLUON_INLINE_LAMBDA { return load(source + (i * 6 + j) * step, Whole{}); },
           [&](int i, int j, Floats values) REGLUON_INLINE_LAMBDA {
             if (offsets[i][j] < 0) return;
             const Index at = offsets[i][j] + first_output + column;

@@ -60,9 +60,14 @@ class Lookahead {
     lines_ += lines * runs;
   }
 
-  void spread_over(Index pieces) { pace_ = least(divide_up(lines_, greatest(pieces, 1)), 8); }
+  void spread_over(Index pieces, Index most = 8) { pace_ = least(divide_up(lines_, greatest(pieces, 1)), most); }
 
   REGLUON_INLINE void advance() {
+    if (!pace_) return;
+    if (const std::uintptr_t stop = at_ + pace_ * 64; stop <= end_) {  // the usual case, with its cursor in a register
+      for (std::uintptr_t at = at_; at < stop; at += 64) __builtin_prefetch(reinterpret_cast<const void*>(at), 0, 2);
+      return void(at_ = stop);
+    }
     for (Index quota = pace_; quota > 0; --quota, at_ += 64) {
       if (at_ == end_) {
         if (current_ == count_) return void(pace_ = 0);
