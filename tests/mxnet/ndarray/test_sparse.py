@@ -160,6 +160,16 @@ def test_csr_batches_hold_the_rows_of_their_labels(handle, shuffle):
         batches.reset()
 
 
+@pytest.mark.parametrize("pin_memory", [False, True])
+def test_batches_from_a_worker_stay_sparse(pin_memory):
+    samples = mx.gluon.data.SimpleDataset([csr_matrix(([7], [WIDE - 1], [0, 1])), row_sparse_array(([7], [WIDE - 1]))])
+    loader = mx.gluon.data.DataLoader(
+        samples, 1, num_workers=1, batchify_fn=operator.itemgetter(0), pin_memory=pin_memory
+    )
+    found = [[batch.stype, *listed([batch.data, batch.indices])] for batch in loader]
+    assert found == [["csr", [7], [WIDE - 1]], ["row_sparse", [7], [WIDE - 1]]]
+
+
 def test_libsvm_batches_are_csr_and_exact_in_float64(tmp_path):
     (tmp_path / "a").write_text(f"16777217 {WIDE - 1}:0.1 3:1e300\n0\n")
     batch = next(mx.io.LibSVMIter(data_libsvm=tmp_path / "a", data_shape=WIDE, batch_size=2, dtype="float64"))

@@ -16,8 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from mxnet._core.devices import Context, accelerator, place
+from mxnet._core.devices import CPU, Context, accelerator, place
 from mxnet._core.imperative.array import A, Array, tensor_from_numpy, tensor_to_numpy
+from mxnet._core.imperative.sparse_array import SparseArray, wrap
+from mxnet._core.kernels.sparse.formats import Csr, Sparse
 
 _LEAST_SHARED_BYTES = 1 << 17  # a smaller array is quicker to copy than to map, and mappings are limited in number
 _ALIGNMENT = 64
@@ -31,11 +33,13 @@ class Parcel(NamedTuple):
 
 def relabelled(array: A, ctx: Context) -> A:
     """The array on a CPU context, without a copy if it is in the CPU's memory already."""
-    return array._wrap(array._t.cpu(), place(ctx)[0])
+    return wrap(type(array), array._stored.to(CPU), place(ctx)[0])
 
 
 def pinned(array: A, ctx: Context) -> A:
     """The array on a ``cpu_pinned`` context: in page-locked memory where there is a CUDA device to read it."""
+    if isinstance(array, SparseArray):
+        return relabelled(array, ctx)
     tensor = array._t.cpu()
     return array._wrap(tensor.pin_memory() if accelerator()[0] == "cuda" else tensor, place(ctx)[0])
 
@@ -44,8 +48,17 @@ def _arrived(cls: type[A], values: np.ndarray) -> A:
     return cls._wrap(tensor_from_numpy(values), place(Context("cpu_shared"))[0])
 
 
+def _arrived_sparse(layout: type[Sparse], shape: tuple[int, ...], *parts: np.ndarray) -> Array:
+    arguments: list[Any] = [*map(tensor_from_numpy, parts), shape]
+    return wrap(Array, layout(*arguments), place(Context("cpu_shared"))[0])
+
+
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, SparseArray):
+            stored = value._stored
+            parts = [stored.data, stored.indices, *([stored.indptr] if isinstance(stored, Csr) else [])]
+            return _arrived_sparse, (type(stored), tuple(stored.shape), *map(tensor_to_numpy, parts))
         return (_arrived, (type(value), tensor_to_numpy(value._t))) if isinstance(value, Array) else NotImplemented
 
 
