@@ -9,6 +9,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from mxnet._core import settings
+from mxnet._core.kernels import native
+
 
 class Groups(NamedTuple):
     """``distinct[i]`` occurs at the places ``order[offsets[i]:offsets[i + 1]]``, which ascend."""
@@ -21,21 +24,14 @@ class Groups(NamedTuple):
 def group(indices: Tensor, size: int) -> Groups:
     """``indices`` is an int64 vector of numbers from 0 to ``size - 1``."""
     count = len(indices)
-    bits = count.bit_length()
-    if not indices.is_cpu or size << bits >= 1 << 63:
-        ascending, order = indices.sort(stable=True)
-        distinct, counts = ascending.unique_consecutive(return_counts=True)
-        return Groups(distinct, order, F.pad(counts.cumsum(0), (1, 0)))
-    # NumPy sorts plain numbers several times faster than either library sorts pairs, so each place rides in low bits.
-    keys = indices.numpy() << bits
-    keys |= np.arange(count)
-    keys.sort()
-    places = keys & ((1 << bits) - 1)
-    keys >>= bits
-    is_boundary = np.ones(count + 1, bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_boundary[1:-1])
-    offsets = np.flatnonzero(is_boundary)
-    return Groups(*map(torch.from_numpy, (keys.take(offsets[:-1]), places, offsets)))
+    index_bits, place_bits = max(size - 1, 0).bit_length(), count.bit_length()
+    if native.available and settings.current.kernels == "native" and indices.is_cpu and index_bits + place_bits <= 63:
+        parts = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count + 1, np.int64)
+        found = native.module.group_indices(indices.contiguous().numpy(), index_bits, place_bits, *parts)
+        return Groups(*map(torch.from_numpy, (parts[0][:found], parts[1], parts[2][: found + 1])))
+    ascending, order = indices.sort(stable=True)
+    distinct, counts = ascending.unique_consecutive(return_counts=True)
+    return Groups(distinct, order, F.pad(counts.cumsum(0), (1, 0)))
 
 
 def sum_by_index(indices: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:

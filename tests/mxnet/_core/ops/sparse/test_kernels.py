@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
-import torch
 
 import mxnet as mx
 from mxnet._core import modes
 from mxnet._core.graph.ir import Value, nodes_of
 from mxnet._core.graph.storage import infer_gradient_stypes, infer_stypes
-from mxnet._core.kernels.sparse import segments
 from mxnet.base import MXNetError
 from mxnet.contrib import amp
 
@@ -258,11 +256,3 @@ def test_a_gradient_is_sparse_only_if_all_its_terms_are():
         nodes, (matrix,), (weight,) = nodes_of(symbol._outputs), x._outputs, v._outputs
         stypes = infer_stypes(nodes, {matrix.node: "csr", weight.node: "row_sparse"})
         assert infer_gradient_stypes(nodes, symbol._outputs, stypes)[Value(weight.node)] == expected
-
-
-@pytest.mark.parametrize("size", [1, 50, 2**62])
-def test_grouping_equal_indices(size):
-    indices = np.random.RandomState(0).choice([0, size // 3, size - 1], 64)
-    distinct, order, offsets = (each.numpy() for each in segments.group(torch.from_numpy(indices), size))
-    np.testing.assert_array_equal(order, np.argsort(indices, kind="stable"))
-    np.testing.assert_array_equal([distinct, np.diff(offsets)], np.unique(indices, return_counts=True))

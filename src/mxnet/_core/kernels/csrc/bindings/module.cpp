@@ -9,6 +9,7 @@ void bind_updates(nb::module_& module);
 void bind_batch_norm(nb::module_& module);
 void bind_convolution(nb::module_& module);
 void bind_depthwise(nb::module_& module);
+void bind_grouping(nb::module_& module);
 void bind_layout(nb::module_& module);
 void bind_pooling(nb::module_& module);
 void bind_suppression(nb::module_& module);
@@ -47,6 +48,7 @@ NB_MODULE(_native, module) {
   bind_batch_norm(module);
   bind_convolution(module);
   bind_depthwise(module);
+  bind_grouping(module);
   bind_layout(module);
   bind_pooling(module);
   bind_suppression(module);
