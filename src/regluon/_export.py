@@ -33,24 +33,27 @@ def _as_export_errors() -> Iterator[None]:
         raise error.__cause__ if isinstance(error.__cause__, ExportError) else ExportError(str(error)) from None
 
 
-def _example(net: Any, given: Any, arrays: list[np.ndarray]) -> list[Any]:
-    """NumPy's floats take the type of the weights, as in a comparison."""
+def _flat(nest: Any) -> list[Any]:
+    if isinstance(nest, list | tuple):
+        return [leaf for each in nest for leaf in _flat(each)]
+    return [] if nest is None else [nest]
+
+
+def _example(net: Any, given: Any, ctx: mx.Context) -> Any:
+    """``given`` as arrays, in the same lists. NumPy's floats take the type of the weights, as in a comparison."""
+    if given is None or isinstance(given, list | tuple):
+        return given and [_example(net, each, ctx) for each in given]
+    if isinstance(given, mx.nd.NDArray):
+        return recorder.to_array(given.asnumpy(), np.dtype(given.dtype).name, ctx, given)
     types = (np.dtype(each.dtype) for each in recorder.parameters_of(net).values())
-    usual = next((each.name for each in types if each.kind == "f"), "float32")
-    originals = given if isinstance(given, list | tuple) else [given] * len(arrays)
-    return [
-        recorder.to_array(values, values.dtype.name, mx.cpu(), original)
-        if isinstance(original, mx.nd.NDArray)
-        else recorder.to_array(values, usual, mx.cpu())
-        for original, values in zip(originals, arrays, strict=True)
-    ]
+    return recorder.to_array(given, next((each.name for each in types if each.kind == "f"), "float32"), ctx)
 
 
-def _finish_initialization(net: Any, x: Any, arrays: list[np.ndarray]) -> None:
+def _finish_initialization(net: Any, given: list[Any]) -> None:
     """Run a block whose shapes are deferred, so that it keeps the weights that are exported."""
     if deferred := next((each for each in recorder.parameters_of(net).values() if each._deferred_init), None):
         with mx.autograd.pause():
-            net(*(each.as_in_context(deferred.list_ctx()[0]) for each in _example(net, x, arrays)))
+            net(*_example(net, given, deferred.list_ctx()[0]))
 
 
 def export(
@@ -73,7 +76,8 @@ def export(
     net : Block or str
         A block, or the text of a MODEL: a zoo name, ``file.py:function`` or a checkpoint's prefix.
     x : NDArray, numpy.ndarray or a list of them
-        An example of each input. None stands for two images, for a zoo name.
+        An example of each input, in lists where the block takes lists, as in ``[x, [h, c]]``. None
+        stands for two images, for a zoo name.
     output : str or path
         The file for ONNX. For PyTorch, the folder that gets ``model.py`` and ``model.safetensors``.
     to : {'onnx', 'pytorch'}
@@ -105,9 +109,10 @@ def export(
         raise ExportError("An opset is ONNX's. Leave it out of an export to PyTorch.")
     with _as_export_errors():
         model = Model(net)
-        arrays = model.usual_inputs() if x is None else as_inputs(x)
+        given = model.usual_inputs() if x is None else list(x) if isinstance(x, list | tuple) else [x]
+        arrays = as_inputs(_flat(given))
     if model.text is None:
-        _finish_initialization(net, x, arrays)
+        _finish_initialization(net, given)
     with _as_export_errors(), workspace(f"Cannot export {model.name}"):
         block, notes = model.build(len(arrays)), []
         if not hasattr(block, "_checkpoint"):
@@ -117,7 +122,7 @@ def export(
                     "The model had no weights, so it got seeded ones. Load the trained ones before the export."
                 )
             recorder.initialize(block, arrays)
-        source = source_of(block, _example(block, x, arrays), dynamic_batch, dynamic_axes)
+        source = source_of(block, _example(block, given, mx.cpu()), dynamic_batch, dynamic_axes)
         source.notes[:0] = notes
         if hasattr(block, "_checkpoint"):
             source.name = Path(model.name).name

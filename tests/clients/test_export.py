@@ -40,7 +40,7 @@ def build():
     for param in net.collect_params(".*weight").values():
         param.init = mx.init.Xavier(magnitude=2)  # so that the signal reaches the boxes
     if hasattr(net, "rpn"):  # fewer regions, for speed
-        net._rpn_test_post_nms = net.rpn.region_proposal._test_post_nms = net._rcnn_max_dets = 12
+        net._rpn_test_post_nms = net.rpn._test_post_nms = net._rcnn_max_dets = 12
     return net
 """
 

@@ -45,6 +45,16 @@ def test_a_recurrent_layer_has_its_batch_second(target, layer):
     assert report.inputs == {"data": ("time", "batch", 2)}
 
 
+def test_nested_arguments_become_flat_inputs(target):
+    net = mx.gluon.rnn.LSTM(3, 2)
+    net.initialize(mx.init.Xavier())
+    regluon.export(net, [normal(4, 1, 2), [normal(2, 1, 3), normal(2, 1, 3)]], target)
+    x, *states = inputs = normal(4, 5, 2), normal(2, 5, 3, seed=1), normal(2, 5, 3, seed=2)
+    output, states = net(mx.nd.array(x), list(map(mx.nd.array, states)))
+    for found, expected in zip(run_export(target, *inputs), [output, *states], strict=True):
+        np.testing.assert_allclose(found, expected.asnumpy(), atol=1e-5)
+
+
 @pytest.mark.parametrize("codes", [(0, -1), (-3, -2), (0, -4, 2, -1, -2), (-1, 0, 0), (0, 0, -3)])
 def test_reshape_codes(target, codes):
     net = nn.HybridLambda(lambda F, x: F.reshape(x, codes) + 1)

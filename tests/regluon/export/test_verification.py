@@ -59,7 +59,7 @@ def test_the_command_exits_with_1_on_a_mismatch(target, monkeypatch, tmp_path, c
     assert (code, "data (batch, 3, height, size3)" in text) == (0, True)
     code, text = status("--dynamic", "height")
     assert (code, "[INPUT:]AXIS[=NAME]" in text) == (2, True)
-    spoil(monkeypatch, target, 1.01, "conv0_weight" if target.suffix else "conv0_fwd.weight")
+    spoil(monkeypatch, target, 1.01, "conv0_weight" if target.suffix else "conv0.weight")
     code, text = status()
     assert (code, "'conv0_fwd'" in text, "Nothing was written" in text) == (1, True, True)
 

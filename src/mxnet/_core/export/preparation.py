@@ -128,10 +128,9 @@ def _requested_axes(inputs: Sequence[Node], shapes: Mapping[Node, Shape], wanted
 
 
 def _settle_open_shapes(
-    graph: _Rewriter, inputs: Sequence[Node], probes: Sequence[Probe], given_types: Mapping[Node, torch.dtype]
+    graph: _Rewriter, inputs: Sequence[Node], probes: Sequence[Probe], types: Mapping[Value, torch.dtype]
 ) -> None:
     """Complete the shapes that inference settles, such as a first state's. A dynamic size is read from an input."""
-    types = infer_types(nodes_of(graph.outputs), given_types)
 
     def sizes(value: Value, axis: int) -> list[int]:
         return [probe[value][axis] for probe in probes]
@@ -192,6 +191,7 @@ def prepare(
         notes.append(f"No prediction depends on {', '.join(idle)}, so the export does not take it.")
 
     shapes = {node: tuple(tensors[key].shape) for key, node in variables.items()}
+    types = infer_types(nodes_of(graph.outputs), {node: tensors[key].dtype for key, node in variables.items()})
     prober = Prober(nodes_of(graph.outputs), inputs, shapes)
     axes = _requested_axes(inputs, shapes, dynamic_axes or {})
     axes = axes if strict else prober.that_can_move(axes)
@@ -202,7 +202,7 @@ def prepare(
             notes.append(f"The model takes no other batch size than the example's: {prober.refusal}")
     probes = prober.probes(axes)
     if any(node.op and node.op.has_open_shape(node.attrs) for node in prober.nodes):
-        _settle_open_shapes(graph, inputs, probes, {node: tensors[key].dtype for key, node in variables.items()})
+        _settle_open_shapes(graph, inputs, probes, types)
         probes = Prober(nodes_of(graph.outputs), inputs, shapes).probes(axes)
 
     nodes = [node for node in running_order(graph.outputs) if node.op]

@@ -54,7 +54,7 @@ class ExportReport:
         runs = " and ".join(", ".join("×".join(map(str, shape)) for shape in run) for run in self.shapes)
         lines = [
             f"Saved {' and '.join(map(str, self.files))}. Inputs: {inputs}.",
-            f"Verified on {runs}: {self.results} results agree, with a largest error of {self.error:.0e}.",
+            f"Verified on {runs}: {self.results} results agree, with a largest error of {self.error:.1g}.",
         ]
         return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,9 +52,10 @@ def _input_names(block: Any, count: int) -> list[str]:
 
 
 class Capture:
-    """What a block computes in prediction. One that cannot run on symbols is recorded as it runs on ``inputs``."""
+    """What a block computes in prediction. One that cannot run on symbols is recorded as it runs on ``given``."""
 
-    def __init__(self, block: Any, inputs: Sequence[NDArray]) -> None:
+    def __init__(self, block: Any, given: Sequence[Any]) -> None:
+        self._format, inputs = arguments.format_of(given, "input"), arguments.present(given)
         self.block, self.inputs = block, inputs
         self.example = {
             name: each._t.cpu() for name, each in zip(_input_names(block, len(inputs)), inputs, strict=True)
@@ -67,11 +68,14 @@ class Capture:
                 raise
             self._record()  # a block that fails on arrays too raises its own error here
 
+    def _call(self, inputs: Iterable[Any]) -> Any:
+        return self.block(*arguments.nest(inputs, self._format))
+
     def _trace(self) -> None:
         self.log = CallLog(self.block, lambda item: item._outputs if isinstance(item, symbol.Symbol) else [])
         variables = map(in_class_of, self.inputs, map(symbol.var, self.example))
         with autograd.pause(), self.log.listening(), layers.tracing(self.block):
-            results = arguments.present(self.block(*variables))
+            results = arguments.present(self._call(variables))
         self.outputs: list[Value] = [value for each in results for value in each._outputs]
 
     def _record(self) -> None:
@@ -101,7 +105,7 @@ class Capture:
         for array in arrays:
             array.attach_grad()
         with autograd.record(train_mode=False), self.log.listening():
-            self.outputs = self.log.values_in(self.block(*arrays))
+            self.outputs = self.log.values_in(self._call(arrays))
 
     def keys(self) -> dict[Value, str]:
         return value_keys(self.outputs, self.log.calls_of)
@@ -113,7 +117,7 @@ class Capture:
         usual = self.inputs[0].shape[:1]
         shapes = [(batch, *each.shape[1:]) if each.shape[:1] == usual else each.shape for each in self.inputs]
         arrays = [resized(each.asnumpy(), shape) for each, shape in zip(self.inputs, shapes, strict=True)]
-        other = Capture(self.block, self._like_inputs(arrays))
+        other = Capture(self.block, arguments.nest(self._like_inputs(arrays), self._format))
         return generalizing.Recording(other.outputs, other.weights, other.example)
 
     def _free_batch(self) -> str | None:
@@ -136,7 +140,7 @@ class Capture:
         for arrays in [shuffled, *other_sizes]:
             inputs = dict(zip(self.example, self._like_inputs(arrays), strict=True))
             with autograd.pause():
-                results = [each for each in arguments.leaves(self.block(*inputs.values())) if isinstance(each, NDArray)]
+                results = [each for each in arguments.leaves(self._call(inputs.values())) if isinstance(each, NDArray)]
             found = outputs_of(source, [inputs[node.name]._t for node in source.inputs])
             gaps = [
                 relative_difference(one.asnumpy(), other.numpy()) for one, other in zip(results, found, strict=True)
@@ -171,7 +175,7 @@ class Capture:
 
 
 def source_of(
-    block: Any, example: Sequence[NDArray], dynamic_batch: bool = True, dynamic_axes: DynamicAxes | None = None
+    block: Any, example: Sequence[Any], dynamic_batch: bool = True, dynamic_axes: DynamicAxes | None = None
 ) -> Source:
     """What ``block`` computes from these inputs in prediction. Its parameters must have their values."""
     return Capture(block, example).source(dynamic_batch, dynamic_axes)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped, unused-ignore]
 import torch
 
 from mxnet._core.export.onnx.saving import KEYS_PROPERTY

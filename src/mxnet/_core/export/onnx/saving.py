@@ -37,7 +37,7 @@ def checked_opset(opset: int | None) -> int:
 
 
 def _bytes_of(tensor: Tensor) -> memoryview:
-    return memoryview(tensor.contiguous().as_strided((tensor.numel(),), (1,)).view(torch.uint8).numpy())
+    return tensor.contiguous().as_strided((tensor.numel(),), (1,)).view(torch.uint8).numpy().data
 
 
 def _describe(proto: onnx.TensorProto, name: str, tensor: Tensor) -> onnx.TensorProto:

@@ -155,7 +155,7 @@ def _resized_length(length: int, size: int, scale: float | None, mode: str) -> i
         has_parity = length % 2 == ("odd" in mode)
         return length if has_parity else length + (1 if mode.endswith("up") else -1)
     kept = length % 2 if mode == "odd_scale" else 0
-    scaled = as_float32(as_float32(length - kept) * as_float32(scale))  # in float32, 10 * 0.7 is 7 and not 6.99
+    scaled = as_float32(as_float32(length - kept) * as_float32(scale or 0))  # in float32, 10 * 0.7 is 7, not 6.99
     return int(scaled) + kept
 
 

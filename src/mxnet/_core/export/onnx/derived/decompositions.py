@@ -17,7 +17,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 
 Function = Callable[..., Any]
-Dims = Sequence[int] | int | None
+Dims = list[int] | int | None
 DECOMPOSITIONS: dict[str, Function] = {}
 _SUM = 2  # ATen's code for this reduction of a loss
 
@@ -119,7 +119,7 @@ def _softplus(x: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
     return torch.where(x * beta > threshold, x, (x * beta).exp().log1p() / beta)
 
 
-for _name, _formula in {
+_FORMULAS: dict[str, Callable[..., Tensor]] = {
     "log1p": _log1p,
     "expm1": _expm1,
     "hypot": _hypot,
@@ -135,7 +135,8 @@ for _name, _formula in {
     "rad2deg": lambda x: x * (180 / math.pi),
     "deg2rad": lambda x: x * (math.pi / 180),
     "lerp": lambda start, end, weight: start + weight * (end - start),
-}.items():
+}
+for _name, _formula in _FORMULAS.items():
     DECOMPOSITIONS[_name] = _in_floats(_formula)
 
 DECOMPOSITIONS.update(
@@ -288,7 +289,7 @@ def _roll(x: Tensor, shifts: Sequence[int], dims: Sequence[int] = ()) -> Tensor:
 def _rot90(x: Tensor, turns: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     if turns % 2:
         return x.flip(dims[turns % 4 == 1]).transpose(*dims)
-    return x.flip(dims) if turns % 4 else x.clone()
+    return x.flip(*dims) if turns % 4 else x.clone()
 
 
 @_decomposes("diagonal")
@@ -313,7 +314,8 @@ def _diag_embed(x: Tensor, offset: int = 0, one: int = -2, other: int = -1) -> T
 def _unfold(x: Tensor, dim: int, size: int, step: int) -> Tensor:
     dim %= x.dim()
     positions = torch.arange(0, x.shape[dim] - size + 1, step)[:, None] + torch.arange(size)
-    return x[(*[slice(None)] * dim, positions)].movedim(dim + 1, -1)
+    index: Any = (*[slice(None)] * dim, positions)
+    return x[index].movedim(dim + 1, -1)
 
 
 def _pad_by_index(reflect: bool, x: Tensor, pads: Sequence[int]) -> Tensor:

@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from mxnet._core.export.onnx.derived.program import Axis, Formula, RealFormula, WholeFormula
 
@@ -34,6 +35,7 @@ def _whole(values: Sequence[int], sizes: Sizes) -> WholeFormula | None:
         for one, other in itertools.combinations(sizes, 2)
         for sign in (1, -1)
     )
+    terms: Any
     for terms, xs in itertools.chain((([(1, axes)], xs) for axes, xs in _products(sizes)), sums):
         slope, offset = _line(xs, values)
         if all(slope * x + offset == value for x, value in zip(xs, values, strict=True)):

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
-from torch import Tensor
 
 from mxnet._core import dtypes
 from mxnet._core.export.onnx.builder import END, Unsupported
@@ -18,10 +17,11 @@ from mxnet._core.registry.rules import UNKNOWN
 RULES: dict[str, Rule] = {}
 Term = Operand | Number
 Dims = Sequence[int] | int | None
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _rule(*names: str) -> Callable[[Rule], Rule]:
-    def register(rule: Rule) -> Rule:
+def _rule(*names: str) -> Callable[[Function], Function]:
+    def register(rule: Function) -> Function:
         RULES.update(dict.fromkeys(names, rule))
         return rule
 
@@ -54,7 +54,7 @@ def _arithmetic(op: str, g: Emitter, *terms: Term, **attrs: int) -> str:
 
 
 def _common_type(*terms: Term) -> torch.dtype:
-    def stand_in(term: Term) -> Tensor | float:
+    def stand_in(term: Term) -> Any:
         if isinstance(term, Operand):
             return torch.empty((0,) * term.rank, dtype=term.dtype)
         return 0 if isinstance(term, WholeFormula) else 0.0 if isinstance(term, RealFormula) else term

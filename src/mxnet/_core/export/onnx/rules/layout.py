@@ -140,4 +140,4 @@ def pad(c: Context) -> Term:
         return data.pad(before, after, value, may_fold=readers == {"Convolution"})
     # A negative width crops, but only after the edges have been read.
     data = data.op("Pad", c.ints(*(max(width, 0) for width in (*before, *after))), mode=c.attrs.mode)
-    return data.pad(*([min(width, 0) for width in side] for side in (before, after)))
+    return data.pad([min(width, 0) for width in before], [min(width, 0) for width in after])

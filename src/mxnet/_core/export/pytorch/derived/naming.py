@@ -48,7 +48,7 @@ def _outside_names() -> dict[int, str]:
     owners |= {f"{name}.": sys.modules[name] for name in _STANDARD}
     names = {id(owner): prefix[:-1] for prefix, owner in owners.items()}
     members = [(prefix, vars(owner)) for prefix, owner in owners.items()]
-    members += [("torch.Tensor.", vars(kind)) for kind in torch.Tensor.__mro__[:-1]]
+    members += [("torch.Tensor.", dict(vars(kind))) for kind in torch.Tensor.__mro__[:-1]]
     for prefix, values in members:
         for name, value in values.items():
             if callable(value) and not name.startswith("_"):

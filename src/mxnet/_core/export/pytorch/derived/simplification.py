@@ -30,7 +30,7 @@ def simplified(snippet: Snippet, scope: Scope) -> Snippet:
     while edits := (
         list(_expression_edits(snippet, scope, snippet.tree, frozenset()))
         or _first(_statement_edits(snippet))
-        or next(_variable_edits(snippet), None)
+        or next(_variable_edits(snippet), [])
     ):
         snippet = snippet.edited(edits)
     return snippet

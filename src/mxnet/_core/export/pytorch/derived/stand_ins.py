@@ -26,7 +26,8 @@ def default_generator(device: torch.device) -> torch.Generator:
 
 
 def safe_convolution(x: Tensor, weight: Tensor, bias: Tensor | None, steps: torch_convolution.Steps) -> Tensor:
-    return torch.convolution(*torch_convolution._in_safe_layout(x, weight, steps), bias, *steps)
+    x, weight = torch_convolution._in_safe_layout(x, weight, steps)
+    return torch.convolution(x, weight, bias, *steps)
 
 
 def standard_gamma(source: torch.Generator, alphas: Tensor, shape: Sequence[int]) -> Tensor:

@@ -9,7 +9,7 @@ from mxnet.symbol import Symbol
 
 # The place among ONNX's gates of each of MXNet's.
 _GATES = {"LSTM": (0, 2, 3, 1), "GRU": (1, 0, 2), "RNN": (0,)}
-_MODES = {
+_MODES: dict[str, dict[tuple[str, ...], str]] = {
     "LSTM": {("Sigmoid", "Tanh", "Tanh"): "lstm"},
     "GRU": {("Sigmoid", "Tanh"): "gru"},
     "RNN": {("Tanh",): "rnn_tanh", ("Relu",): "rnn_relu"},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from mxnet.contrib.onnx.onnx2mx._tensors import Dim, Size, Tensor, quotient, req
 from mxnet.symbol import Symbol
 
 _CENTRED = ("half_pixel", "pytorch_half_pixel")
-_ROUNDINGS = {
+_ROUNDINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "round_prefer_floor": lambda positions: np.ceil(positions - 0.5),
     "round_prefer_ceil": lambda positions: np.floor(positions + 0.5),
     "floor": np.floor,
