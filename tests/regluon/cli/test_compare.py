@@ -43,6 +43,7 @@ def run(tmp_path, monkeypatch, capsys):
     (tmp_path / "models.py").write_text(MODELS)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.setattr("regluon.cli.running.restore_for", lambda model: None)  # it would outlast the test
 
     def run(line):
         monkeypatch.setattr(sys, "argv", ["regluon", *line.split()])

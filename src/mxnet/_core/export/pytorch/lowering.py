@@ -10,14 +10,13 @@ import torch
 
 from mxnet._core.export.pytorch.derived import Helpers, NotDerivable
 from mxnet._core.export.pytorch.names import identifier
-from mxnet._core.export.pytorch.rules.site import RULES, Site
+from mxnet._core.export.pytorch.rules.site import RULES, Operand, Site
 from mxnet._core.export.pytorch.statements import Local, Marks, Statement
 from mxnet._core.export.source import Obstacle, Source, UnsupportedOperators
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, running_order
 
 if TYPE_CHECKING:
-    from mxnet._core.export.pytorch.rules.control_flow import Operand
     from mxnet._core.graph.subgraph import Subgraph
 
 # Each makes a new tensor, and does not read it again for its gradient.

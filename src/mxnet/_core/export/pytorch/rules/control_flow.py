@@ -3,25 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-import torch
-
-from mxnet._core.export.pytorch.rules.site import Site, rule
+from mxnet._core.export.pytorch.rules.site import Operand, Site, rule
 from mxnet._core.export.pytorch.statements import Local
 from mxnet._core.export.pytorch.text import indented, listed
-from mxnet._core.registry.rules import Shape
 
 if TYPE_CHECKING:
     from mxnet._core.graph.subgraph import Subgraph
-
-
-class Operand(NamedTuple):
-    """What a variable of a subgraph is bound to."""
-
-    code: str
-    shape: Shape
-    dtype: torch.dtype
 
 
 def _operands(site: Site) -> list[Operand]:

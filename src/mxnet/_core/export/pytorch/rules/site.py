@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 
-from mxnet._core.export.pytorch.statements import Argument, Layer, Like, Stored
+from mxnet._core.export.pytorch.statements import Argument, Layer, Like, Marks, Stored
 from mxnet._core.export.pytorch.text import listed, literal
-from mxnet._core.export.source import Weight
+from mxnet._core.export.source import Source, Weight
 from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.subgraph import Subgraph
 from mxnet._core.registry.operators import OPERATORS
-
-if TYPE_CHECKING:
-    from mxnet._core.export.pytorch.lowering import Lowering
+from mxnet._core.registry.rules import Shape
 
 Rule = Callable[["Site"], str | None]
 RULES: dict[str, Rule] = {}
@@ -37,10 +37,34 @@ def required(keyword: str, value: object) -> Argument:
     return Argument(keyword, literal(value))
 
 
+class Operand(NamedTuple):
+    """What a variable of a subgraph is bound to."""
+
+    code: str
+    shape: Shape
+    dtype: torch.dtype
+
+
+class Surroundings(Protocol):
+    """The graph that is being lowered, as the rules see it."""
+
+    source: Source
+    modules: Collection[Node]
+    marks: Marks
+    shapes: dict[Value, Shape]
+    types: dict[Value, torch.dtype]
+    code: dict[Value, str]
+    float_type: torch.dtype
+    readers: defaultdict[Value, list[Node]]
+    in_place: set[Node]
+
+    def inline(self, site: Site, subgraph: Subgraph, operands: Sequence[Operand]) -> tuple[list[str], list[str]]: ...
+
+
 class Site:
     """One node, as its rule sees it. ``x`` and ``inputs`` are code."""
 
-    def __init__(self, lowering: Lowering, node: Node) -> None:
+    def __init__(self, lowering: Surroundings, node: Node) -> None:
         self.lowering, self.node, self.attrs = lowering, node, node.attrs
         self.inputs = [lowering.code[value] for value in node.inputs]
         self.target = listed(["{}"] * len(node.outputs))  # how the expression is unpacked
