@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.devices import CPU
 from mxnet._core.errors import MXIndexError
 from mxnet._core.imperative import indexing
-from mxnet._core.imperative.array import assign, check_writable, is_recorded
+from mxnet._core.imperative.array import assign, check_writable, is_recorded, tensor_from_numpy
 from mxnet._core.imperative.python_operators import NUMBERS, Method, write_result
 from mxnet._core.imperative.sparse_array import SparseArray, wrap
 from mxnet._core.kernels.sparse import building, formats
@@ -131,7 +130,7 @@ class BaseSparseNDArray(SparseArray, NDArray):
 
         The check is the same with or without ``full_check``.
         """
-        stored = self._stored.to(torch.device("cpu"))
+        stored = self._stored.to(CPU)
         if isinstance(stored, formats.Csr):
             building.csr_of_parts(stored.data, stored.indices, stored.indptr, self.shape, adds=True)
         else:
@@ -147,7 +146,7 @@ class BaseSparseNDArray(SparseArray, NDArray):
         """A copy, in int64, of each stored value's column in a CSR matrix, or else of each stored row's number."""
         return self._aux_data(self._num_aux - 1)
 
-    def _positions(self) -> list[Tensor]:
+    def _positions(self) -> list[Any]:
         stored = self._stored
         return [stored.indptr, stored.indices] if isinstance(stored, formats.Csr) else [stored.indices]
 
@@ -204,9 +203,9 @@ class CSRNDArray(BaseSparseNDArray):
         rows = range(count)[key]
         if rows and is_recorded([self]):
             return _call("slice")(self, begin=(rows.start,), end=(rows.stop,))
-        return self._rows(torch.arange(rows.start, rows.start + len(rows)))
+        return self._rows(tensor_from_numpy(np.arange(rows.start, rows.start + len(rows))))
 
-    def _rows(self, rows: Tensor) -> CSRNDArray:
+    def _rows(self, rows: Any) -> CSRNDArray:
         stored: Any = self._stored
         return wrap(NDArray, building.gathered_rows(stored, rows.to(stored.device)), self._ctx)
 
@@ -218,7 +217,7 @@ class CSRNDArray(BaseSparseNDArray):
     def asscipy(self) -> Any:
         """A copy as a ``scipy.sparse.csr_matrix``. It needs SciPy."""
         try:
-            from scipy.sparse import csr_matrix
+            from scipy.sparse import csr_matrix  # type: ignore[import-untyped, unused-ignore]
         except ImportError as error:
             raise ImportError("asscipy() needs SciPy. Install it with `pip install scipy`.") from error
         parts = tuple(np.asarray(each) for each in (self.data, self.indices, self.indptr))

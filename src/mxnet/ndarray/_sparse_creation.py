@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from torch import Tensor
 
 from mxnet._core import dtypes
 from mxnet._core.devices import Context, current_context, place
@@ -81,11 +80,11 @@ def _copy(source: Any, ctx: Context | None, dtype: Any) -> Any:
         raise MXTypeError(f"Cannot make an array of numbers from this {type(source).__name__}: {error}") from None
 
 
-def _values(source: Any, dtype: Any) -> Tensor:
+def _values(source: Any, dtype: Any) -> Any:
     return _copy(source, Context("cpu"), dtype)._t
 
 
-def _extent(name: str, positions: Tensor) -> int:
+def _extent(name: str, positions: Any) -> int:
     if not len(positions):
         raise MXValueError(f"The shape cannot be inferred, since {name} is empty. Give shape.")
     return max(int(positions.max()) + 1, 0)

@@ -56,7 +56,7 @@ class Array:
         """``value``, which is of another class, as the other operand of arithmetic. It may raise TypeError."""
         raise NotImplementedError
 
-    def _dense(self) -> Array:
+    def _dense(self) -> Any:
         """The same values in dense storage."""
         return self
 

@@ -125,11 +125,11 @@ class SparseArray(Array):
         return array
 
     @property
-    def _stored(self) -> Sparse:  # type: ignore[override]
+    def _stored(self) -> Sparse:
         return self._cell.get()
 
     @property
-    def _linked(self) -> Sparse:  # type: ignore[override]
+    def _linked(self) -> Sparse:
         stored = self._stored
         return stored.with_data(stored.data, self._link)
 
@@ -156,7 +156,7 @@ class SparseArray(Array):
         self._link = linking.new_link(self._stored, dtype)
         return self._link
 
-    def _dense(self) -> Array:
+    def _dense(self) -> Any:
         """A copy, unless every row is stored."""
         if not is_recorded([self]):
             return self._wrap(self._stored.to_dense(), self._ctx)
