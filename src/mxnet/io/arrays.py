@@ -6,10 +6,10 @@ import sys
 from typing import Any
 
 import numpy as np
-import torch
 
 from mxnet import ndarray as nd
 from mxnet._core.errors import warn
+from mxnet._core.imperative.array import tensor_from_numpy
 from mxnet._frontend.array_classes import keeps_class
 from mxnet.io.base import DataDesc, DataIter, check_batching
 from mxnet.ndarray import NDArray
@@ -165,7 +165,7 @@ class NDArrayIter(DataIter):
         if start < 0:
             rows = np.concatenate([self._rolled, rows])
         if isinstance(source, CSRNDArray):
-            return source._rows(torch.tensor(rows))
+            return source._rows(tensor_from_numpy(np.array(rows, np.int64)))
         if is_dense:
             return nd.take(source, nd.array(rows, source.context, np.int64), axis=axis)
         ascending, places = np.unique(rows, return_inverse=True)  # HDF5 reads rows in ascending order only

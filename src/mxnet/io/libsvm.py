@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 
 from mxnet._core.devices import Context, place
 from mxnet._core.docstrings import fill_doc
@@ -86,6 +85,6 @@ class LibSVMIter(MXDataIter):
 
     def _load(self, number: int) -> Arrays:
         rows = self._batches[number]
-        places = torch.tensor(rows)
+        places = tensor_from_numpy(np.array(rows, np.int64))
         labels = self._labels._rows(places) if isinstance(self._labels, NDArray) else self._labels[rows]
         return self._data._rows(places), labels, rows
