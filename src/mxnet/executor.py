@@ -353,7 +353,8 @@ class Executor:
     def debug_str(self) -> str:
         """The graph, an estimate of its working memory and, after a forward pass, the generated code."""
         program, megabytes = self._graph.last_program, self._working_bytes() >> 20
-        return f"{self._symbol.debug_str()}Total {megabytes} MB allocated\n{program.explain() if program else ''}"
+        compiled = program.explain(self._graph.last_plan) if program else ""
+        return f"{self._symbol.debug_str()}Total {megabytes} MB allocated\n{compiled}"
 
     def get_optimized_symbol(self) -> Symbol:
         """The bound symbol. Fused operators exist only inside the compiler; ``debug_str`` shows them."""

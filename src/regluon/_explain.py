@@ -21,6 +21,7 @@ class Explanation(str):
 def explain(net: HybridBlock, *inputs: Any, training: bool = False) -> Explanation:
     """Show what the compiler makes of a network: the passes that fire, and the code that it generates.
 
+    If a prediction at these shapes runs as a plan of native kernels, the plan's steps follow, each with its layers.
     Nothing runs, so running statistics stay as they are, and so does whether the network is hybridized. Parameters
     whose initialization was deferred are initialized.
 
@@ -61,7 +62,9 @@ def explain(net: HybridBlock, *inputs: Any, training: bool = False) -> Explanati
         ctx = net._common_context(arrays)
         operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in sources]
         with autograd.record() if training else autograd.pause():
-            return Explanation(ndarray.CachedOp(graph)._graph.program_for(operands).explain())
+            compiled = ndarray.CachedOp(graph)._graph
+            prediction = compiled.prediction(operands)
+            return Explanation(compiled.program_for(operands).explain(prediction.plan if prediction else None))
     finally:
         if not was_traced:
             net._clear_cached_op()

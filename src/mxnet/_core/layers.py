@@ -32,6 +32,7 @@ class _Running(threading.local):
     def __init__(self) -> None:
         self.blocks: list[BlockLike] = []  # Block.__call__ pushes and pops, outermost first
         self.traced_paths: dict[int, str] | None = None
+        self.planned: Layer | None = None  # that of the step which a plan is running in Python
         _blocks_by_thread[threading.current_thread()] = self.blocks
 
 
@@ -85,6 +86,8 @@ def current_layer() -> Layer | None:
         if layer := frame.f_globals.get(LAYERS_BY_LINE, {}).get(frame.f_lineno):
             return layer
         frame = frame.f_back
+    if running.planned and running.traced_paths is None:
+        return running.planned
     blocks = running.blocks
     if not blocks:
         return None

@@ -66,10 +66,10 @@ class CachedOp:
         return results[0] if len(results) == 1 else results
 
     def explain(self) -> str:
-        """The passes that fired and the generated code, for the last call."""
+        """The passes that fired, the generated code and any native plan, for the last call."""
         if self._graph.last_program is None:
             raise MXNetError("A graph is compiled for its inputs, so call it once before explain().")
-        return self._graph.last_program.explain()
+        return self._graph.last_program.explain(self._graph.last_plan)
 
     def set_monitor(self, callback: Callable[[str, str, NDArray], None] | None, monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, copy)`` see each node's outputs and, with ``monitor_all``, its inputs."""

@@ -20,6 +20,7 @@ from mxnet._core.graph.ir import Node, Value, nodes_of
 from mxnet._core.graph.missing import require_built
 from mxnet._core.graph.passes import run_passes
 from mxnet._core.graph.planning.cache import Plans, Prediction
+from mxnet._core.graph.planning.plan import Plan
 from mxnet._core.graph.rewriting import Graph, Situation
 from mxnet._core.graph.storage import choose_kernels
 from mxnet._core.graph.weight_cache import WeightCache
@@ -32,7 +33,7 @@ from mxnet._core.layers import current_layer
 from mxnet._core.modes import Modes, thread
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.checks import located, refuse_tracing
-from mxnet._core.registry.rules import known, show
+from mxnet._core.registry.rules import Shape, known, show
 
 _stored = operator.attrgetter("_stored")
 _PROGRAM_LIMIT = 16  # per graph. One program serves all shapes that its passes did not tell apart.
@@ -82,12 +83,13 @@ class Program:
             failure = failing.failure(error)
             raise failure from (None if failure is error else error)
 
-    def explain(self) -> str:
+    def explain(self, plan: Plan | None = None) -> str:
         graph = self.graph
         fired = ", ".join(f"{name} ({count})" for name, count in self.fired.items()) or "none"
         situation = f"{graph.device}, {'training' if graph.training else 'prediction'}{', recorded' * graph.recording}"
         variables = "".join(f"#   x{index}: {node.name!a}\n" for index, node in enumerate(graph.variables))
-        return f"# Compiled for: {situation}\n# Passes that fired: {fired}\n# Inputs:\n{variables}{self.code.source}"
+        text = f"# Compiled for: {situation}\n# Passes that fired: {fired}\n# Inputs:\n{variables}{self.code.source}"
+        return text + plan.explain() if plan else text
 
 
 def _viewed_inputs(graph: Graph, output: Value) -> list[int]:
@@ -126,6 +128,7 @@ class CompiledGraph:
         self.watcher: Watcher | None = None
         self.optimized = True
         self.last_program: Program | None = None
+        self.last_plan: Plan | None = None
         self._programs: list[Program] = []
         self._by_inputs: OrderedDict[object, Program] = OrderedDict()
         self._plans = Plans(self.nodes, self.variables)
@@ -137,9 +140,10 @@ class CompiledGraph:
             return None
         stored = list(map(_stored, arrays))
 
-        def compile() -> tuple[Program, Context]:
-            ctx = self._context(arrays, None)
-            return self._program_for(ctx, Situation(stored[0].device, False, False, False), stored, True), ctx
+        def compile() -> tuple[Program, Context, Mapping[Value, Shape]]:
+            ctx, situation = self._context(arrays, None), Situation(stored[0].device, False, False, False)
+            shapes = self._checked_shapes(stored)
+            return self._program_for(ctx, situation, stored, True, shapes), ctx, shapes
 
         return self._plans.find(arrays, stored, compile)
 
@@ -155,9 +159,9 @@ class CompiledGraph:
             raise MXNetError(f"The graph expects {len(self.variables)} inputs ({names}), got {len(arrays)}.")
         heap.trim_if_grown()
         if found := self.prediction(arrays):
-            self.last_program = found.program
+            self.last_program, self.last_plan = found.program, found.plan
             return [cls._wrap(tensor, found.ctx) for tensor in found.plan.run(found.weights, found.live)]
-        ctx = self._context(arrays, default_ctx)
+        ctx, self.last_plan = self._context(arrays, default_ctx), None
         if self.watcher is not None and not self.watcher_takes_sparse:
             arrays = [array._dense() for array in arrays]  # type: ignore[misc]
         values = stored = [array._stored for array in arrays]
@@ -209,22 +213,31 @@ class CompiledGraph:
         situation = Situation(values[0].device, thread.modes.training, recorded, self.watcher is not None)
         return self._program_for(common_context(arrays), situation, values, self.optimized)
 
-    def _program_for(self, ctx: Context, situation: Situation, values: Sequence[Tensor], optimized: bool) -> Program:
+    def _program_for(
+        self,
+        ctx: Context,
+        situation: Situation,
+        values: Sequence[Tensor],
+        optimized: bool,
+        shapes: Mapping[Value, Shape] | None = None,
+    ) -> Program:
         variant = _Variant(ctx, thread.modes, situation, optimized)
         key = variant, *[(each.shape, each.dtype, each.requires_grad, type(each)) for each in values]
         program = self._by_inputs.get(key)
         if program is None:
-            program = self._by_inputs[key] = self._check_and_compile(variant, values)
+            program = self._by_inputs[key] = self._compile(variant, values, shapes or self._checked_shapes(values))
             if len(self._by_inputs) > _SHAPE_LIMIT:
                 self._by_inputs.popitem(last=False)
         return program
 
-    @one_thread_at_a_time
-    def _check_and_compile(self, variant: _Variant, values: Sequence[Tensor]) -> Program:
-        situation = variant.situation
+    def _checked_shapes(self, values: Sequence[Tensor]) -> Mapping[Value, Shape]:
         require_built(self.nodes)
         refuse_tracing()
-        shapes = infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
+        return infer_shapes(self.nodes, self._per_variable([tuple(each.shape) for each in values]))
+
+    @one_thread_at_a_time
+    def _compile(self, variant: _Variant, values: Sequence[Tensor], shapes: Mapping[Value, Shape]) -> Program:
+        situation = variant.situation
         inputs = [(each.dtype, each.requires_grad, stype_of(each)) for each in values]
         for program in self._programs:
             is_alike = program.variant == variant and program.inputs == inputs

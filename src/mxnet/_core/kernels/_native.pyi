@@ -1,4 +1,6 @@
 import enum
+from collections.abc import Sequence
+from typing import TypeAlias
 
 from torch import Tensor
 
@@ -155,3 +157,105 @@ def pool(
     channels_last: bool,
     backward: bool,
 ) -> None: ...
+
+# csrc/bindings/steps.cpp describes the steps, and csrc/kernels/chain.h the chains.
+class Operation(enum.Enum):
+    COPY = 0
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    DIVIDE = 4
+    MAXIMUM = 5
+    MINIMUM = 6
+    GREATER = 7
+    GREATER_EQUAL = 8
+    EQUAL = 9
+    SELECT = 10
+    LEAK = 11
+    NORMALIZE = 12
+    ABSOLUTE = 13
+    SQUARE_ROOT = 14
+    EXPONENTIAL = 15
+    SIGMOID = 16
+    TANH = 17
+
+CHAIN_LIMITS: tuple[int, int, int]  # the most instructions, operands and axes
+
+_Address: TypeAlias = tuple[int, int]  # a slot and an offset
+_Sizes: TypeAlias = Sequence[int]
+_Bounds: TypeAlias = tuple[float, float]
+_Instruction: TypeAlias = tuple[Operation, _Sizes, Sequence[float] | None]
+_Chain: TypeAlias = tuple[Sequence[_Instruction], Sequence[tuple[_Address, _Sizes]]]
+
+def vector_floats() -> int: ...
+
+class Weights:
+    def __init__(self, tensors: list[Tensor]) -> None: ...
+
+class Plan:
+    def __len__(self) -> int: ...
+    def run(self, weights: Weights, tensors: list[Tensor | None], timed: bool = False) -> list[float]: ...
+    def chain(self, chain: _Chain, shape: _Sizes, y: _Address, steps: _Sizes) -> None: ...
+    def convolution(
+        self,
+        counts: _Sizes,
+        vertical: _Sizes,
+        horizontal: _Sizes,
+        groups: int,
+        x: _Address,
+        x_pitch: int,
+        weight: _Address,
+        bias: _Address | None,
+        addend: _Address | None,
+        y: _Address,
+        y_pitch: int,
+        bounds: _Bounds,
+        before: _Chain | None,
+        after: _Chain | None,
+        spread: _Sizes | None,
+    ) -> None: ...
+    def depthwise(
+        self,
+        counts: _Sizes,
+        vertical: _Sizes,
+        horizontal: _Sizes,
+        x: _Address,
+        weight: _Address,
+        bias: _Address | None,
+        addend: _Address | None,
+        y: _Address,
+        bounds: _Bounds,
+        after: _Chain | None,
+        first_weight: _Address | None,
+        first_bias: _Address | None,
+        first_bounds: _Bounds,
+    ) -> None: ...
+    def pooling(
+        self,
+        kind: PoolingKind,
+        batch: int,
+        channels: int,
+        vertical: _Sizes,
+        horizontal: _Sizes,
+        x: _Address,
+        x_pitch: int,
+        y: _Address,
+        y_pitch: int,
+    ) -> None: ...
+    def dense(
+        self, rows: int, features: int, units: int, x: _Address, weight: _Address, bias: _Address | None, y: _Address
+    ) -> None: ...
+    def transposition(self, shape: _Sizes, to_pixels: bool, pad_width: int, x: _Address, y: _Address) -> None: ...
+    def softmax(self, rows: int, columns: int, x: _Address, y: _Address) -> None: ...
+    def box_nms(
+        self,
+        shape: _Sizes,
+        fields: _Sizes,
+        most: int,
+        overlap: float,
+        least_score: float,
+        background: float,
+        across_classes: bool,
+        x: _Address,
+        y: _Address,
+    ) -> None: ...

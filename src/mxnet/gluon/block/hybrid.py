@@ -59,7 +59,7 @@ class HybridBlock(Block):
     [3.0, 6.0]
     """
 
-    _shortcut: tracing.Shortcut | None = None
+    _cached_op_operands: tracing.Operands | None = None
     _takes_numpy = False  # the class of the first input that the cached operator was built for
     _gives_numpy: bool | None = None  # a graph from a file gives the class that it is given
 
@@ -88,7 +88,13 @@ class HybridBlock(Block):
         return {**vars(self), **self._state_before_first_call(), "_traced_into": {}}
 
     def _state_before_first_call(self) -> dict[str, Any]:
-        return {"_cached_graph": (), "_layer_results": [], "_cached_op": None, "_cached_op_args": [], "_shortcut": None}
+        return {
+            "_cached_graph": (),
+            "_layer_results": [],
+            "_cached_op": None,
+            "_cached_op_args": [],
+            "_cached_op_operands": None,
+        }
 
     def _clear_cached_op(self) -> None:
         """Make the next call trace again."""
@@ -241,7 +247,7 @@ class HybridBlock(Block):
         gives_numpy = self._takes_numpy if self._gives_numpy is None else self._gives_numpy
         cached_op = ndarray.CachedOp(graph.as_np_ndarray() if gives_numpy else graph, self._flags)
         self._attach_monitor(cached_op)
-        self._shortcut, self._cached_op_args, self._cached_op = None, sources, cached_op
+        self._cached_op_args, self._cached_op = sources, cached_op
 
     # Deferred shapes
 
@@ -353,12 +359,13 @@ class HybridBlock(Block):
         if self._cached_op is None:
             self._build_cache(*args)
 
-    def _operands(self, arrays: Sequence[NDArray], ctx: Context) -> list[NDArray]:
+    def _gather_operands(self, arrays: Sequence[NDArray], ctx: Context) -> list[NDArray]:
         """Parameters are read at each call, so casting, moving or loading them needs no notice."""
-        if self._shortcut is not None and (found := self._shortcut.operands(arrays, ctx)) is not None:
-            return found
-        operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in self._cached_op_args]
-        self._shortcut = tracing.Shortcut.of(self._cached_op_args, ctx)
+        known, sources = self._cached_op_operands, self._cached_op_args
+        if known is not None and known.serves(sources, ctx):
+            return known.gather(arrays)
+        operands = [arrays[source] if is_input else source.data(ctx) for is_input, source in sources]
+        self._cached_op_operands = tracing.Operands.of(sources, ctx)
         return operands
 
     def _call_cached_op(self, *args: Any) -> Any:
@@ -374,12 +381,12 @@ class HybridBlock(Block):
             self._clear_cached_op()  # so that the other class gives the results or the error that it gives eagerly
             self._build_cache_once(*args)
         try:
-            operands = self._operands(arrays, ctx)
+            operands = self._gather_operands(arrays, ctx)
         except DeferredInitializationError:
             operands = None
         if operands is None:
             self._finish_deferred_params(args)
-            operands = self._operands(arrays, ctx)
+            operands = self._gather_operands(arrays, ctx)
         result = self._cached_op(*operands)
         if isinstance(result, NDArray):
             return result if self._out_format == ARRAY else arguments.nest([result], self._out_format)

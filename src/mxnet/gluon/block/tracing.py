@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mxnet import symbol
 from mxnet._core import layers
+from mxnet._core.devices import Context
 from mxnet._core.errors import warn
 from mxnet._frontend.array_classes import in_class_of, is_numpy
 from mxnet.gluon.block import arguments
@@ -36,26 +37,34 @@ class Trace(NamedTuple):
 _copies_of, _first = operator.attrgetter("_data"), operator.itemgetter(0)
 
 
-class Shortcut(NamedTuple):
+class Operands(NamedTuple):
     """Gathers a graph's operands without a Python call for each, while every parameter has one copy, on ``ctx``."""
 
-    ctx: Any
+    sources: Sequence[Source]
+    ctx: Context
     params: list[Parameter]
     copies: list[Any]  # each one's list of arrays, which is replaced when it moves or is cast
     inputs: list[tuple[int, int]]  # a place among the operands, and one among the arguments
 
     @staticmethod
-    def of(sources: Sequence[Source], ctx: Any) -> Shortcut | None:
-        params = [source for is_input, source in sources if not is_input]
-        for param in params:
-            if getattr(param.data, "__func__", None) is not Parameter.data or len(param._data) != 1:
+    def of(sources: Sequence[Source], ctx: Context) -> Operands | None:
+        params, copies, inputs = [], [], []
+        for place, (is_input, source) in enumerate(sources):
+            if is_input:
+                inputs.append((place, source))
+                continue
+            arrays = source._data or ()
+            if len(arrays) != 1 or getattr(source.data, "__func__", None) is not Parameter.data:
                 return None
-        inputs = [(place, source) for place, (is_input, source) in enumerate(sources) if is_input]
-        return Shortcut(ctx, params, list(map(_copies_of, params)), inputs)
+            params.append(source)
+            copies.append(arrays)
+        return Operands(sources, ctx, params, copies, inputs)
 
-    def operands(self, arrays: Sequence[Any], ctx: Any) -> list[Any] | None:
-        if ctx is not self.ctx or not all(map(operator.is_, map(_copies_of, self.params), self.copies)):
-            return None
+    def serves(self, sources: Sequence[Source], ctx: Context) -> bool:
+        is_same_call = sources is self.sources and (ctx is self.ctx or ctx == self.ctx)
+        return is_same_call and all(map(operator.is_, map(_copies_of, self.params), self.copies))
+
+    def gather(self, arrays: Sequence[Any]) -> list[Any]:
         found = list(map(_first, self.copies))
         for place, position in self.inputs:
             found.insert(place, arrays[position])

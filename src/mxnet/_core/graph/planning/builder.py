@@ -68,6 +68,7 @@ class Builder:
         self.numbers: list[str] = []
         self.outputs: dict[Value, View] = {}  # tensors that each call makes for its caller
         self._joined: dict[Node, View] = {}
+        self._parts: dict[Node, list[View]] = {}
         self._arranged: dict[tuple[View, Layout], View] = {}
 
     def is_weight(self, value: Value) -> bool:
@@ -133,24 +134,37 @@ class Builder:
             and self.can_copy(self.facts.shape(Value(node)))
         )
 
-    def parts_of(self, join: Node) -> list[View]:
-        """Where each input of a concatenation belongs."""
-        value = Value(join)
-        shape = self.facts.shape(value)
+    def _outer_join(self, value: Value) -> Node | None:
+        """The concatenation that ``value`` is to be written into."""
+        return (
+            None if value in self.facts.graph.outputs else next(filter(self.is_join, self.facts.readers[value]), None)
+        )
+
+    def _place_join(self, join: Node) -> None:
+        shape, wanted = self.facts.shape(Value(join)), self._wanted_place(Value(join))
         axis = getattr(join.attrs, JOINS[join.op_name]) % len(shape)
-        if join not in self._joined:
-            wanted = self._wanted_place(value)
-            if len(shape) == 4 and axis == 1 and shape[1] >= _SHORT:
-                # A pitch of whole pages would put a tile's pixels into one set of the cache.
-                pitch = shape[1] + 16 * (shape[1] % 512 == 0)
-                self._joined[join] = wanted if wanted and wanted.pitch else memory.new_pixels(shape, pitch)
-            else:
-                self._joined[join] = wanted or memory.new_rows(shape)
+        if len(shape) == 4 and axis == 1 and shape[1] >= _SHORT:
+            # A pitch of whole pages would put a tile's pixels into one set of the cache.
+            pitch = shape[1] + 16 * (shape[1] % 512 == 0)
+            whole = wanted if wanted and wanted.pitch else memory.new_pixels(shape, pitch)
+        else:
+            whole = wanted or memory.new_rows(shape)
         parts, start = [], 0
         for each in join.inputs:
-            parts.append(self._joined[join].narrowed(axis, start, self.facts.shape(each)[axis]))
+            parts.append(whole.narrowed(axis, start, self.facts.shape(each)[axis]))
             start += parts[-1].shape[axis]
-        return parts
+        self._joined[join], self._parts[join] = whole, parts
+
+    def parts_of(self, join: Node) -> list[View]:
+        """Where each input of a concatenation belongs."""
+        unplaced: list[Node] = []  # no recursion: an unrolled loop can nest them deeper than Python's stack
+        outer: Node | None = join
+        while outer is not None and outer not in self._joined:
+            unplaced.append(outer)
+            outer = self._outer_join(Value(outer))
+        for each in reversed(unplaced):
+            self._place_join(each)
+        return self._parts[join]
 
     def join(self, node: Node) -> None:
         for value, part in zip(node.inputs, self.parts_of(node), strict=True):
@@ -158,10 +172,9 @@ class Builder:
         self.views[Value(node)] = self._joined[node]
 
     def _wanted_place(self, value: Value) -> View | None:
-        if value in self.facts.graph.outputs:
-            return self.output(value)
-        join = next(filter(self.is_join, self.facts.readers[value]), None)
-        return self.parts_of(join)[join.inputs.index(value)] if join else None
+        if join := self._outer_join(value):
+            return self.parts_of(join)[join.inputs.index(value)]
+        return self.output(value) if value in self.facts.graph.outputs else None
 
     def place(self, value: Value, layout: Layout, usual: Layout | None = None) -> View:
         """Where a kernel is to write ``value``: straight into its concatenation or its output, if it can."""

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from operator import is_
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from mxnet._core import settings
 from mxnet._core.devices import Context
-from mxnet._core.graph.inference import infer_shapes
-from mxnet._core.graph.ir import Node
+from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.planning.facts import Facts
 from mxnet._core.graph.planning.formulas import NORMS
 from mxnet._core.graph.planning.lowering import lower
@@ -21,18 +21,19 @@ from mxnet._core.imperative.array import Array
 from mxnet._core.imperative.interop import is_foreign
 from mxnet._core.kernels import native
 from mxnet._core.modes import thread
+from mxnet._core.registry.rules import Shape
 from mxnet._core.torch_private import version_of
 
+if TYPE_CHECKING:
+    from mxnet._core.graph.compiler import Program
+
 PLAN = "plan"  # its name in the setting disable_passes
-_PLAN_LIMIT = 16
-_CONVOLUTIONS = ("Convolution", "Convolution_v1", "Deconvolution")
-_WEIGHTED = (*_CONVOLUTIONS, "FullyConnected")
+_PLAN_LIMIT = 64  # per graph. A plan keeps no arena between calls, and shares its packed weights with the others.
+_WEIGHTED = ("Convolution", "Convolution_v1", "Deconvolution", "FullyConnected")
+_CASTS = ("Cast", "amp_cast")
 
-
-class _Entry(NamedTuple):
-    plan: Plan | None
-    program: Any
-    ctx: Context
+# Checks a call, and gives its program, its context and the shapes of the original graph's values.
+Compile = Callable[[], tuple["Program", Context, Mapping[Value, Shape]]]
 
 
 class Prediction(NamedTuple):
@@ -41,19 +42,39 @@ class Prediction(NamedTuple):
     plan: Plan
     weights: BoundWeights
     live: list[Tensor]
-    program: Any
+    program: Program
     ctx: Context
+
+
+class _Entry(NamedTuple):
+    plan: Plan | None
+    program: Program
+    ctx: Context
+
+
+@dataclass(eq=False)
+class _Family:
+    """The plans for parameters of these kinds. A call holds on to its own, whatever other threads are called with."""
+
+    kinds: list[Any]
+    is_plannable: bool
+    entries: dict[object, _Entry] = field(default_factory=dict)  # oldest first; replaced, never changed
 
 
 class _Parameters(NamedTuple):
     tensors: list[Any]
     versions: list[int]
-    kinds: list[Any]
-    bound: dict[Plan, BoundWeights] | None  # None if another library may write to them unseen
+    family: _Family
+    bound: dict[Plan, BoundWeights]
+    are_foreign: bool  # another library may write to them unseen
 
 
-def _kind(tensor: Any) -> tuple[Any, ...]:
-    return type(tensor), tensor.shape, tensor.dtype, tensor.is_cpu
+def _kind(array: Array, tensor: Any) -> tuple[Any, ...]:
+    return type(tensor), tensor.shape, tensor.dtype, array._ctx
+
+
+def _is_plain(tensor: Any) -> bool:
+    return type(tensor) is Tensor and tensor.dtype is torch.float32 and tensor.numel() > 0
 
 
 def _is_on() -> bool:
@@ -63,81 +84,74 @@ def _is_on() -> bool:
     return native.instruction_set() in ("avx512", "avx2") and current.disable_passes.isdisjoint((PLAN, "all"))
 
 
+def _before_casts(node: Node) -> Node:
+    while node.op_name in _CASTS:
+        node = node.inputs[0].node
+    return node
+
+
 class Plans:
     """For calls that neither record nor train."""
 
     def __init__(self, nodes: Sequence[Node], variables: Sequence[Node]) -> None:
-        self._nodes, self._variables = nodes, variables
-        weights = {value.node for node in nodes if node.op_name in (*_WEIGHTED, *NORMS) for value in node.inputs[1:]}
+        layers = [node for node in nodes if node.op_name in (*_WEIGHTED, *NORMS)]
+        weights = {_before_casts(value.node) for node in layers for value in node.inputs[1:]}
         self._static = [position for position, node in enumerate(variables) if node in weights]
         self._live = [position for position, node in enumerate(variables) if node not in weights]
-        self._entries: dict[object, _Entry] = {}
-        self._parameters = _Parameters([], [], [], None)
-        self.is_worthwhile = (
-            native.available and any(node.op_name in _WEIGHTED for node in nodes) and bool(self._static)
-        )
+        self._parameters = _Parameters([], [], _Family([], False), {}, False)
+        self.is_worthwhile = bool(self._static) and any(node.op_name in _WEIGHTED for node in layers)
 
-    def _current_parameters(self, stored: Sequence[Any]) -> _Parameters | None:
+    def _current_parameters(self, arrays: Sequence[Array], stored: Sequence[Any]) -> _Parameters:
         known, tensors = self._parameters, list(map(stored.__getitem__, self._static))
-        is_same = len(tensors) == len(known.tensors) and all(map(is_, tensors, known.tensors))
-        if is_same and list(map(version_of, tensors)) == known.versions:
+        family = known.family
+        if len(tensors) != len(known.tensors) or not all(map(is_, tensors, known.tensors)):
+            kinds = list(map(_kind, map(arrays.__getitem__, self._static), tensors))
+            family = family if kinds == family.kinds else _Family(kinds, all(map(_is_plain, tensors)))
+        elif not family.is_plannable or list(map(version_of, tensors)) == known.versions:
             return known
-        kinds = known.kinds if is_same else list(map(_kind, tensors))
-        if any(
-            kind is not Tensor or dtype is not torch.float32 or not (is_cpu and shape.numel())
-            for kind, shape, dtype, is_cpu in kinds
-        ):
-            self._parameters = _Parameters([], [], [], None)
-            return None
-        if kinds != known.kinds:
-            self._entries = {}
-        bound: dict[Plan, BoundWeights] | None = None if any(map(is_foreign, tensors)) else {}
-        self._parameters = _Parameters(tensors, list(map(version_of, tensors)), kinds, bound)
-        return self._parameters
+        watched = tensors if family.is_plannable else []
+        current = _Parameters(tensors, list(map(version_of, watched)), family, {}, any(map(is_foreign, watched)))
+        self._parameters = current
+        return current
 
-    def find(
-        self, arrays: Sequence[Array], stored: Sequence[Any], compile: Callable[[], tuple[Any, Context]]
-    ) -> Prediction | None:
-        """``compile`` checks the call, and gives its program and context. None if that program should run as it is."""
-        if not stored[0].is_cpu:
+    def find(self, arrays: Sequence[Array], stored: Sequence[Any], compile: Compile) -> Prediction | None:
+        """None if the call's program should run as it is. ``stored`` is what the arrays hold."""
+        if type(stored[0]) is not Tensor or not stored[0].is_cpu or not _is_on():
+            return None
+        parameters = self._current_parameters(arrays, stored)
+        family, bound = parameters.family, parameters.bound
+        if not family.is_plannable:
             return None
         live = list(map(stored.__getitem__, self._live))
-        key = thread.modes, native.instruction_set(), arrays[0]._ctx, *map(_kind, live)
-        if (entry := self._entries.get(key)) is not None and entry.plan is None:
-            return None
-        if (entry is None and not _is_on()) or (parameters := self._current_parameters(stored)) is None:
-            return None
-        if (entry := self._entries.get(key)) is None:
-            program, ctx = compile()
-            entry = _Entry(self._make(program, stored), program, ctx)
-            self._entries = {**dict(list(self._entries.items())[1 - _PLAN_LIMIT :]), key: entry}
-            for plan in set(parameters.bound or ()).difference(each.plan for each in self._entries.values()):
-                (parameters.bound or {}).pop(plan, None)
+        key = thread.modes, native.instruction_set(), *map(_kind, map(arrays.__getitem__, self._live), live)
+        if (entry := family.entries.get(key)) is None:
+            program, ctx, shapes = compile()
+            entry = _Entry(self._make(program, shapes), program, ctx)
+            entries = family.entries = dict([*family.entries.items(), (key, entry)][-_PLAN_LIMIT:])
+            for dropped in set(bound).difference(each.plan for each in entries.values()):
+                bound.pop(dropped, None)
         if (plan := entry.plan) is None:
             return None
-        if (weights := (parameters.bound or {}).get(plan)) is None:
+        if (weights := bound.get(plan)) is None:
             weights = plan.bind(dict(zip(entry.program.graph.variables, stored, strict=True)))
-            if parameters.bound is not None:
-                parameters.bound[plan] = weights
+            if not parameters.are_foreign:
+                bound[plan] = weights
         return Prediction(plan, weights, live, entry.program, entry.ctx)
 
-    def _make(self, program: Any, stored: Sequence[Any]) -> Plan | None:
+    def _make(self, program: Program, shapes: Mapping[Value, Shape]) -> Plan | None:
         graph = program.graph
-        passes_through = len(set(graph.outputs)) < len(graph.outputs) or not all(
-            value.node.op for value in graph.outputs
-        )
+        live = [graph.variables[position] for position in self._live]
+        repeats = len(set(graph.outputs)) < len(graph.outputs)
+        passes_through = any(value.node.op is None for value in graph.outputs)
         # Steps move past each other, which a write to a variable would show.
         writes = any(node.mutated and node.op_name not in NORMS for node in graph.nodes)
-        if passes_through or writes or program.meets_sparse:
+        # What is bound is checked against the static variables alone.
+        kept = {value.node for node in graph.nodes if node.op and node.op.cached for value in node.inputs}
+        if repeats or passes_through or writes or program.meets_sparse or not kept.isdisjoint(live):
             return None
-        shapes = infer_shapes(
-            self._nodes, {node: tuple(each.shape) for node, each in zip(self._variables, stored, strict=True)}
-        )
-        builder = lower(Facts(graph, shapes), [graph.variables[position] for position in self._live])
-        kinds = {step.kind for step in builder.steps} if builder else set()
+        if (builder := lower(Facts(graph, shapes), live)) is None:
+            return None
+        kinds = {step.kind for step in builder.steps}
         # Without a convolution, going back and forth to Python costs more than the plan saves.
-        if builder is None or not (
-            kinds & {"convolution", "depthwise"} or ("dense" in kinds and "Python" not in kinds)
-        ):
-            return None
-        return Plan(builder, program.caches)
+        pays = kinds & {"convolution", "depthwise"} or ("dense" in kinds and "Python" not in kinds)
+        return Plan(builder, program.caches) if pays else None

@@ -19,6 +19,7 @@ class Facts:
         self.graph = graph
         self.nodes = [node for node in graph.nodes if node.op and not node.op.cached]
         self.shapes = {value: shapes[old] for value, old in graph.originals.items() if known(shapes.get(old))}
+        self._is_native: dict[Node, bool] = {}
         self.readers: dict[Value, list[Node]] = defaultdict(list)
         for node in self.nodes:
             for value in node.inputs:
@@ -33,8 +34,10 @@ class Facts:
 
     def is_native(self, node: Node) -> bool:
         """Whether all that it reads and gives is for a native kernel, weights that a pass has packed included."""
-        inputs = (value for value in node.inputs if not (value.node.op and value.node.op.cached))
-        return all(map(self.is_plain, (*inputs, *node.outputs)))
+        if node not in self._is_native:
+            inputs = (value for value in node.inputs if value in self.graph.originals)  # a pass's helpers are not
+            self._is_native[node] = all(map(self.is_plain, (*inputs, *node.outputs)))
+        return self._is_native[node]
 
     def is_read_only_by(self, value: Value, nodes: Collection[Node]) -> bool:
         return value not in self.graph.outputs and all(reader in nodes for reader in self.readers[value])

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import torch
 from torch import Tensor
 
 from mxnet._core.graph.ir import Node, Value
@@ -36,15 +37,24 @@ class Finish(NamedTuple):
     high: float = math.inf
     factor: float = 1.0
 
+    def is_idle(self, first: str = "scale") -> bool:
+        """Whether its stages from ``first`` on change nothing. Adding +0 changes -0."""
+        start = self._fields.index(first)
+        return self[start:] == _PLAIN[start:] and (start > 1 or math.copysign(1, self.shift) < 0)
 
-class Formula(NamedTuple):
+
+_PLAIN = Finish()
+
+
+@dataclass(eq=False, slots=True)  # comparing by value would visit a shared term once for each path to it
+class Formula:
     operation: str  # the name of a member of the kernel's Operation
     sources: tuple[Term, ...]
-    finish: Finish = Finish()
+    finish: Finish = _PLAIN
 
 
 Term = Formula | Leaf
-_PLAIN = Finish()
+_MOST_ADDENDS = 16  # more than a chain can hold
 
 
 def number(value: float) -> Leaf:
@@ -57,14 +67,13 @@ def _apply(operation: str, *sources: Term) -> Formula:
 
 def _finished(term: Term, **stage: float) -> Formula:
     """The stages keep their order, so that each rounds as its own operator would."""
-    first = Finish._fields.index(next(iter(stage)))
-    if isinstance(term, Leaf) or term.finish[first:] != _PLAIN[first:]:
+    if isinstance(term, Leaf) or not term.finish.is_idle(next(iter(stage))):
         term = _apply("COPY", term)
-    return term._replace(finish=term.finish._replace(**stage))
+    return Formula(term.operation, term.sources, term.finish._replace(**stage))
 
 
 def _scaled(term: Term, by: float) -> Formula:
-    is_begun = isinstance(term, Formula) and term.finish != _PLAIN
+    is_begun = isinstance(term, Formula) and not term.finish.is_idle()
     return _finished(term, factor=by) if is_begun else _finished(term, scale=by)
 
 
@@ -152,7 +161,7 @@ def _norm(node: Node, x: Term, term: Callable[[Value], Term], shape: Shape) -> F
 def formula_of(
     node: Node, term: Callable[[Value], Term], shape_of: Callable[[Value], Shape], is_exact: bool = True
 ) -> Formula | None:
-    """What a float32 node computes in prediction, if a chain can. Unless ``is_exact``, a product may replace a quotient."""
+    """What a float32 node predicts, if a chain can do it. Unless ``is_exact``, a product may replace a quotient."""
     name, attrs, shape = node.op_name, node.attrs, shape_of(Value(node))
     if name in ("zeros_like", "ones_like"):
         return _apply("COPY", number(name == "ones_like"))
@@ -180,27 +189,27 @@ def formula_of(
         return _apply("LEAK", x, Leaf(node.inputs[1], _along(1, slopes[0], len(shape))))
     if name == "where" and shape_of(node.inputs[0]) == shape:
         return _apply("SELECT", x, *map(term, node.inputs[1:]))
-    if name == "add_n" and len(node.inputs) > 1:
+    if name == "add_n" and 1 < len(node.inputs) <= _MOST_ADDENDS:
         for value in node.inputs[1:]:
             x = _apply("ADD", x, term(value))
         return x if isinstance(x, Formula) else None
     return _norm(node, x, term, shape) if name in NORMS else None
 
 
+def _visit(term: Term, leaves: dict[Leaf, None], steps: dict[Formula, None]) -> None:
+    if isinstance(term, Leaf):
+        leaves[term] = None
+    elif term not in steps:
+        for source in term.sources:
+            _visit(source, leaves, steps)
+        steps[term] = None
+
+
 def flattened(formula: Formula) -> tuple[list[Leaf], list[Formula]]:
     """Its leaves, and its instructions in running order, each once."""
     leaves: dict[Leaf, None] = {}
     steps: dict[Formula, None] = {}
-
-    def visit(term: Term) -> None:
-        if isinstance(term, Leaf):
-            leaves[term] = None
-        elif term not in steps:
-            for source in term.sources:
-                visit(source)
-            steps[term] = None
-
-    visit(formula)
+    _visit(formula, leaves, steps)
     return list(leaves), list(steps)
 
 
@@ -211,7 +220,7 @@ def instructions(steps: list[Formula], leaves: list[Leaf], operations: Any) -> l
         (
             operations[step.operation],
             [numbers[source] for source in step.sources],
-            None if step.finish == _PLAIN else torch.tensor(step.finish, dtype=torch.float64).float().tolist(),
+            None if step.finish.is_idle() else array("f", step.finish).tolist(),
         )
         for step in steps
     ]

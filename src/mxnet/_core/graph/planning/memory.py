@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +24,8 @@ class Buffer:
     offset: int = 0
 
 
-def row_major_strides(shape: Sequence[int]) -> Shape:
+@functools.lru_cache(1024)
+def row_major_strides(shape: Shape) -> Shape:
     return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
@@ -44,7 +46,7 @@ class View(NamedTuple):
         return self.buffer.slot, self.buffer.offset + self.offset
 
     def has_strides(self, strides: Shape) -> bool:
-        return all(
+        return strides == self.strides or all(
             size == 1 or one == other for size, one, other in zip(self.shape, self.strides, strides, strict=True)
         )
 

@@ -19,6 +19,7 @@ from mxnet._core.graph.planning.memory import Step, View
 from mxnet._core.graph.weight_cache import WeightCache
 from mxnet._core.imperative.array import own_memory
 from mxnet._core.kernels import buffers, native
+from mxnet._core.layers import Layer, running
 from mxnet._core.registry.checks import check_inputs
 
 
@@ -31,6 +32,7 @@ def _call(node: Node, function: Callable[..., Any], inputs: Sequence[Tensor], ch
     assert node.op is not None
     keywords = node.op.keywords(node.attrs, False, CPU)
     keywords.update({"overwrite": False} if "overwrite" in keywords else {})  # only the plan knows what is spare
+    outer, running.planned = running.planned, node.layer or Layer(node.name, "")
     try:
         if check:
             check_inputs(node.op, node.attrs, inputs)
@@ -40,6 +42,8 @@ def _call(node: Node, function: Callable[..., Any], inputs: Sequence[Tensor], ch
     except Exception as error:
         failure = node.failure(error)
         raise failure from (None if failure is error else error)
+    finally:
+        running.planned = outer
     return [result] if isinstance(result, Tensor) else result
 
 
@@ -69,8 +73,10 @@ class _PythonStep:
             return tensor.as_strided(place.shape, place.strides, tensor.storage_offset() + place.address[1])
 
         assert self.node.op is not None
-        outputs = _call(self.node, self.node.op.compute, list(map(read, self.inputs)), self.check)
-        arena = tensors[memory.ARENA].untyped_storage()
+        inputs, arena = list(map(read, self.inputs)), tensors[memory.ARENA].untyped_storage()
+        if self.node.op.declaration.open_attributes:  # a user's operator may keep what it is given
+            inputs = [each.clone() if each.untyped_storage() is arena else each for each in inputs]
+        outputs = _call(self.node, self.node.op.compute, inputs, self.check)
         for result, tensor in zip(self.results, outputs, strict=True):
             if tensor.untyped_storage() is arena:  # later steps will write there
                 tensor = tensor.clone()
@@ -131,7 +137,11 @@ class Plan:
     def bind(self, variables: Mapping[Node, Tensor]) -> BoundWeights:
         """The weights that follow from the parameters. Only those whose sources have changed are computed again."""
         tensors = [self._weight(source, variables) for source in self._sources]
-        return BoundWeights(tensors, native.module.Weights(tensors))
+        # Weights of other types are for steps in Python.
+        floats = [
+            tensor if tensor.dtype is torch.float32 else torch.zeros(1, dtype=torch.float32) for tensor in tensors
+        ]
+        return BoundWeights(tensors, native.module.Weights(floats))
 
     def _tensors(self, live: Sequence[Tensor]) -> list[Any]:
         tensors: list[Any] = [None] * self._slots
