@@ -102,6 +102,7 @@ LARGE = [
     ((130, 530), "row-major"),
     ((50, 3, 20, 20), "channels-last"),
     ((90, 70, 2, 3), "row-major"),
+    ((4, 24, 32, 32), "channels-last"),
     ((8, 19, 85, 83), "row-major"),
     ((8, 67, 45, 45), "channels-last"),
 ]

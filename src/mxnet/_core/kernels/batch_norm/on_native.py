@@ -28,7 +28,9 @@ def normalize(
     move: bool,
 ) -> tuple[Tensor, Moments]:
     """As ``reference.normalize``, for data that is not empty. With ``move``, it also moves the running statistics."""
-    if not (x.is_contiguous() or x.movedim(options.axis, -1).is_contiguous()):
+    # The first two are the usual cases, and need no view.
+    is_dense = x.is_contiguous() or (options.axis == 1 and x.is_contiguous(memory_format=torch.channels_last))
+    if not (is_dense or x.movedim(options.axis, -1).is_contiguous()):
         x = x.contiguous()
     if addend is not None and addend.stride() != x.stride():
         addend = buffers.laid_out_like(addend, x)

@@ -33,11 +33,41 @@ REGLUON_INLINE V affine(V centered, const V* coefficients) {
   return multiply_add(centered, coefficients[scale], coefficients[shift]);
 }
 
-template <class Element>
+// What follows the normalisation. Asking for each vector costs as much as the arithmetic, so float32 has a kernel for
+// each of the usual endings. `any` asks.
+enum class Ending { any, none, relu, clip, sum_and_relu };
+
+template <Ending Value> struct Known { static constexpr Ending ending = Value; };
+
+// Calls body(element, Known).
+template <class Body>
+void with_ending(Dtype dtype, Ending ending, const Body& body) {
+  switch (dtype == Dtype::float32 ? ending : Ending::any) {
+    case Ending::none: return body(float{}, Known<Ending::none>{});
+    case Ending::relu: return body(float{}, Known<Ending::relu>{});
+    case Ending::clip: return body(float{}, Known<Ending::clip>{});
+    case Ending::sum_and_relu: return body(float{}, Known<Ending::sum_and_relu>{});
+    case Ending::any: return with_element_type(dtype, [&](auto element) { body(element, Known<Ending::any>{}); });
+  }
+}
+
+Ending ending_of(bool has_sum, bool relu, Clip clip) {
+  if (has_sum) return relu ? Ending::sum_and_relu : Ending::any;
+  return clip.applies ? Ending::clip : relu ? Ending::relu : Ending::none;
+}
+
+template <Ending Is> constexpr bool sums_up(bool asked) { return Is == Ending::any ? asked : Is == Ending::sum_and_relu; }
+template <Ending Is> constexpr bool clips(bool asked) { return Is == Ending::any ? asked : Is == Ending::clip; }
+template <Ending Is> constexpr bool rectifies(bool asked) {
+  return Is == Ending::any ? asked : Is == Ending::relu || Is == Ending::sum_and_relu;
+}
+
+template <class Element, Ending Is>
 struct Forward : BatchNormForward {
   using Stored = Element;
   using R = Real<Stored>;
   using V = Vector<Stored>;
+  using BlockSums = Sums<V>;  // a square may overflow in float
   static constexpr int terms = shift + 1;
   bool measures = statistics == of_batch;
   Stored* output = static_cast<Stored*>(y);
@@ -91,26 +121,27 @@ struct Forward : BatchNormForward {
   template <class Span>
   REGLUON_INLINE V compute(Index offset, Span span, const V* coefficients) const {
     V values = affine(load(data(x) + offset, span) - coefficients[center], coefficients);
-    if (addend) values += load(data(addend) + offset, span);
-    if (clip.applies) {
+    if (sums_up<Is>(addend)) values += load(data(addend) + offset, span);
+    if (clips<Is>(clip.applies)) {
       const V low = broadcast(R(clip.low)), high = broadcast(R(clip.high));
       values = values < low ? low : values;
       return values > high ? high : values;
     }
-    return relu ? REGLUON_ISA::relu(values) : values;
+    return rectifies<Is>(relu) ? REGLUON_ISA::relu(values) : values;
   }
 
   REGLUON_INLINE void prefetch(Index offset) const {
     prefetch_element(data(x), offset);
-    if (addend) prefetch_element(data(addend), offset);
+    if (sums_up<Is>(addend)) prefetch_element(data(addend), offset);
   }
 };
 
-template <class Element>
+template <class Element, Ending Is>
 struct Backward : BatchNormBackward {
   using Stored = Element;
   using R = Real<Stored>;
   using V = Vector<Stored>;
+  using BlockSums = ShortSums<V>;
   static constexpr int terms = gain + 1;
   bool measures = dgamma || dbeta || (dx && batch_statistics && !gradient_means);
   Stored* output = static_cast<Stored*>(dx ? dx : daddend);
@@ -125,23 +156,19 @@ struct Backward : BatchNormBackward {
   template <class Span>
   REGLUON_INLINE V incoming(Index offset, Span span, V centered, const V* coefficients) const {
     const V gradient = load(data(dy) + offset, span);
-    if (clip.applies) {
+    if (clips<Is>(clip.applies)) {
       const V values = affine(centered, coefficients), above = values >= R(clip.low) ? gradient : V{};
       return values <= R(clip.high) ? above : V{};
     }
-    if (!relu) return gradient;
-    return (y ? load(data(y) + offset, span) : affine(centered, coefficients)) <= 0 ? V{} : gradient;
+    if (!rectifies<Is>(relu)) return gradient;
+    return (sums_up<Is>(y) ? load(data(y) + offset, span) : affine(centered, coefficients)) <= 0 ? V{} : gradient;
   }
 
-  template <class Span>
-  REGLUON_INLINE void measure(Index offset, Span span, const V* coefficients, Sums<V>& sums) const {
+  template <class Span, class AnySums>
+  REGLUON_INLINE void measure(Index offset, Span span, const V* coefficients, AnySums& sums) const {
     const V centered = load(data(x) + offset, span) - coefficients[center];
     const V gradient = incoming(offset, span, centered, coefficients);
-    const Wide<V> first = widen(gradient), second = widen(gradient * centered);
-    for_each_part<V>([&](int part) REGLUON_INLINE_LAMBDA {
-      sums.first.part[part] += first.part[part];
-      sums.second.part[part] += second.part[part];
-    });
+    add_to(sums, ShortSums<V>{gradient, gradient * centered});
   }
 
   void settle(Index channel, Totals totals, R* coefficients) const {
@@ -161,27 +188,32 @@ struct Backward : BatchNormBackward {
   REGLUON_INLINE V compute(Index offset, Span span, const V* coefficients) const {
     const V centered = load(data(x) + offset, span) - coefficients[center];
     V gradient = incoming(offset, span, centered, coefficients);
-    if (!dx) return gradient;
-    if (daddend) store(static_cast<Stored*>(daddend) + offset, gradient, span);
-    if (batch_statistics) gradient -= multiply_add(centered, coefficients[slope], coefficients[drift]);
+    if (Is == Ending::any && !dx) return gradient;
+    if (sums_up<Is>(daddend)) store(static_cast<Stored*>(daddend) + offset, gradient, span);
+    if (Is != Ending::any || batch_statistics) gradient -= multiply_add(centered, coefficients[slope], coefficients[drift]);
     return gradient * coefficients[gain];
   }
 
   REGLUON_INLINE void prefetch(Index offset) const {
     prefetch_element(data(x), offset);
     prefetch_element(data(dy), offset);
-    if (y) prefetch_element(data(y), offset);
+    if (sums_up<Is>(y)) prefetch_element(data(y), offset);
   }
 };
 
 }  // namespace
 
 void batch_norm_forward(const BatchNormForward& call) {
-  with_element_type(call.dtype, [&](auto element) { walk_channels(Forward<decltype(element)>{call}, call.shape); });
+  with_ending(call.dtype, ending_of(call.addend, call.relu, call.clip), [&](auto element, auto known) {
+    walk_channels(Forward<decltype(element), decltype(known)::ending>{call}, call.shape);
+  });
 }
 
 void batch_norm_backward(const BatchNormBackward& call) {
-  with_element_type(call.dtype, [&](auto element) { walk_channels(Backward<decltype(element)>{call}, call.shape); });
+  const bool is_usual = call.dx && call.batch_statistics && !call.y == !call.daddend;
+  with_ending(call.dtype, is_usual ? ending_of(call.y, call.relu, call.clip) : Ending::any, [&](auto element, auto known) {
+    walk_channels(Backward<decltype(element), decltype(known)::ending>{call}, call.shape);
+  });
 }
 
 }  // namespace regluon::REGLUON_ISA

@@ -3,6 +3,7 @@
 //
 // An Operator provides:
 //   Stored, terms                                the element type, and the number of coefficients per channel
+//   BlockSums                                    Sums or ShortSums: what a few neighbouring terms may be added in
 //   measures                                     whether the sums are needed
 //   output                                       where the elements go; null if they are not needed
 //   prepare(channel, coefficients)               sets the coefficients that measure needs
@@ -20,6 +21,19 @@ namespace regluon::REGLUON_ISA {
 
 struct Totals { double first, second; };
 template <class V> struct Sums { Wide<V> first, second; };
+template <class V> struct ShortSums { V first, second; };
+
+template <class V>
+REGLUON_INLINE void add_to(Sums<V>& sums, const Sums<V>& more) {
+  for_each_part<V>([&](int part) REGLUON_INLINE_LAMBDA {
+    sums.first.part[part] += more.first.part[part];
+    sums.second.part[part] += more.second.part[part];
+  });
+}
+template <class V>
+REGLUON_INLINE void add_to(Sums<V>& sums, const ShortSums<V>& more) { add_to(sums, Sums<V>{widen(more.first), widen(more.second)}); }
+template <class V>
+REGLUON_INLINE void add_to(ShortSums<V>& sums, const ShortSums<V>& more) { sums.first += more.first, sums.second += more.second; }
 
 // For long runs of one channel, as in row-major images. A vector holds one channel.
 template <class Operator>
@@ -133,8 +147,9 @@ class ColumnWalk {
  public:
   ColumnWalk(const Operator& op, ChannelShape shape)
       : op_(op), shape_(shape), height_(shape.outer), width_(shape.channels * shape.inner) {
-    // Narrow rows are joined, to fill the vectors.
-    while (width_ < 64 && width_ % lanes<Stored> != 0 && height_ % 2 == 0) height_ /= 2, width_ *= 2;
+    // Narrow rows are joined, to fill the vectors and, where there are many, to make the loops long.
+    while (height_ % 2 == 0 && ((width_ < 64 && width_ % lanes<Stored> != 0) || (width_ <= 128 && height_ >= 1024)))
+      height_ /= 2, width_ *= 2;
     padded_ = (divide_up(width_, lanes<Stored>) + 1) * lanes<Stored>;  // a vector may start at any column
     bands_ = divide_up(width_, band_columns);
     rows_ = divide_up(height_, least(divide_up(height_, 64), 64));
@@ -210,26 +225,23 @@ class ColumnWalk {
     const Index groups = padded_ / lanes<Stored>;
     for_each_tile([&](const Operator& op, Tile tile) REGLUON_INLINE_LAMBDA {
       const Index width = width_, lookahead = divide_up(1024, tile.columns * block_rows) * block_rows * width;
+      const bool is_one_run = bands_ == 1;  // then a later block is fetched in the order of memory
       for (Index top = tile.top; top < tile.bottom; top += block_rows)
         for_each_vector<Stored>(tile.columns, [&](Index at, auto span) REGLUON_INLINE_LAMBDA {
           const Index column = tile.left + at, end = least(top + block_rows, tile.bottom) * width;
           V coefficients[terms];
           load_columns(coefficients, table + column, padded_);
-          Sums<V>& kept = sums[tile.slice * groups + column / lanes<Stored>];
-          Sums<V> running = kept;
-          for (Index offset = top * width + column; offset < end; offset += width) {
-            op.prefetch(offset + lookahead);
-            op.measure(offset, span, coefficients, running);
+          typename Operator::BlockSums block{};
+          Index ahead = top * width + lookahead + (is_one_run ? column * block_rows : column);
+          for (Index offset = top * width + column; offset < end; offset += width, ahead += is_one_run ? lanes<Stored> : width) {
+            op.prefetch(ahead);
+            op.measure(offset, span, coefficients, block);
           }
-          kept = running;
+          add_to(sums[tile.slice * groups + column / lanes<Stored>], block);
         });
     });
     for (Index slice = 1; slice < slices_; ++slice)
-      for (Index group = 0; group < groups; ++group)
-        for_each_part<V>([&](int part) {
-          sums[group].first.part[part] += sums[slice * groups + group].first.part[part];
-          sums[group].second.part[part] += sums[slice * groups + group].second.part[part];
-        });
+      for (Index group = 0; group < groups; ++group) add_to(sums[group], sums[slice * groups + group]);
   }
 
   void write(Table table) const {
