@@ -35,7 +35,7 @@ class WeightGradient {
 
   void run() const {
     sum_blocks(
-        blocks(), chunks_, filters_ * column_step_ + filter_step_, most_depth * (filter_step_ + column_step_),
+        blocks(), chunks_, filters_ * column_step_ + filter_step_, most_depth * (filter_step_ + column_step_) + width,
         [&](Index block, Index begin, Index end, float* sums, float* room) { add(block, begin, end, sums, room); },
         [&](Index block, float* sums, float*) { finish(block_at(block), sums); });
   }
@@ -86,7 +86,7 @@ class WeightGradient {
     return ((image * shape_.vertical.input + top) * shape_.horizontal.input + left) * shape_.channels;
   }
 
-  // A row of words for each position, or each pair of them.
+  // A row of words for each position, or each pair of them. Up to a vector of zeros spills over the last row's end.
   void unroll_inputs(const Block& block, Index first, Index depth, float* target) const {
     const ConvolutionAxis &v = shape_.vertical, &h = shape_.horizontal;
     const Index channels = block.channels, columns = channels * taps_;
@@ -112,7 +112,7 @@ class WeightGradient {
           }
           fill_words<Stored>(sources, run * channels, target + (i * h.kernel + j) * channels);
         }
-      zero_floats(target + columns, round_up(columns, width) - columns);  // stray denormals would be slow
+      if (columns % width) store(target + columns, Floats{}, Whole{});  // stray denormals would be slow
     }
   }
 

@@ -56,15 +56,16 @@ REGLUON_INLINE Floats word_totals(Floats words) {
   else return words;
 }
 
-// Fills `count` words from as many elements of each source. A null source gives zeros.
+// Fills `count` words from as many elements of each source. A null source gives zeros, and so does the rest of the
+// last vector, since a partial store is slow on AMD's processors.
 template <class Stored>
 REGLUON_INLINE void fill_words(const Stored* const (&sources)[per_word<Stored>], Index count, float* target) {
   for_each_vector<float>(count, [&](Index at, auto span) REGLUON_INLINE_LAMBDA {
     if constexpr (is_paired<Stored>) {
       const HalfWords first = sources[0] ? read_bits<HalfWords>(sources[0] + at, span) : HalfWords{};
-      store(target + at, paired(first, sources[1] ? read_bits<HalfWords>(sources[1] + at, span) : HalfWords{}), span);
+      store(target + at, paired(first, sources[1] ? read_bits<HalfWords>(sources[1] + at, span) : HalfWords{}), Whole{});
     } else {
-      store(target + at, sources[0] ? load(sources[0] + at, span) : Floats{}, span);
+      store(target + at, sources[0] ? load(sources[0] + at, span) : Floats{}, Whole{});
     }
   });
 }
