@@ -14,9 +14,10 @@ from mxnet._core import settings
 from mxnet._core.dtypes import HALF
 from mxnet._core.kernels import buffers, depthwise, gradient_buffers, native, torch_convolution
 from mxnet._core.kernels.casting import convert
-from mxnet._core.kernels.geometry import UNBOUNDED, Bounds, Geometry
+from mxnet._core.kernels.geometry import RECTIFIED, UNBOUNDED, Bounds, Geometry
 from mxnet._core.kernels.layout import channels_last, empty_convolved, empty_images
 from mxnet._core.kernels.precision import lacks_products, needs_wider_products
+from mxnet._core.torch_private import lean_apply
 
 _UNPACKED_RANK = 4  # (filters, channels, height, width); packing gives another number of axes
 _FEW_CHANNELS = 16
@@ -71,8 +72,8 @@ def convolve(
 ) -> Tensor:
     """``clamp(convolution(x, weight) + bias + addend, *bounds)``, in the addend's memory if ``overwrite`` allows.
 
-    Only the plain convolution, with a weight that is not packed, is differentiable. With 16-bit data, the weight and
-    the bias may be float32.
+    It is differentiable if the weight is not packed, and the bounds are none or ``RECTIFIED``, which is a ReLU. With
+    16-bit data, the weight and the bias may be float32.
     """
     if needs_wider_products(x):
         bias, addend = (each if each is None else each.float() for each in (bias, addend))
@@ -83,12 +84,14 @@ def convolve(
         y = torch_convolution.convolve(_in_torch_layout(x, x.dtype), weight, bias, _steps(geometry, groups))
         if addend is not None:
             y += addend
+        if bounds == RECTIFIED:
+            return y.relu_()
         return y.clamp_(*bounds) if bounds else y
     if x.dtype is torch.bfloat16:
         x, bias = _with_even_channels(x), bias if bias is None else bias.float()
         weight = _with_even_channels(weight.float()) if weight.dim() == _UNPACKED_RANK else weight
-    if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):
-        return _Differentiable.apply(x, weight, bias, groups, geometry)
+    if any(each is not None and each.requires_grad for each in (weight, x, bias, addend)):
+        return _differentiable(x, weight, bias, addend, (groups, geometry, bounds))
     x, geometry = _arranged(x, geometry)
     return _forward(x, geometry, weight, bias, addend, filters, groups, bounds, overwrite)
 
@@ -157,20 +160,25 @@ def _forward(
 
 class _Differentiable(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, groups: int, geometry: Geometry) -> Tensor:
-        arranged, ctx.arranged_geometry = _arranged(x, geometry)
-        ctx.groups, ctx.geometry = groups, geometry
-        ctx.tokens = gradient_buffers.token(weight), None if bias is None else gradient_buffers.token(bias)
-        ctx.save_for_backward(x, arranged, weight)
-        return _forward(arranged, ctx.arranged_geometry, weight, bias, None, weight.shape[0], groups)
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, addend: Tensor | None, rest: Any) -> Tensor:
+        groups, geometry, bounds = rest
+        arranged, arranged_geometry = _arranged(x, geometry)
+        ctx.groups, ctx.geometry, ctx.arranged_geometry = groups, geometry, arranged_geometry
+        ctx.tokens = gradient_buffers.token(weight), gradient_buffers.token(bias)
+        y = _forward(arranged, arranged_geometry, weight, bias, addend, weight.shape[0], groups, bounds)
+        ctx.save_for_backward(x, arranged, weight, y if bounds else None)
+        return y
 
     @staticmethod
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
-        x, arranged, weight = ctx.saved_tensors
-        wants_x, wants_weight, wants_bias = ctx.needs_input_grad[:3]
+        x, arranged, weight, rectified = ctx.saved_tensors
+        wants_x, wants_weight, wants_bias, wants_addend, _ = ctx.needs_input_grad
+        if rectified is not None:
+            dy = _before_relu(dy, rectified)
+        daddend = dy if wants_addend else None
         if torch.is_grad_enabled():  # for create_graph
-            steps = _steps(ctx.geometry, ctx.groups)
-            return *torch_convolution.gradients(x, weight.to(dy.dtype), dy, steps, ctx.needs_input_grad[:3]), None, None
+            steps, wanted = _steps(ctx.geometry, ctx.groups), (wants_x, wants_weight, wants_bias)
+            return *torch_convolution.gradients(x, weight.to(dy.dtype), dy, steps, wanted), daddend, None
         weight = weight.contiguous()
         dx = empty_images(x, *arranged.shape) if wants_x else None
         dweight, dbias = map(gradient_buffers.claim, ctx.tokens)
@@ -185,4 +193,15 @@ class _Differentiable(torch.autograd.Function):
             native.module.convolution_backward(arranged, weight, channels_last(dy), None, dx, dweight, dbias, geometry)
         if dx is not None and geometry != ctx.geometry:
             dx = dx.narrow(3, ctx.geometry.pad_w, x.shape[3])
-        return dx, dweight if wants_weight else None, dbias, None, None
+        return dx, dweight if wants_weight else None, dbias, daddend, None
+
+
+_differentiable = lean_apply(_Differentiable)
+
+
+def _before_relu(dy: Tensor, y: Tensor) -> Tensor:
+    # PyTorch may pass a gradient of zeros as a tensor without memory.
+    if torch.is_grad_enabled() or not dy.data_ptr():
+        return dy.masked_fill(y <= 0, 0)
+    result: Tensor = torch.ops.aten.threshold_backward.grad_input(dy, y, 0, grad_input=buffers.empty_like(y))
+    return result

@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 Bounds = tuple[float, ...]  # the lowest and the highest value of a result
+RECTIFIED: Bounds = (0.0, math.inf)
 UNBOUNDED = -math.inf, math.inf
 
 

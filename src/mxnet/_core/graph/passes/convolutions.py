@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +12,7 @@ from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.casts import stored_form
 from mxnet._core.graph.passes.patterns import clip_bounds, is_relu, is_sum
 from mxnet._core.graph.rewriting import Graph
-from mxnet._core.kernels.geometry import Geometry
+from mxnet._core.kernels.geometry import RECTIFIED, Geometry
 from mxnet._core.ops.nn.fused_convolution import POINTWISE
 from mxnet._core.registry.rules import Shape
 
@@ -49,21 +48,22 @@ def _changed(graph: Graph, covers: Sequence[Node], inputs: Sequence[Value], **ch
     return graph.add(covers[0].op_name, inputs, covers, **{**vars(covers[0].attrs), **changes}).outputs
 
 
-def _bounds(node: Node) -> tuple[float, float] | None:
-    return (0.0, math.inf) if is_relu(node) else clip_bounds(node)
+def _bounds(graph: Graph, node: Node) -> tuple[float, float] | None:
+    if is_relu(node):
+        return RECTIFIED
+    # A clip's gradient passes at its bounds, and its result does not tell whether a sum was there or beyond.
+    return None if graph.needs_gradient(Value(node)) else clip_bounds(node)
 
 
 def fuse_convolution(graph: Graph) -> int:
-    """Where no gradient is needed, let a convolution do the sum and the ReLU or clip that follow it."""
+    """Let a convolution do the sum and the ReLU that follow it or, where no gradient is needed, the clip."""
 
     def unclamped(value: Value) -> Node | None:
         node = graph.absorbable(value, _FUSED)
         return node if node and node.attrs.bounds is None else None
 
     def rule(graph: Graph, node: Node) -> Sequence[Value] | None:
-        if graph.needs_gradient(Value(node)):
-            return None
-        if (bounds := _bounds(node)) and (source := unclamped(node.inputs[0])):
+        if (bounds := _bounds(graph, node)) and (source := unclamped(node.inputs[0])):
             return _changed(graph, [source, node], source.inputs, bounds=bounds)
         if is_sum(graph, node):
             for own, other in (node.inputs, node.inputs[::-1]):
