@@ -22,6 +22,7 @@ from mxnet._core.registry.rules import Shape
 _FEW_CHANNELS = 16
 _LARGEST_STEP = 1 << 19
 _MOST_PHASES = 64
+_MOST_MERGED = 16  # groups, whose zeros then cost as much as a vector gains
 
 
 class Attached(NamedTuple):
@@ -95,7 +96,9 @@ def is_convolution(builder: Builder, node: Node) -> bool:
     if name not in ("_fused_convolution", "_expanded_depthwise", "Deconvolution") or not builder.facts.is_native(node):
         return False
     if name != "Deconvolution":
-        return _is_packed(node.inputs[1]) and max(attrs.geometry) <= _LARGEST_STEP
+        groups, channels = getattr(attrs, "groups", 1), builder.facts.shape(node.inputs[0])[1]
+        fits = groups == attrs.filters == channels or _merged_groups(groups, attrs.filters) <= _MOST_MERGED
+        return fits and _is_packed(node.inputs[1]) and max(attrs.geometry) <= _LARGEST_STEP
     stride = attrs.stride or (1, 1)
     return (
         len(attrs.kernel) == 2
