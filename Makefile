@@ -24,16 +24,20 @@ IPYTHON := ipython==9.19.1 matplotlib-inline==0.2.2 traitlets==5.16.1 prompt-too
 PACKAGES.d2l-0 := d2l==0.17.6 $(IPYTHON)
 PACKAGES.d2l-1 := d2l==1.0.3 $(IPYTHON)
 
-.PHONY: test test-clients lint format demo docs bench oracle install dist clean FORCE
+.PHONY: test pytest test-clients lint format demo docs bench oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
+# The linters use one core, so the tests run beside them.
+test: install
+	$(MAKE) --no-print-directory --jobs 2 lint pytest
+
 # Two processes share the cores, so their idle threads must sleep.
-test: lint
+pytest: install
 	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-# The slow tests: the libraries built on MXNet, and the exporters' sweeps. `make test` runs a quick sample of them.
+# The slow tests, which `make test` leaves out: most of the libraries built on MXNet, the sweeps, and some launchers.
 test-clients: install
-	$(BIN)/python -m pytest --clients tests/clients tests/mxnet/_core/export tests/regluon/export $(ARGS)
+	$(BIN)/python -m pytest --clients -m clients $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -93,7 +97,7 @@ $(VENV)/.dev: pyproject.toml $(VENV)/.tools | $(VENV)/.installed
 	touch $@
 
 # GluonNLP has no wheel for these Pythons. Where it does not compile, the other tests still run.
-$(VENV)/.gluonnlp: $(VENV)/.tools
+$(VENV)/.gluonnlp: $(VENV)/.tools | $(VENV)/.dev
 	$(PIP) --no-deps --use-pep517 gluonnlp && touch $@ || \
 		echo "GluonNLP did not build (it needs a C compiler and Python's headers), so its tests are skipped."
 

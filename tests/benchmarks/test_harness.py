@@ -75,6 +75,7 @@ def test_an_interpreter_that_does_not_exist_is_reported(tmp_path):
         Worker("mxnet", str(tmp_path / "python"))
 
 
+@pytest.mark.clients
 def test_the_command_runs_a_workload_and_reports_a_missing_peer(tmp_path):
     options = ["batchnorm*32x128", "--rounds=1", "--seconds=0", "--mxnet-python=", f"--json={tmp_path / 'out.json'}"]
     done = subprocess.run([sys.executable, "-m", "benchmarks", *options], cwd=ROOT, capture_output=True, text=True)

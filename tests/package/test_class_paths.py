@@ -40,6 +40,7 @@ def test_other_classes_keep_their_own_file():
         inspect.getfile(int)
 
 
+@pytest.mark.clients
 def test_paths_do_not_depend_on_what_else_is_imported():
     program = (
         "import mxnet as mx; hook = mx.gluon.Block().register_forward_hook(print); "

@@ -17,7 +17,8 @@ SHAPE = (2, 8, 8, 8)
 
 @pytest.fixture
 def programs(monkeypatch):
-    """The programs that run, in order."""
+    """The programs that run, in order. A plan would take their place."""
+    regluon.settings(disable_passes=["plan"])
     seen, run = [], Program.run
     monkeypatch.setattr(Program, "run", lambda self, *arguments: seen.append(self) or run(self, *arguments))
     return seen

@@ -132,6 +132,7 @@ def test_an_old_project_installs_and_plain_pip_is_content_afterwards(scratch):
     scratch.assert_intact()
 
 
+@pytest.mark.clients
 def test_an_editable_folder_with_an_extra(scratch):
     wheel = scratch.wheel("project", "1.0", ["mxnet~=1.4; extra == 'gpu'", "six==0.1; extra == 'gpu'"])
     scratch.wheel("six", "2")
@@ -154,6 +155,7 @@ def test_a_dry_run_changes_nothing(scratch):
     assert scratch.versions() == before
 
 
+@pytest.mark.clients
 def test_hashes_are_checked(scratch):
     digest = hashlib.sha256(scratch.wheel("client", "1.0", ["mxnet"]).read_bytes()).hexdigest()
     text = f"mxnet==1.5.1 \\\n  --hash=sha256:{'1' * 64}\nclient==1.0 \\\n  --hash=sha256:"

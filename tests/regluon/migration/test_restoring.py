@@ -90,6 +90,7 @@ def test_processes_fork_unless_the_program_chooses(restored):
     assert restored(chosen).stdout == "spawn\n"
 
 
+@pytest.mark.clients
 def test_a_list_of_numbers_and_arrays_of_one_element_is_plotted(restored):
     script = """
 import mxnet as mx, numpy as np

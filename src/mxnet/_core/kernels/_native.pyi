@@ -185,6 +185,7 @@ class Operation(enum.Enum):
     EXPONENTIAL = 15
     SIGMOID = 16
     TANH = 17
+    GATE = 18
 
 CHAIN_LIMITS: tuple[int, int, int]  # the most instructions, operands and axes
 

@@ -21,6 +21,7 @@ def assert_trained(folder):
         training.assert_same_state(state, training.train(training.build(), [12]))
 
 
+@pytest.mark.clients
 def test_the_documented_example_gives_one_result_on_any_number_of_workers(tmp_path):
     script = ROOT / "examples/train_on_workers.py"
     assert script.read_text().split("\n\n", 1)[1] in (ROOT / "docs/distributed.md").read_text()
@@ -31,6 +32,7 @@ def test_the_documented_example_gives_one_result_on_any_number_of_workers(tmp_pa
     training.assert_same_state(*({name: array.asnumpy() for name, array in each.items()} for each in (two, one)))
 
 
+@pytest.mark.clients
 def test_torchrun(tmp_path):
     options = ["--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"]
     with started("-m", "torch.distributed.run", *options, *job(tmp_path, "hybrid")) as launcher:
@@ -73,6 +75,7 @@ def two_hosts():
             subprocess.run(["ip", "netns", "delete", name], capture_output=True)
 
 
+@pytest.mark.clients
 def test_two_hosts(two_hosts, tmp_path):
     shared = {"MASTER_ADDR": "10.77.0.1", "MASTER_PORT": 29500, "WORLD_SIZE": 2}
     with (
@@ -83,6 +86,7 @@ def test_two_hosts(two_hosts, tmp_path):
     assert_trained(tmp_path)
 
 
+@pytest.mark.clients
 def test_a_scheduler_on_a_host_without_workers(two_hosts, tmp_path):
     run_roles(tmp_path, "10.77.0.1", 9091, [("scheduler", two_hosts[0]), *[("worker", two_hosts[1])] * 2])
     assert_trained(tmp_path)
@@ -98,6 +102,7 @@ def test_a_killed_worker_stops_the_others_and_the_job_resumes(tmp_path):
         training.assert_same_state(state, training.train(training.build(), [12]))
 
 
+@pytest.mark.clients
 def test_a_frozen_worker_stops_the_others_after_the_timeout(tmp_path):
     shared = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": free_port(), "WORLD_SIZE": 2, "REGLUON_WORKER_TIMEOUT": 15}
     with (

@@ -67,7 +67,7 @@ def _apply(operation: str, *sources: Term) -> Formula:
 
 def _finished(term: Term, **stage: float) -> Formula:
     """The stages keep their order, so that each rounds as its own operator would."""
-    if isinstance(term, Leaf) or not term.finish.is_idle(next(iter(stage))):
+    if isinstance(term, Leaf) or term.operation == "GATE" or not term.finish.is_idle(next(iter(stage))):
         term = _apply("COPY", term)
     return Formula(term.operation, term.sources, term.finish._replace(**stage))
 
@@ -79,6 +79,17 @@ def _scaled(term: Term, by: float) -> Formula:
 
 def _clamped(term: Term, low: float, high: float) -> Formula:
     return _finished(term, low=low, high=high)
+
+
+def _product(left: Term, right: Term) -> Formula:
+    for value, gate in ((left, right), (right, left)):
+        if (
+            isinstance(gate, Formula)
+            and (gate.operation, gate.sources) == ("COPY", (value,))
+            and not gate.finish.is_idle()
+        ):
+            return Formula("GATE", (value,), gate.finish)
+    return _apply("MULTIPLY", left, right)
 
 
 def _softsign(x: Term) -> Formula:
@@ -104,7 +115,7 @@ _UNARY: dict[str, Callable[[Term], Formula]] = {
 _BINARY: dict[tuple[str, str, str], Callable[[Term, Term], Formula]] = {
     ("elemwise_add broadcast_add _npi_add", "", ""): lambda a, b: _apply("ADD", a, b),
     ("elemwise_sub broadcast_sub _npi_subtract", "", ""): lambda a, b: _apply("SUBTRACT", a, b),
-    ("elemwise_mul broadcast_mul _npi_multiply", "", ""): lambda a, b: _apply("MULTIPLY", a, b),
+    ("elemwise_mul broadcast_mul _npi_multiply", "", ""): _product,
     (
         "elemwise_div broadcast_div _npi_true_divide",
         "_div_scalar _npi_true_divide_scalar",

@@ -243,7 +243,7 @@ void bind_steps(nb::class_<Plan>& plan, nb::module_& module) {
   nb::enum_<Operation> operations(module, "Operation");
   int number = 0;
   for (const char* name : {"COPY", "ADD", "SUBTRACT", "MULTIPLY", "DIVIDE", "MAXIMUM", "MINIMUM", "GREATER", "GREATER_EQUAL", "EQUAL",
-                           "SELECT", "LEAK", "NORMALIZE", "ABSOLUTE", "SQUARE_ROOT", "EXPONENTIAL", "SIGMOID", "TANH"})
+                           "SELECT", "LEAK", "NORMALIZE", "ABSOLUTE", "SQUARE_ROOT", "EXPONENTIAL", "SIGMOID", "TANH", "GATE"})
     operations.value(name, Operation(number++));
   module.attr("CHAIN_LIMITS") = nb::make_tuple(most_instructions, most_operands, most_axes);
   module.def("vector_floats", vector_floats);

@@ -20,7 +20,7 @@ struct Rows {
 
 struct Strided { const float* data; Index row_step, column_step; };
 
-template <int Arity, class Function>
+template <int Arity, bool Gates = false, class Function>
 REGLUON_INLINE void for_block(const Instruction& instruction, const Rows* values, Index rows, Index columns, float* y,
                               Index step, const Function& function) {
   const auto source = [&](int index) { return values[instruction.sources[index < Arity ? index : 0]]; };
@@ -36,7 +36,10 @@ REGLUON_INLINE void for_block(const Instruction& instruction, const Rows* values
   if (!instruction.finishes) return loop([](Floats result) REGLUON_INLINE_LAMBDA { return result; });
   const Floats scale = broadcast(instruction.scale), shift = broadcast(instruction.shift), low = broadcast(instruction.low);
   const Floats high = broadcast(instruction.high), factor = broadcast(instruction.factor);
-  loop([&](Floats result) REGLUON_INLINE_LAMBDA { return clamp(result * scale + shift, low, high) * factor; });
+  loop([&](Floats result) REGLUON_INLINE_LAMBDA {
+    const Floats finished = clamp(result * scale + shift, low, high) * factor;
+    return Gates ? result * finished : finished;
+  });
 }
 
 void run_instruction(const Instruction& instruction, const Rows* values, Index rows, Index columns, float* y, Index step) {
@@ -64,6 +67,8 @@ void run_instruction(const Instruction& instruction, const Rows* values, Index r
     REGLUON_OPERATION(exponential, 1, exponential(a))
     REGLUON_OPERATION(sigmoid, 1, sigmoid(a))
     REGLUON_OPERATION(tanh, 1, hyperbolic_tangent(a))
+    case Operation::gate:
+      return for_block<1, true>(instruction, values, rows, columns, y, step, [](Floats a, Floats, Floats, Floats) { return a; });
   }
 #undef REGLUON_OPERATION
 }

@@ -14,6 +14,7 @@ enum class Operation {
   leak,       // a > 0 ? a : a * b
   normalize,  // (a - b) * c + d
   absolute, square_root, exponential, sigmoid, tanh,
+  gate,  // a times its own finish, as in a hard swish
 };
 
 // Its result is clamp(operation(sources) * scale + shift, low, high) * factor, where it `finishes`.

@@ -54,7 +54,10 @@ bool uses_winograd(const ConvolutionShape& shape, ConvolutionMethod method, Dtyp
   if (method != ConvolutionMethod::fastest) return method == ConvolutionMethod::winograd;
   const Index tiles = shape.batch * divide_up(shape.vertical.output, 4) * divide_up(shape.horizontal.output, 4);
   const Index outputs = shape.batch * shape.vertical.output * shape.horizontal.output;
-  return least(shape.channels, shape.filters) >= (dtype == Dtype::bfloat16 ? 32 : 16) && tiles >= (dtype == Dtype::bfloat16 ? 16 : is_packed ? 4 : 8) && outputs >= 6 * tiles;
+  const Index channels = least(shape.channels, shape.filters);
+  if (dtype == Dtype::bfloat16) return channels >= 32 && tiles >= 16 && outputs >= 6 * tiles;
+  if (tiles < 8) return is_packed && channels >= 64 && tiles >= 4 && outputs >= 12 * tiles;
+  return channels >= 16 && outputs >= 6 * tiles;
 }
 
 // Stores a vector of a panel that has `rows` rows, one for each tap and input.

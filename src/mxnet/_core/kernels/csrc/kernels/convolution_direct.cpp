@@ -16,7 +16,7 @@ constexpr Index most_tiles = 48;          // of a chunk
 template <class Stored>
 struct Tile {
   const float* const* rows;  // tile_rows pointers per segment
-  Index segments, length;
+  Index segments, length;  // the segments before `first_segment` lie in the padding for every row, as do any later ones
   const Index* offsets;  // of each row in the output
   const float* weights;
   Index segment_step;
@@ -25,6 +25,7 @@ struct Tile {
   const Stored* earlier;  // null, or the sums of earlier blocks of channels
   Stored* y;
   Index first_input = 0;  // of the block, or of the columns' group
+  Index first_segment = 0;
 };
 
 // With a Part, the tile is the one vector of columns that is left after the whole ones.
@@ -36,7 +37,7 @@ __attribute__((noinline)) void compute_tile(const Tile<Stored>& tile, Span span,
       if (tile.epilogue.addend) prefetch_element(static_cast<const Stored*>(tile.epilogue.addend), tile.offsets[r] + tile.first_column + column);
     }
   Floats sums[Rows][Vectors] = {};
-  for (Index segment = 0; segment < tile.segments; ++segment)
+  for (Index segment = tile.first_segment; segment < tile.segments; ++segment)
     accumulate<Stored>(sums, tile.rows + segment * tile_rows, 1, tile.weights + segment * tile.segment_step, slice, tile.length, ahead,
                        tile.first_input);
   for (const Stored* addend : {tile.earlier, static_cast<const Stored*>(tile.epilogue.addend)})
@@ -174,6 +175,7 @@ class Direct {
     Panel panel;
     Index first_tile = -1, tiles = 0;
     Index starts[most_tiles + 1];  // each tile's first position
+    Index first_segments[most_tiles], last_segments[most_tiles];
     Index pixels[most_tiles * tile_rows], offsets[most_tiles * tile_rows];
   };
 
@@ -202,6 +204,17 @@ class Direct {
         if (sweep_.prologue) *entry = held.prepared + at * prepared_pitch();
         else point_at_inputs(position, held.zeros, entry);
       }
+    for (Index tile = 0; tile < tiles; ++tile) {
+      const auto is_padding = [&](Index segment) {
+        const float* const* const entries = held.table + (tile * segments_ + segment) * tile_rows;
+        for (Index row = held.starts[tile + 1] - held.starts[tile]; row-- > 0;)
+          if (entries[row] != held.zeros) return false;
+        return true;
+      };
+      Index &first = held.first_segments[tile] = 0, &last = held.last_segments[tile] = segments_;
+      while (first < last && is_padding(first)) ++first;
+      while (first < last && is_padding(last - 1)) --last;
+    }
     if (sweep_.prologue)
       apply_chain(*sweep_.prologue, {held.starts[0], held.starts[tiles] - held.starts[0], 0, sweep_.inputs},
                   static_cast<const float*>(sweep_.x) + held.starts[0] * sweep_.x_pitch, sweep_.x_pitch, held.prepared, prepared_pitch());
@@ -235,7 +248,7 @@ class Direct {
         }
         if constexpr (!is_paired<Stored>)
           if (positions_ == 1 && sweep_.groups == 1 && columns - left >= band) {
-            tile.rows = held.table, tile.offsets = held.offsets, vectors = band / width;
+            tile.rows = held.table, tile.offsets = held.offsets, tile.segments = segments_, vectors = band / width;
             compute_band(tile, held.panel.slice_step);
             continue;
           }
@@ -256,6 +269,7 @@ class Direct {
   void run_tiles(Tile<Stored>& tile, Index vectors, Index rest, const Held& held, Lookahead& ahead) const {
     for (Index index = 0; index < held.tiles; ++index) {
       tile.rows = held.table + index * segments_ * tile_rows, tile.offsets = held.offsets + (held.starts[index] - held.starts[0]);
+      tile.first_segment = held.first_segments[index], tile.segments = held.last_segments[index];
       with_fixed<tile_rows>(held.starts[index + 1] - held.starts[index], [&](auto fixed) {
         constexpr int rows = fixed.value;
         if (vectors == 0) return compute_tile<rows, 1>(tile, Part{rest}, ahead);

@@ -116,7 +116,11 @@ class WinogradSweep {
     const Index down = divide_up(v.positions, 4), across = divide_up(h.positions, 4), threads = thread_count();
     input_ = {v.input, h.input, sweep.x_pitch, v.first, h.first, down, across};
     output_ = {v.output, h.output, sweep.y_pitch, 0, 0, down, across};
-    tiles_ = sweep.batch * down * across, bands_ = divide_up(sweep.outputs, band);
+    tiles_ = sweep.batch * down * across;
+    // Very few tiles are not shared out, since each thread would transform all the weights for them.
+    const bool shares_outputs = tiles_ < 8 && sweep.weights == Sweep::packed;
+    band_ = shares_outputs ? least(band, round_up(divide_up(sweep.outputs, threads), slice)) : band;
+    bands_ = divide_up(sweep.outputs, band_);
     // Few weights are transformed once per thread. Others are redone for each chunk, which must then be long.
     keeps_weights_ = bands_ == 1 && sweep.inputs <= 64 && tiles_ > 36 * threads;
     chunks_ = divide_up(tiles_, keeps_weights_ ? 18 : 48);
@@ -139,7 +143,7 @@ class WinogradSweep {
       Index held_chunk = -1;
       queue.work_as(worker, [&](Index task) {
         const Index chunk = task / bands_, first = cut(tiles_, chunks_, chunk), tiles = cut(tiles_, chunks_, chunk + 1) - first;
-        const Index first_output = task % bands_ * band, outputs = least(band, sweep_.outputs - first_output);
+        const Index first_output = task % bands_ * band_, outputs = least(band_, sweep_.outputs - first_output);
         if (chunk != held_chunk) transform_inputs(first, tiles, inputs);
         for (Index input = 0; input < sweep_.inputs; input += block_) {
           const Index depth = least(block_, sweep_.inputs - input);
@@ -195,13 +199,13 @@ class WinogradSweep {
 
   void look_ahead(Index task, Index input, Index first, Index tiles, Lookahead& ahead) const {
     const bool is_last = input + block_ >= sweep_.inputs;
-    const Index first_output = task % bands_ * band, next_input = is_last ? 0 : input + block_;
+    const Index first_output = task % bands_ * band_, next_input = is_last ? 0 : input + block_;
     if (!keeps_weights_) {
-      const Index next_output = is_last ? (task + 1) % bands_ * band : first_output;
+      const Index next_output = is_last ? (task + 1) % bands_ * band_ : first_output;
       look_ahead_to_panel(sweep_, next_output, next_input, least(block_, sweep_.inputs - next_input), ahead);
     }
     if (!is_last) return;
-    const Index outputs = least(band, sweep_.outputs - first_output), lead = keeps_weights_ ? tiles : 0;
+    const Index outputs = least(band_, sweep_.outputs - first_output), lead = keeps_weights_ ? tiles : 0;
     output_.look_ahead(y_, first + lead, first + lead + tiles, first_output, outputs, ahead);
     if (keeps_weights_) input_.look_ahead(x_, first + tiles, first + 2 * tiles, 0, sweep_.inputs, ahead);
   }
@@ -236,7 +240,7 @@ class WinogradSweep {
   const Stored* x_;
   Stored* y_;
   Patches input_, output_;
-  Index tiles_, bands_, chunks_, block_, input_step_, weight_step_, sum_step_;
+  Index tiles_, band_, bands_, chunks_, block_, input_step_, weight_step_, sum_step_;
   bool keeps_weights_;
 };
 

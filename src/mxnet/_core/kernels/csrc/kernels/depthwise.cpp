@@ -138,6 +138,7 @@ template <int Down, int Stride>
 void convolve_by_columns(const Row row, const float* weight, const Epilogue epilogue, float* target, Index spacing) {
   const Index channels = row.channels, runs = divide_up(row.pixels, 28 / Stride), line = row.source(1) - row.source(0);
   const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
+  const Index ahead = row.fresh_rows ? Down * line : 0;
   for (Index run = 0, first = 0, last; run < runs; ++run, first = last) {
     last = run + 1 == runs ? row.pixels : first + 28 / Stride;
     for_each_vector<float>(channels, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
@@ -151,6 +152,7 @@ void convolve_by_columns(const Row row, const float* weight, const Epilogue epil
       // Adds the next column to sums[tap], for each tap whose bit is set.
       const auto take = [&](auto taps, bool is_inside) REGLUON_INLINE_LAMBDA {
         if (is_inside) {
+          REGLUON_UNROLL for (int fresh = 0; fresh < Stride; ++fresh) prefetch_element(source, ahead + fresh * line);
           REGLUON_UNROLL for (int down = 0; down < Down; ++down) {
             const Floats input = load(source + down * line, span);
             REGLUON_UNROLL for (int tap = 0; tap < 3; ++tap)
@@ -170,6 +172,7 @@ void convolve_by_columns(const Row row, const float* weight, const Epilogue epil
           sums[2] = sums[1], sums[0] = bias;
           take(Fixed<0b101>{}, is_inside());
         }
+        prefetch_element(result, row.pixels * spacing);
         store(result, clamp(sums[2], low, high), span);
         result += spacing;
       };
