@@ -1,18 +1,24 @@
 """A PyTorch device that computes on the CPU but is as strict as a GPU about where tensors live.
 
-It checks placement only. It says nothing about a GPU's kernels.
+It also rounds as CUDA is known to (``simulated_kernels.py``), has cuDNN's fused recurrent layers and their limits, and
+fails in a forked child. It says nothing else about a GPU's kernels.
 """
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import os
+import warnings
 from unittest import mock
 
 import pytest
 import torch
 from torch.utils import backend_registration
+from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_leaves, tree_map
+
+from tests import simulated_kernels
 
 if not hasattr(backend_registration, "_setup_privateuseone_for_python_backend"):
     pytest.skip(f"PyTorch {torch.__version__} cannot define a device in Python", allow_module_level=True)
@@ -28,6 +34,16 @@ _FACTORIES = (
 )
 _INDEXING = (aten.index, aten.index_put, aten.index_put_, aten._index_put_impl_)
 _Generator = torch.Generator
+_RECURRENT = (aten.lstm, aten.gru, aten.rnn_tanh, aten.rnn_relu)
+_PYTORCH_DEFAULTS = (
+    (torch.backends.cudnn, "allow_tf32", True),
+    (torch.backends.cudnn, "benchmark", False),
+    (torch.backends.cudnn, "deterministic", False),
+    (torch.backends.cuda.matmul, "allow_tf32", False),
+    (torch.backends.cuda.matmul, "allow_fp16_reduced_precision_reduction", True),
+    (torch.backends.cuda.matmul, "allow_bf16_reduced_precision_reduction", True),
+)
+MISSING_ON_MPS = (aten._ctc_loss, aten._ctc_loss_backward, aten._linalg_eigh, aten.linalg_lu_solve)
 
 
 class SimulatedTensor(torch.Tensor):
@@ -85,7 +101,29 @@ def _device_of(operator, args, kwargs):
     return next(iter(devices), _CPU)
 
 
+def _refuse_forked_child():
+    if _register()._is_in_bad_fork():
+        raise RuntimeError("Cannot re-initialize the simulated device in forked subprocess.")
+
+
+def _fall_back(operator):
+    """What PyTorch does about a kernel that MPS lacks."""
+    if os.environ.get("PYTORCH_ENABLE_MPS_FALLBACK", "0") == "0":
+        raise NotImplementedError(f"The operator '{operator}' is not currently implemented for the MPS device.")
+    if not _register().has_warned:
+        _register().has_warned = True
+        warnings.warn(f"The operator '{operator}' will fall back to run on the CPU.", stacklevel=1)
+
+
 def _compute(operator, *args, **kwargs):
+    _refuse_forked_child()
+    if operator.overloadpacket in _register().missing:
+        _fall_back(operator)
+    if operator is aten._pack_padded_sequence.default:  # the lengths and the batch sizes are on the CPU
+        if args[1].device != _CPU:
+            raise RuntimeError(f"'lengths' argument should be a 1D CPU int64 tensor, but got one on {args[1].device}.")
+        packed, batch_sizes = operator(*map(_host, args))
+        return SimulatedTensor(packed, args[0].device), batch_sizes
     device = _device_of(operator, args, kwargs)
     if kwargs.get("device") is not None:
         device, kwargs = kwargs["device"], {**kwargs, "device": _CPU}
@@ -104,7 +142,63 @@ def _compute(operator, *args, **kwargs):
             return _follow_layout(given[id(value)])
         return value if device == _CPU else SimulatedTensor(value, device)
 
-    return tree_map(place, operator(*tree_map(_host, args), **tree_map(_host, kwargs)))
+    result = simulated_kernels.run(
+        operator,
+        tree_map(_host, args),
+        tree_map(_host, kwargs),
+        by_host_scalar=len(args) > 1 and not isinstance(args[1], SimulatedTensor),
+        other_timing=_register().other_timing,
+    )
+    return tree_map(place, result)
+
+
+def _launched(results, device):
+    """Puts results from the host on the device, in what a dispatch mode sees as one call."""
+    return torch.ops.simulated.fused_rnn([SimulatedTensor(each.detach(), device) for each in results])
+
+
+class _FusedRnn(torch.autograd.Function):
+    """As in cuDNN, each pass is one call, backward needs ``train``, and there is no second derivative."""
+
+    @staticmethod
+    def forward(ctx, compute, train, *tensors):
+        with _disable_current_modes(), torch.enable_grad():
+            ctx.inputs = [each.host.detach().requires_grad_() for each in tensors]
+            ctx.outputs = compute(ctx.inputs)
+        ctx.train, ctx.device = train, tensors[0].device
+        return tuple(_launched(ctx.outputs, ctx.device))
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx, *heads):
+        if not ctx.train:
+            raise RuntimeError("cudnn RNN backward can only be called in training mode")
+        with _disable_current_modes():
+            grads = torch.autograd.grad(ctx.outputs, ctx.inputs, [each.host for each in heads], retain_graph=True)
+        return None, None, *_launched(grads, ctx.device)
+
+
+def _recur(operator, *args):
+    named = dict(zip((each.name for each in operator._schema.arguments), args, strict=True))
+    sizes = named.pop("batch_sizes", None)
+    if sizes is not None and sizes.device != _CPU:
+        raise RuntimeError(f"batch_sizes tensor should be on CPU, but got {sizes.device}.")
+    if not all(each.is_contiguous() for each in tree_leaves(named["hx"])):
+        raise RuntimeError("rnn: hx is not contiguous")
+    _device_of(operator, (), named)
+    tensors = [each for each in tree_leaves(named) if isinstance(each, torch.Tensor)]
+
+    def compute(inputs):
+        left = iter(inputs)
+        wide = tree_map(lambda each: _widened(next(left)) if isinstance(each, torch.Tensor) else each, named)
+        results = operator(**wide, **({} if sizes is None else {"batch_sizes": sizes}))
+        return [each.to(inputs[0].dtype) for each in results]
+
+    return _FusedRnn.apply(compute, named["train"], *tensors)
+
+
+def _widened(tensor):
+    return tensor.to(torch.promote_types(tensor.dtype, torch.float32))
 
 
 def _follow_layout(tensor):
@@ -124,6 +218,10 @@ class _Backend:
     """``torch.simulated``. A back end cannot be unregistered, so it reports no devices while switched off."""
 
     on = False
+    process = None  # the one that switched it on
+    missing = ()
+    has_warned = False
+    other_timing = False
 
     def is_available(self):
         return self.on
@@ -138,13 +236,13 @@ class _Backend:
         return 0
 
     def synchronize(self, device=None):
-        """Every operator has finished when it returns."""
+        _refuse_forked_child()  # there is nothing to wait for: every operator has finished when it returns
 
     def manual_seed_all(self, seed):
         """The devices draw from the CPU's generator, which PyTorch seeds itself."""
 
     def _is_in_bad_fork(self):
-        return False
+        return self.on and self.process != os.getpid()
 
 
 @functools.cache
@@ -161,14 +259,27 @@ def _register():
             operator = getattr(getattr(aten, name), overload)
             if any(argument.name == "device" for argument in operator._schema.arguments):
                 library.impl(operator, functools.partial(_compute, operator), "PrivateUse1")
+    for packet in _RECURRENT:
+        for operator in (packet.input, packet.data):
+            for key in ("AutogradPrivateUse1", "PrivateUse1"):
+                library.impl(operator, functools.partial(_recur, operator), key)
+    backend.own_library = own = torch.library.Library(TYPE, "DEF")
+    own.define("fused_rnn(Tensor[] results) -> Tensor[]")
+    own.impl("fused_rnn", lambda results: [each.clone() for each in results], "CPU")
     return backend
+
+
+class _DeviceGenerator(_Generator):
+    def manual_seed(self, seed):
+        _refuse_forked_child()  # CUDA's asks the driver whether a graph is being captured
+        return super().manual_seed(seed)
 
 
 class _AnyGenerator(type):
     """Stands in for ``torch.Generator``, which a back end written in Python cannot provide."""
 
     def __call__(cls, device="cpu"):
-        return _Generator("cpu" if torch.device(device).type == TYPE else device)
+        return _DeviceGenerator() if torch.device(device).type == TYPE else _Generator(device)
 
     def __instancecheck__(cls, value):
         return isinstance(value, _Generator)
@@ -178,10 +289,34 @@ _STAND_IN = _AnyGenerator("Generator", (), {})
 
 
 @contextlib.contextmanager
+def _fresh_flags():
+    """PyTorch's flags for CUDA as a new process has them. Afterwards they are as they were."""
+    with contextlib.ExitStack() as exits:
+        exits.callback(torch.set_deterministic_debug_mode, torch.get_deterministic_debug_mode())
+        fills = torch.utils.deterministic.fill_uninitialized_memory
+        exits.callback(setattr, torch.utils.deterministic, "fill_uninitialized_memory", fills)
+        for owner, name, default in _PYTORCH_DEFAULTS:
+            exits.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, default)
+        yield
+
+
+def with_other_timing():
+    """Inside the block, whatever depends on a GPU's timing falls out another way, as it may in a second run."""
+    return mock.patch.object(_register(), "other_timing", True)
+
+
+def lacking(operators):
+    """Inside the block, the device has no kernel for these operators, and treats them as MPS does."""
+    return mock.patch.multiple(_register(), missing=operators, has_warned=False)
+
+
+@contextlib.contextmanager
 def switched_on():
     """Inside the block, ``simulated:0`` and ``simulated:1`` exist."""
     with (
-        mock.patch.object(_register(), "on", True),
+        mock.patch.multiple(_register(), on=True, process=os.getpid()),
+        _fresh_flags(),
         mock.patch.object(torch, "Generator", _STAND_IN),
         torch.autograd.set_multithreading_enabled(False),
     ):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 from torch.nn import functional
+from torch.nn.utils import rnn
 
 from tests import simulated_device
 
@@ -22,6 +23,8 @@ def devices():
 
 @pytest.mark.parametrize("device", [FIRST, SECOND])
 def test_values_and_gradients_are_those_of_the_cpu(device):
+    torch.backends.cudnn.allow_tf32 = False
+
     def run(device):
         data = torch.arange(96.0, device=device).sin().view(2, 3, 4, 4).requires_grad_()
         weight = torch.linspace(-1, 1, 54, device=device).view(2, 3, 3, 3).requires_grad_()
@@ -52,6 +55,44 @@ def test_out_is_resized():
 def test_generators_repeat():
     draws = [torch.rand(3, device=FIRST, generator=torch.Generator(FIRST).manual_seed(1)).tolist() for _ in range(2)]
     assert draws[0] == draws[1]
+
+
+@pytest.mark.parametrize("divisor", [41, 41.0, torch.tensor(41.0)])
+def test_a_divisor_on_the_host_becomes_a_reciprocal(divisor):
+    values = torch.tensor([41.0, 82.0, 164.0], device=FIRST)
+    assert (values / torch.full((), 41.0, device=FIRST)).floor().tolist() == [1, 2, 4]
+    assert (values / divisor).floor().tolist() == values.div(divisor, rounding_mode="trunc").tolist() == [0, 1, 3]
+    assert values.div_(divisor).floor().tolist() == [0, 1, 3]
+
+
+def test_convolutions_use_tf32_by_default_and_products_do_not():
+    values = torch.full((1, 1), 1 + 2.0**-12, device=FIRST)
+    assert functional.conv1d(values[None], torch.ones(1, 1, 1, device=FIRST)).item() == 1
+    assert (values @ torch.ones(1, 1, device=FIRST)).item() == 1 + 2.0**-12
+
+
+@pytest.mark.filterwarnings("ignore:LSTM with projections")
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize(("kind", "options"), [("LSTM", {}), ("LSTM", {"proj_size": 2}), ("GRU", {}), ("RNN", {})])
+def test_fused_recurrent_layers_give_the_values_and_gradients_of_the_cpu(kind, options, packed):
+    def run(device):
+        torch.manual_seed(0)
+        layer = getattr(torch.nn, kind)(2, 3, bidirectional=True, **options)
+        weights = {name: each.detach().to(device).requires_grad_() for name, each in layer.named_parameters()}
+        data = torch.arange(16.0, device=device).sin().view(4, 2, 2).requires_grad_()
+        given = rnn.pack_padded_sequence(data, [4, 2]) if packed else data
+        output = torch.func.functional_call(layer, weights, (given,))[0]
+        output = rnn.pad_packed_sequence(output)[0] if packed else output
+        return [each.cpu() for each in (output, *torch.autograd.grad(output.sum(), [data, *weights.values()]))]
+
+    torch.testing.assert_close(run(FIRST), run("cpu"))
+
+
+def test_a_fused_recurrent_layer_has_no_backward_pass_unless_it_trains():
+    data, state, weight = (torch.ones(1, 1, 1, device=FIRST, requires_grad=True) for _ in range(3))
+    output = torch.rnn_tanh(data, state, [weight[0], weight[0]], False, 1, 0.0, False, False, False)[0]
+    with pytest.raises(RuntimeError, match="training mode"):
+        output.backward()
 
 
 class ForgetsTheDeviceInBackward(torch.autograd.Function):

@@ -175,10 +175,10 @@ def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
 def synchronize() -> None:
     """Wait for the work queued on every GPU that has been used."""
     for _, device in list(_places.values()):
-        if device.type == "cuda":
-            torch.cuda.synchronize(device)
-        elif device.type == "mps":
+        if device.type == "mps":
             torch.mps.synchronize()
+        elif device != CPU:
+            torch.get_device_module(device).synchronize(device)
 
 
 _canonical: dict[Context, Context] = {}
@@ -232,10 +232,25 @@ def _gpu_device(ctx: Context) -> torch.device:
     if settings.current.gpu_as == "cpu":
         announce_stand_in()
         return CPU
-    if accelerator()[0] == "cuda":
-        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = settings.current.tf32
-        torch.backends.cudnn.benchmark = os.environ.get("MXNET_CUDNN_AUTOTUNE_DEFAULT", "1") != "0"
+    _configure_gpu_kernels()
     return torch.device(accelerator()[0], ctx.device_id)
+
+
+def _is_on(variable: str, default: str) -> bool:
+    return (os.environ.get(variable) or default).strip().lower() not in ("0", "false")
+
+
+def _configure_gpu_kernels() -> None:
+    cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
+    cudnn.allow_tf32 = matmul.allow_tf32 = settings.current.tf32
+    matmul.allow_fp16_reduced_precision_reduction = matmul.allow_bf16_reduced_precision_reduction = False
+    deterministic = _is_on("MXNET_ENFORCE_DETERMINISM", "0")
+    cudnn.benchmark = _is_on("MXNET_CUDNN_AUTOTUNE_DEFAULT", "1") and not deterministic  # timings vary between runs
+    if deterministic:
+        cudnn.deterministic = True
+        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
+        # An operator without a deterministic kernel warns, unless the program has asked PyTorch for an error.
+        torch.set_deterministic_debug_mode(max(torch.get_deterministic_debug_mode(), 1))
 
 
 @functools.cache
@@ -243,16 +258,25 @@ def announce_stand_in() -> None:
     warn("mx.gpu() is computing on the CPU, because the setting gpu_as is 'cpu'.")
 
 
+def _used_gpus() -> list[Context]:
+    return [ctx for ctx, (_, device) in _places.items() if device != CPU]
+
+
 def _settings_changed() -> None:
-    on_cuda = [ctx for ctx, (_, device) in _places.items() if device.type == "cuda"]
+    gpus = _used_gpus()
     _places.clear()
     if settings.current.gpu_as != "cpu":
-        for ctx in on_cuda:
+        for ctx in gpus:
             place(ctx)  # applies a new tf32 to the arrays that exist
+
+
+def _after_fork() -> None:
+    torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and a child that waits for them hangs
+    for ctx in _used_gpus():
+        del _places[ctx]  # nor does CUDA, so that waiting for the parent's GPUs would fail
 
 
 settings.on_change(_settings_changed)
 
 if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+    os.register_at_fork(after_in_child=_after_fork)

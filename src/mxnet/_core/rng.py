@@ -17,8 +17,7 @@ _seed_for_new_devices = secrets.randbits(63)
 def generator(device: torch.device) -> torch.Generator:
     found = _generators.get(device)
     if found is None:
-        # A device that is implemented in Python has no generator of its own, and draws from one on the CPU.
-        found = _generators[device] = torch.Generator(device if device.type in ("cuda", "mps") else CPU)
+        found = _generators[device] = torch.Generator(device)
         seed(_seed_for_new_devices, device, spread=True)
     return found
 
@@ -28,8 +27,8 @@ def seed(value: int, device: torch.device | None = None, *, spread: bool = False
     global _seed_for_new_devices
     if device is None:
         _seed_for_new_devices = value
-        for used in _generators:
-            seed(value, used, spread=True)
+        # Each is made anew at its next draw. Seeding a GPU's now would call CUDA, which fails in a forked child.
+        _generators.clear()
         return
     offset = 0x9E3779B97F4A7C15 * (1 + (device.index or 0)) if spread and device != CPU else 0
     generator(device).manual_seed((value + offset) % 2**64)

@@ -31,8 +31,8 @@ def summed(workers: Workers, activity: Activity, tensors: Sequence[Tensor]) -> l
 def copy_from_first(workers: Workers, activity: Activity, tensors: Sequence[Tensor]) -> None:
     """Overwrite the tensors with those of worker 0."""
 
-    def send(bucket: Tensor) -> Any:
-        return dist.broadcast(bucket.view(torch.uint8), 0, async_op=True)
+    def send(bucket: Tensor, group: dist.ProcessGroup | None) -> Any:
+        return dist.broadcast(bucket.view(torch.uint8), 0, group=group, async_op=True)
 
     values = _exchange(workers, activity, tensors, lambda dtype: dtype, send)
     if workers.rank != 0:
@@ -49,7 +49,7 @@ def _exchange(
     activity: Activity,
     tensors: Sequence[Tensor],
     wire_type: Callable[[torch.dtype], torch.dtype],
-    start: Callable[[Tensor], Any],
+    start: Callable[..., Any],
 ) -> list[Tensor]:
     kinds = [f"{dtypes.NAMES[tensor.dtype]} {tuple(tensor.shape)}" for tensor in tensors]
     activity = activity._replace(terms=[f"{term} {kind}" for term, kind in zip(activity.terms, kinds, strict=True)])
@@ -63,7 +63,7 @@ def _exchange(
             bucket = buffers.empty(shape, dtype) if device == CPU else torch.empty(shape, dtype=dtype, device=device)
             for place, part in zip(places, bucket.split(sizes), strict=True):
                 results[place] = part.view(tensors[place].shape).copy_(tensors[place])
-            pending.append(start(bucket))
+            pending.append(start(bucket, group=workers.cpu_group if device == CPU else None))
         for work in pending:
             work.wait()
     return results
@@ -93,6 +93,6 @@ def _wire_device(workers: Workers, activity: Activity, own: torch.device) -> tor
 
 @functools.cache
 def _gpu_identity(device: torch.device) -> int:
-    if device.type != "cuda" or "nccl" not in dist.get_backend():
+    if device.type != "cuda" or "cuda:nccl" not in dist.get_backend_config():
         return 0
     return zlib.crc32(str(torch.cuda.get_device_properties(device).uuid).encode()) + 1

@@ -45,7 +45,7 @@ def _exchange(
                 part.indices.copy_(value.indices)
                 part.data.copy_(value.data)
             if len(message):
-                pending.append(dist.broadcast(message, sender, async_op=True))
+                pending.append(dist.broadcast(message, sender, group=workers.cpu_group, async_op=True))
             shares.append(parts)
         for work in pending:
             work.wait()

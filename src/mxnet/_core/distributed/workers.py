@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -49,6 +50,10 @@ class Workers:
     def __init__(self) -> None:
         self.rank, self.size = dist.get_rank(), dist.get_world_size()
         self._timeout = settings.current.worker_timeout
+        # For tensors on the CPU. None is the default group, but a program's own may be NCCL's, which takes none.
+        self.cpu_group: dist.ProcessGroup | None = None
+        if "cpu:" not in dist.get_backend_config():
+            self.cpu_group = dist.new_group(backend="gloo", timeout=timedelta(seconds=self._timeout))
         self._process = os.getpid()
         self._width = _FIRST_WIDTH
         self._lock = threading.RLock()
@@ -117,7 +122,7 @@ class Workers:
 
     def _all_gather(self, message: Tensor) -> Tensor:
         rows = message.new_empty((self.size, len(message)))
-        dist.all_gather(list(rows), message)
+        dist.all_gather(list(rows), message, group=self.cpu_group)
         return rows
 
 

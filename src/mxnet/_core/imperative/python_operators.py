@@ -79,7 +79,7 @@ def array_on_right(operation: Operation, with_number: Method) -> Method:
 
 
 def in_place(operation: Operation, update: Callable[[Tensor, Any], Any] | None) -> Method:
-    """``update`` is the tensor method, if there is one, that does exactly the same to floats."""
+    """``update`` is the function, if there is one, that does exactly the same to floats in place."""
 
     def method(self: Any, other: Any) -> Any:
         if update is not None and thread.modes.allows_shortcuts and self._stype is DENSE:

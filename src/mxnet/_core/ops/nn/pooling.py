@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels import division
 from mxnet._core.kernels import layout as layout_kernels
 from mxnet._core.kernels.pooling import Kind, pool
 from mxnet._core.kernels.precision import widened
@@ -131,7 +132,7 @@ def _pool_globally(data: Tensor, kind: str, p: int) -> Tensor:
         return flat.max(2).values.reshape(*data.shape[:2], *[1] * len(axes))
     wide = widened(data)
     if kind == "avg":
-        return wide.mean(axes, keepdim=True).to(data.dtype)
+        return division.average(wide, axes, keepdim=True).to(data.dtype)
     return (wide.sum(axes, keepdim=True) if p == 1 else _root((wide**p).sum(axes, keepdim=True), p)).to(data.dtype)
 
 
@@ -210,4 +211,4 @@ def pooling_v1(
     result = pooling(
         widened(padded), kernel=kernel, pool_type=kind, pooling_convention=pooling_convention, stride=stride
     )
-    return (result / math.prod(kernel) if pool_type == "avg" else result).to(data.dtype)
+    return (division.divide(result, math.prod(kernel)) if pool_type == "avg" else result).to(data.dtype)

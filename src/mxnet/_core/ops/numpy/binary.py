@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.kernels import division
 from mxnet._core.ops.numpy.declaring import as_type, floating, np_op, promoted, result_type
 from mxnet._core.ops.tensor.arithmetic import BINARY as CLASSIC
 from mxnet._core.ops.tensor.arithmetic import Formula, as_tensor
@@ -56,7 +57,7 @@ BINARY = {
     "add": Binary(torch.add, mirror="add"),
     "subtract": Binary(torch.sub, _signed),
     "multiply": Binary(torch.mul, mirror="multiply"),
-    "true_divide": Binary(torch.div, floating),
+    "true_divide": Binary(division.divide, floating),
     "mod": Binary(_remainder, _counted),
     "power": Binary(CLASSIC["power"].formula, _counted),
     "maximum": Binary(CLASSIC["maximum"].formula, mirror="maximum"),

@@ -117,7 +117,8 @@ def _equal_edges(elements: Tensor, count: int, span: tuple[float, ...] | None) -
     low, high = span or (map(float, elements.aminmax()) if len(elements) else (0.0, 1.0))
     require(math.isfinite(high - low), f"the range must be finite, got ({low}, {high}). Give one as range.")
     margin = 0.5 if low == high else 0
-    return torch.linspace(low - margin, high + margin, count + 1, dtype=elements.dtype, device=elements.device)
+    # Made on the CPU, so that an element on an edge falls into the same bin on every device.
+    return torch.linspace(low - margin, high + margin, count + 1, dtype=elements.dtype).to(elements.device)
 
 
 @np_op(

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.kernels import division
 from mxnet._core.ops.numpy.declaring import np_op, result_shape
 from mxnet._core.ops.tensor.gathering import checked_positions
 from mxnet._core.registry.attributes import Attrs, Parser, Scalar
@@ -162,7 +163,8 @@ def pad(
         if mode == "constant":
             border = data.new_full((), dtypes.fill_value(constant_value, data.dtype))
         elif mode == "mean":
-            border = data.mean(axis, True) if data.is_floating_point() else data.float().mean(axis, True).round()
+            border = division.average(data if data.dtype is torch.float64 else data.float(), (axis,), True)
+            border = border if data.is_floating_point() else border.round()
         else:
             border = data.amax(axis, True) if mode == "maximum" else data.amin(axis, True)
         first, last = (border.to(data.dtype).expand(spliced(data.shape, axis, width)) for width in (before, after))

@@ -10,6 +10,7 @@ from torch import Tensor
 
 import mxnet._core.ops.tensor.reductions  # noqa: F401  (declares the classic operators)
 from mxnet._core import dtypes
+from mxnet._core.kernels import division
 from mxnet._core.ops.numpy.declaring import as_type, boolean_type, classic, floating, index_type, np_op, result_type
 from mxnet._core.registry.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.registry.rules import Shape, Shapes, axis_index, require, show
@@ -100,7 +101,7 @@ def mean(a: Tensor, *, axis: Ints | None = None, dtype: DType | None = None, kee
     dtype = dtype or floating(a.dtype)
     if dtype.is_floating_point:
         wide = torch.float32 if dtype in dtypes.HALF else dtype  # the elements may be beyond the result's range
-        return as_type(reduce(torch.mean, as_type(a, wide), axis, keepdims), dtype)
+        return as_type(reduce(division.average, as_type(a, wide), axis, keepdims), dtype)
     count = count_along(a.shape, axis)
     require(count, "the mean of no elements is NaN, which an integer dtype cannot hold.")
     return reduce(torch.sum, as_type(a, dtype), axis, keepdims).div(count, rounding_mode="trunc").to(dtype)

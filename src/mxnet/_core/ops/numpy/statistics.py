@@ -9,6 +9,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels import division
 from mxnet._core.ops.numpy.declaring import as_type, floating, floating_type, np_op, promoted, result_type
 from mxnet._core.ops.numpy.reductions import axes_of, count_along, mean, mean_type, reduce, reduced_shape, without_axes
 from mxnet._core.registry.attributes import Attrs, Double, DType, Ints
@@ -96,7 +97,7 @@ def percentile(
     if not len(columns):
         return a.new_full((*q.shape, *shape), math.nan, dtype=dtype)
     ordered = columns.sort(dim=0, stable=True).values
-    places = q.flatten() / 100 * (len(ordered) - 1)
+    places = division.divide(q.flatten(), 100) * (len(ordered) - 1)
     below, above = (ordered[index.long()].to(wide) for index in (places.floor(), places.ceil()))
     match interpolation:
         case "linear":

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.kernels import division
 from mxnet._core.kernels.sparse import formats, selection
 from mxnet._core.kernels.sparse.formats import CSR, DENSE, ROW_SPARSE, Csr, RowSparse, Sparse, Stored
 from mxnet._core.kernels.sparse.linking import dense_form
@@ -75,8 +76,9 @@ def _sum(data: Sparse, **attrs: Any) -> Tensor:
 @kernel("mean", _ANY, backward=_even_gradient(_count))
 def _mean(data: Sparse, **attrs: Any) -> Tensor:
     plan = _plan(data, attrs)
-    sums, rounding = _sums(data, _widened(data), plan), None if data.is_floating_point() else "trunc"
-    return torch.div(sums, _count(data, plan), rounding_mode=rounding).to(data.dtype)
+    sums, count = _sums(data, _widened(data), plan), _count(data, plan)
+    means = division.divide(sums, count) if data.is_floating_point() else sums.div(count, rounding_mode="trunc")
+    return means.to(data.dtype)
 
 
 def _row_gradient(grads: Sequence[Stored], inputs: Sequence[RowSparse], *_: Any, **attrs: Any) -> list[Stored]:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.dtypes import scalar_as
-from mxnet._core.kernels import clamping
+from mxnet._core.kernels import clamping, division
 from mxnet._core.ops.tensor.comparisons import mark_comparison
 from mxnet._core.registry.attributes import Attrs, Scalar
 from mxnet._core.registry.integer_gradients import widest_float
@@ -32,7 +32,7 @@ def as_tensor(operand: Tensor | float, like: Tensor) -> Tensor:
 
 def _divide(left: Tensor, right: Any) -> Tensor:
     if left.is_floating_point():
-        return left / right
+        return division.divide(left, right)
     if not left.is_signed():
         return torch.div(left, right, rounding_mode="trunc")
     # The processor traps on the lowest integer divided by -1, so that divisor negates instead.
@@ -104,12 +104,12 @@ def _regular(stem: str, formula: Formula, summary: str, scalar_on_left: str = ""
     )
 
 
-# The tensor methods that do exactly the same to floats, in place.
+# The functions that do exactly the same to floats, in place.
 IN_PLACE: dict[str, Formula] = {
     "add": Tensor.add_,
     "subtract": Tensor.sub_,
     "multiply": Tensor.mul_,
-    "divide": Tensor.div_,
+    "divide": division.divide_in_place,
 }
 BINARY = {
     "add": Binary(

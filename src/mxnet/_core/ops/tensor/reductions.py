@@ -13,6 +13,7 @@ from torch import Tensor
 from mxnet._core import dtypes
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import warn
+from mxnet._core.kernels import division
 from mxnet._core.registry.attributes import Attrs, DType, Ints
 from mxnet._core.registry.integer_gradients import proxy_of, widest_float, with_proxy
 from mxnet._core.registry.operators import numbered, op
@@ -79,7 +80,7 @@ def _mean(data: Tensor, axes: Ints) -> Tensor:
     if math.prod([data.shape[axis] for axis in axes]) == 1:  # how many losses end; a copy is cheaper both ways
         return data.squeeze(axes).clone()
     if data.is_floating_point():
-        return data.mean(axes, dtype=dtypes.accumulator(data.dtype))
+        return division.average(data.to(dtypes.accumulator(data.dtype)), axes)
     return torch.div(data.sum(axes), math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
 
 

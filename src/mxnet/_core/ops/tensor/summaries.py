@@ -42,7 +42,8 @@ def _equal_bins(low: float, high: float, count: int, data: Tensor) -> Tensor:
         low, high = low - 0.5, high + 0.5
     if is_integer(data.dtype) and are_whole(low, high):
         return evenly_spaced(int(low), int(high), count, count + 1, data.device)
-    edges = torch.linspace(float(low), float(high), count + 1, dtype=widest_float(data.device), device=data.device)
+    # Made on the CPU, so that an element on an edge falls into the same bin on every device.
+    edges = torch.linspace(float(low), float(high), count + 1, dtype=widest_float(data.device)).to(data.device)
     return edges.to(torch.int64 if is_integer(data.dtype) else data.dtype)  # 256 is a usual last edge for uint8
 
 

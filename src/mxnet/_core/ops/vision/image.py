@@ -11,6 +11,7 @@ from torch import Tensor
 from mxnet._core import rng
 from mxnet._core.dtypes import accumulator
 from mxnet._core.images import opencv
+from mxnet._core.kernels import division
 from mxnet._core.registry.attributes import Attrs, Floats, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, Types, forward, require, show
@@ -55,7 +56,8 @@ def to_tensor(data: Tensor) -> Tensor:
     >>> mx.nd.image.to_tensor(mx.nd.full((1, 2, 1), 255, dtype="uint8")).asnumpy().tolist()
     [[[1.0, 1.0]]]
     """
-    return data.movedim(-1, -3).to(torch.float32, copy=True, memory_format=torch.contiguous_format).div_(255)
+    planes = data.movedim(-1, -3).to(torch.float32, copy=True, memory_format=torch.contiguous_format)
+    return division.divide_in_place(planes, 255)
 
 
 def _normalized_shape(shapes: Shapes, attrs: Attrs) -> None:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from mxnet._core import rng
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels import division
 from mxnet._core.ops.nn.windows import first_values
 from mxnet._core.ops.vision.image import draw_uniform
 from mxnet._core.registry.attributes import Attrs, Floats
@@ -63,7 +64,7 @@ def _brightness(image: Tensor, factor: float) -> Tensor:
 
 
 def _contrast(image: Tensor, factor: float) -> Tensor:
-    return image * factor + _grey(image).mean() * (1 - factor)
+    return image * factor + division.average(_grey(image).flatten(), (0,)) * (1 - factor)
 
 
 def _saturation(image: Tensor, factor: float) -> Tensor:

@@ -7,6 +7,7 @@ import math
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels import division
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, survivors
 from mxnet._core.ops.vision.boxes import best_first, moved_by, take_rows, true_first
@@ -108,7 +109,8 @@ def proposal(
 
     least = rpn_min_size * info[..., 2:]
     small = (boxes[..., 2:] - boxes[..., :2] + 1 < least).any(-1)
-    padding = ((anchors[..., :2] / feature_stride).floor() >= (image_size / feature_stride).floor()).any(-1)
+    stride = division.divisor_for(anchors, feature_stride)
+    padding = ((anchors[..., :2] / stride).floor() >= (image_size / stride).floor()).any(-1)
     boxes = torch.where(small[..., None], boxes + least * outwards, boxes)
     scores = torch.where(small | padding | scores.isnan(), -1, scores)
     rows = torch.cat([boxes, scores[..., None]], -1).flatten(1, 3)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels import division
 from mxnet._core.kernels.bags import Taps, bilinear_taps, pixel_table, pool_grids, weighted_rows
 from mxnet._core.kernels.precision import widened
 from mxnet._core.registry.attributes import Attrs, Ints
@@ -199,7 +200,7 @@ def rotated_roi_align(
 def _edges(extent: Tensor, size: Ints) -> tuple[Tensor, Tensor]:
     """The distances from each region's corner to the edges of its bins: down, and across."""
     down, across = (torch.arange(length + 1, device=extent.device) for length in size)
-    return down * (extent[:, 1:] / size[0]), across * (extent[:, :1] / size[1])
+    return down * division.divide(extent[:, 1:], size[0]), across * division.divide(extent[:, :1], size[1])
 
 
 def _whole_pixel_bins(
@@ -362,13 +363,14 @@ def deformable_sensitive_roi_pooling(
     # The axes are region, class, row and column of the bin, and row and column of the sample.
     corner, extent = (each[:, None, :, None, None] for each in _rounded_outwards(boxes, spatial_scale, 0.5))
     along = torch.arange(pooled_size, device=device)
-    starts = torch.stack(torch.meshgrid(along, along, indexing="xy")) * (extent / pooled_size) + corner
+    bin_size = division.divide(extent, pooled_size)
+    starts = torch.stack(torch.meshgrid(along, along, indexing="xy")) * bin_size + corner
     classes = 1
     if trans is not None:
         classes, parts = trans.shape[1] // 2, _parts(pooled_size, part_size or pooled_size, device)
         shifts = widened(trans[: len(rois)]).flatten(2)[:, :, parts].unflatten(1, (classes, 2))
         starts = starts + shifts * trans_std * extent
-    spacing = (extent / pooled_size / sample_per_part)[..., None]
+    spacing = division.divide(bin_size, sample_per_part)[..., None]
     places = starts[..., None] + torch.arange(sample_per_part, device=device) * spacing
     x, y = places[:, :, 0, :, :, None, :], places[:, :, 1, :, :, :, None]
     inside = (x >= -0.5) & (x <= width - 0.5) & (y >= -0.5) & (y <= height - 0.5) & used.view(-1, 1, 1, 1, 1, 1)
