@@ -11,7 +11,7 @@ import numpy as np
 from mxnet._core import tolerance
 from regluon.comparison import causes
 from regluon.comparison.fixed_gamma import find_fixed_gammas, is_kept_or_reset
-from regluon.comparison.judging import Finding, Judge, Unjudged
+from regluon.comparison.judging import BySide, Finding, Judge, Unjudged
 from regluon.comparison.recorder import UNTRACKED, Json, Start, batch_size
 from regluon.comparison.regions import Pairing, Port, Region, State, Step
 from regluon.comparison.replay import Arbiter
@@ -56,7 +56,8 @@ class Analysis:
     def add_step(self, steps: Sequence[Step], earlier: Sequence[Step]) -> None:
         self.steps, self.number = steps, steps[0].number
         self.pairing = pairing = Pairing(*steps)
-        self.judge = Judge(steps, earlier, [side["dtype"] for side in self.sides], self.arbiter, self.fixed_gammas)
+        dtypes, tf32 = [side["dtype"] for side in self.sides], [side["tf32"] is not False for side in self.sides]
+        self.judge = Judge(steps, earlier, dtypes, self.arbiter, self.fixed_gammas, BySide(*tf32))
         self.unpaired.update(dict.fromkeys(pairing.unpaired()))
         self.kinds.update({call["layer"]: call["kind"] for step in steps for call in step.calls.values()})
         self.has_fused |= any("outputs" not in call for step in steps for call in step.calls.values())
@@ -185,6 +186,8 @@ class Analysis:
                 continue
             if finding.unjudged == "random":
                 self._drawing.add(item.layer)
+            if finding.tf32_side is not None and finding.status != "different":
+                self._note(causes.tf32(item.layer, self.number, finding.own_error, self.sides[finding.tf32_side]))
             numbers = finding.difference, finding.own_error, finding.allowance
             names = item.layer, item.kind, item.tensor
             row = Row(self.number, finding.phase, *names, *numbers, finding.status, *finding.errors, item.covers)
@@ -223,6 +226,7 @@ class Analysis:
             if self._first_not_finite in {(layer, "running_var") for layer in layers}:
                 self.causes["not-finite"] = replace(self.causes["not-finite"], remedy=causes.NO_SECOND_VALUE)
         found = list(self.causes.values())
+        found.sort(key=lambda cause: cause.name == "tf32")  # it is allowed for, and so never explains `first`
         return sorted(found, key=lambda cause: not first or (cause.layer, cause.step) != (first.layer, first.step))
 
     def _depends_on_mode(self, row: Row) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from mxnet._core.tolerance import Precision, largest
+from regluon.comparison.recorder import Json
 from regluon.comparison.results import Cause
 
 NO_SECOND_VALUE = "It comes from dividing by n - 1 = 0. Give this BatchNorm more than one value per channel."
@@ -95,6 +96,23 @@ def pooling_gradient_in_predict(layer: str, step: int, side: str) -> Cause:
         f"The side '{side}' is a real MXNet, whose max pooling gives a wrong gradient after a forward pass in predict "
         f"mode, as it does in {_named(layer)}.",
         "Compare gradients in training mode. What the model predicts is not affected.",
+    )
+
+
+def tf32(layer: str, step: int, error: float, side: Json) -> Cause:
+    if "regluon" in side["versions"]:
+        why, remedy = "as the setting tf32 allows", "Give that side tf32=off"
+    else:
+        why = "as MXNet does by default on Ampere and later GPUs"
+        remedy = "Run that side again with NVIDIA_TF32_OVERRIDE=0 in its environment"
+    rounds = "rounds" if side["tf32"] else "does not say whether it used TF32, but seems to round"
+    return Cause(
+        "tf32",
+        layer,
+        step,
+        f"The side '{side['label']}' {rounds} the factors of float32 products to TF32's 11 bits, {why}: the error of "
+        f"{error:.1e} in {_named(layer)} has the size that this gives.",
+        f"{remedy} to compare in full float32. A fault as small as TF32's error cannot be told from it.",
     )
 
 

@@ -13,7 +13,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from mxnet._core import tolerance
+from mxnet._core import tf32, tolerance
 from mxnet._core.tolerance import Precision, largest, relative_difference
 from regluon.comparison.recorder import UNTRACKED, identical
 from regluon.comparison.regions import Place, Port, Region, State, Step
@@ -23,6 +23,8 @@ from regluon.comparison.results import Phase, Status
 _LARGE = 1 << 16  # elements, from which a replay in float64 is worth trying to avoid
 _SEEDS = 64  # a rare draw, such as a small mask at a low rate, comes out the same for many
 _CLOSE = 0.1  # the share of its allowance from which a harmless difference is replayed, to report its own part
+_TF32_SPREAD = 8  # standard deviations of TF32's error, which the worst of millions of elements stays within
+_TF32_MARGIN = 1.25  # times the error that an element gets in a replay with TF32
 
 Unjudged = Literal["random", "no replay"]
 _T = TypeVar("_T")
@@ -50,6 +52,7 @@ class Finding:
     errors: BySide[float | None] = _NOT_MEASURED
     finite: BySide[bool] = _BOTH
     unjudged: Unjudged | None = None
+    tf32_side: int | None = None  # a side whose TF32 has widened the allowance
     excess: list[np.ndarray] = field(default_factory=list)  # of a different result: each side's, over its replay
 
 
@@ -129,6 +132,10 @@ class Case:
         self.allowed = self.allowed + self.shared_error * min(2.0, 10 * drift)
         return self.weigh("inherited")
 
+    def is_within_allowance(self, side: int) -> bool:
+        """Whether that side alone is as close to its replay as rounding explains."""
+        return bool((np.abs(self.excess[side]) <= self.allowed).all())
+
     def conclude(self, status: Status) -> None:
         """Settle a case that has no finite own error."""
         self.finding.status = status
@@ -139,10 +146,17 @@ class Judge:
     """Judges the regions of one step."""
 
     def __init__(
-        self, sides: Sequence[Step], earlier: Sequence[Step], dtypes: list[str], arbiter: Arbiter, ignored: set[str]
+        self,
+        sides: Sequence[Step],
+        earlier: Sequence[Step],
+        dtypes: list[str],
+        arbiter: Arbiter,
+        ignored: set[str],
+        may_use_tf32: BySide[bool],
     ) -> None:
         self.sides, self.earlier, self.dtypes, self.arbiter = sides, earlier, dtypes, arbiter
         self.ignored = ignored  # parameters that no result depends on, so that their difference excuses nothing
+        self.may_use_tf32 = may_use_tf32
 
     def feed(self, side: int) -> Feed:
         own, other = self.sides[side], self.sides[1 - side]
@@ -224,6 +238,12 @@ class Judge:
         if doubtful:
             doubtful = self._drop_unrepeatable(doubtful, replays[0], partial(replay, 0), drift)
         doubtful = [case for case in doubtful if not case.allow_for_shared_error(drift(case.finding.phase))]
+        for side in (0, 1):
+            if doubtful and self.may_use_tf32[side]:
+                # A side without TF32 must be right as it is.
+                fit = [case for case in doubtful if self.may_use_tf32[1 - side] or case.is_within_allowance(1 - side)]
+                _allow_for_tf32(fit, side, replays[side], partial(replay, side))
+                doubtful = [case for case in doubtful if not case.weigh("inherited")]
         self._widen_allowance(doubtful, replays, replay)
         for case in doubtful:
             case.finding.excess = case.excess if case.finding.status == "different" else []
@@ -338,6 +358,28 @@ def _allow_for_inner_rounding(case: Case, replayed: Values, perturbed: Values) -
         if moves.size:
             case.allowed = case.allowed + np.sqrt(np.mean(moves**2))
     return case.weigh("inherited")
+
+
+def _root_mean_square(values: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(np.square(values, dtype=np.float64))))
+
+
+def _allow_for_tf32(cases: list[Case], side: int, exact: Values, replay: Callable[[], Values]) -> None:
+    """Widen allowances by what TF32 does to a replay. That is nothing for a result that no product feeds."""
+    rounded = []
+    for rounding in tf32.ROUNDINGS:
+        with tf32.Tf32Products(rounding):
+            rounded.append(replay())
+    for case in cases:
+        place = _replayed(case.finding.place)
+        if not all(place in each and each[place].shape == exact[place].shape for each in rounded):
+            continue
+        moves = [case.cut(np.nan_to_num(np.abs(each[place] - exact[place]), posinf=0)) for each in rounded]
+        spread = _root_mean_square(moves[0])
+        # A side that is much closer to the replay than TF32 would leave it has not used TF32 here.
+        if 0 < spread < 4 * _root_mean_square(case.excess[side]):
+            case.allowed = case.allowed + np.maximum(_TF32_SPREAD * spread, _TF32_MARGIN * np.maximum(*moves))
+            case.finding.tf32_side = side
 
 
 def _baseline(place: Place) -> State | None:

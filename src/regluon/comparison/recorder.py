@@ -32,6 +32,7 @@ import mxnet as mx
 FORMAT, VERSION = "regluon-recording", 1
 RATE = 1e-4
 STEPS = 2
+AMPERE = 80  # the first compute capability with TF32
 UNTRACKED = "untracked"  # in place of a gradient that autograd had no reason to compute; None is one of zeros
 DTYPES = ("float16", "float32", "float64")
 LOSS_HEADS = re.compile(r"Softmax|(Softmax|SVM|.+Regression)Output|softmax_cross_entropy|CTCLoss")  # input 1 is a label
@@ -771,6 +772,20 @@ def parse_side(text: str, others: Optional[Callable[[str, Json], bool]] = None) 
     return dict({"context": "cpu:0", "dtype": "float32", "hybrid": False, "training": True, "label": text}, **side)
 
 
+def allows_tf32(ctx: Any) -> Optional[bool]:
+    """Whether float32 products on ``ctx`` may be rounded to TF32. None if this MXNet cannot tell."""
+    if ctx.device_type != "gpu" or os.environ.get("NVIDIA_TF32_OVERRIDE") == "0":
+        return False
+    if ON_REGLUON:
+        return bool(sys.modules["mxnet._core.settings"].current.tf32)
+    if os.environ.get("MXNET_CUDA_ALLOW_TENSOR_CORE") == "0":
+        return False
+    try:
+        return bool(mx.util.get_cuda_compute_capability(ctx) >= AMPERE)
+    except (AttributeError, OSError, RuntimeError):  # an old MXNet, or no driver library under its usual names
+        return None
+
+
 class Run:
     """One side's model, which takes a step at a time. ``loss`` maps the model's result to the array to minimise."""
 
@@ -792,7 +807,9 @@ class Run:
         side = {key: self.side[key] for key in ("label", "context", "dtype", "hybrid", "training")}
         stand_in = ON_REGLUON and sys.modules["mxnet._core.settings"].current.gpu_as == "cpu"
         opaque = side["hybrid"] and type(self.watcher) is Watcher
-        return dict(side, versions=versions, opaque=opaque, gpu_is_cpu=stand_in and self.ctx.device_type == "gpu")
+        gpu_is_cpu = stand_in and self.ctx.device_type == "gpu"
+        tf32 = self.side["dtype"] == "float32" and not gpu_is_cpu and allows_tf32(self.ctx)
+        return dict(side, versions=versions, opaque=opaque, gpu_is_cpu=gpu_is_cpu, tf32=tf32)
 
     def forward(self, step: int) -> Tuple[List[Any], List[Any]]:
         """The model's outputs, and the arrays that backward starts from."""

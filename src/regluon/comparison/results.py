@@ -45,7 +45,7 @@ class Cause:
     """A known reason for a difference or a surprise. It may hold on both sides, and so with any verdict."""
 
     # statistics-in-backward, unbiased-variance, one-value-per-channel, gradient-piles-up, train-against-predict,
-    # pooling-gradient-in-predict, not-finite
+    # pooling-gradient-in-predict, not-finite, tf32
     name: str
     layer: str
     step: int
@@ -74,6 +74,7 @@ class SideSummary:
     hybrid: bool
     training: bool
     gpu_is_cpu: bool = False
+    tf32: bool | None = False  # whether its products may be rounded to TF32; None if a recording does not say
 
 
 @dataclass(frozen=True)

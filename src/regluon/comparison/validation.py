@@ -62,6 +62,7 @@ _SIDE: dict[str, Check] = {
     "context": _TEXT,
     "dtype": lambda value: value in DTYPES,
     **dict.fromkeys(("hybrid", "training", "gpu_is_cpu", "opaque"), _FLAG),
+    "tf32": _of(bool, type(None)),
 }
 _CALL = {
     **dict.fromkeys(("id", "layer", "kind"), _TEXT),
@@ -78,6 +79,9 @@ def check_start(start: Start) -> None:
 
 
 def checked_side(content: Json) -> Json:
+    # Earlier recorders did not note TF32, so it is unknown wherever it was possible.
+    on_gpu = str(content.get("context")).startswith("gpu") and not content.get("gpu_is_cpu")
+    content = {"tf32": None if on_gpu and content.get("dtype") == "float32" else False, **content}
     _require("side", content, _SIDE)
     return {key: content[key] for key in _SIDE}
 

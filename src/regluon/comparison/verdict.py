@@ -145,6 +145,8 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
         verdict, summary = "same", "Every compared value is identical."
     else:
         verdict, summary = "rounding", "No layer differs by more than rounding explains."
+    if not first and (cause := analysis.causes.get("tf32")):
+        summary += f" That includes TF32, first seen in {_listed([cause.layer])}."
     if unjudged:
         summary += f" Not judged: {_listed(unjudged)}."
     if not first and (cause := analysis.causes.get("not-finite")):
@@ -152,7 +154,7 @@ def conclude(analysis: Analysis, model: str, plan: Json) -> Result:
     for side in analysis.sides:
         if side["gpu_is_cpu"]:
             summary += f" The gpu of '{side['label']}' is really the CPU, so this says nothing about a GPU."
-    fields = "label", "versions", "context", "dtype", "hybrid", "training", "gpu_is_cpu"
+    fields = "label", "versions", "context", "dtype", "hybrid", "training", "gpu_is_cpu", "tf32"
     a, b = (SideSummary(**{key: side[key] for key in fields}) for side in analysis.sides)
     return Result(
         verdict,

@@ -94,8 +94,8 @@ def highlights(result: Result, limit: int) -> tuple[list[Row], str]:
 
 
 def cause_heading(cause: Cause, result: Result) -> str:
-    """What is seen elsewhere, or later, did not cause the first divergence."""
-    first = result.first
+    """What is seen elsewhere, or later, did not cause the first divergence. Nor did TF32, which is allowed for."""
+    first = None if cause.name == "tf32" else result.first
     return "Cause" if first and (cause.layer, cause.step) == (first.layer, first.step) else "Notice"
 
 
