@@ -47,13 +47,15 @@ def coo_parts(tensor: Tensor) -> tuple[Tensor, Tensor]:
     return tensor.indices(), tensor.values()
 
 
-def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: float) -> Sequence[Tensor]:
+def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: Any) -> Sequence[Tensor]:
     """Call a method of every tensor, in few kernel launches. An operand is a number, or a list of tensors."""
+    values = options.pop("value") if isinstance(options.get("value"), list) else None  # one for each tensor
     fused = getattr(torch, f"_foreach_{method}", None)
     if fused is not None:
-        return fused(tensors, *operands, **options) or tensors
+        return fused(tensors, *operands, *([values] if values else []), **options) or tensors
     columns = [each if isinstance(each, Sequence) else [each] * len(tensors) for each in operands]
-    return [getattr(tensor, method)(*row, **options) for tensor, *row in zip(tensors, *columns, strict=True)]
+    keywords = [{"value": value} for value in values] if values else [options] * len(tensors)
+    return [getattr(tensor, method)(*row, **own) for tensor, own, *row in zip(tensors, keywords, *columns, strict=True)]
 
 
 def lean_apply(function: Any) -> Callable[..., Any]:

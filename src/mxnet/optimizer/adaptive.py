@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels.tensor_lists import numbers
+from mxnet._core.kernels.updates import Operand
+from mxnet._core.ops.optimizer import single
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import BETAS, KEYWORDS, LAZY, RATE
 from mxnet.optimizer.base import Index, State, register
-from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
+from mxnet.optimizer.rule import Step, Steps, UpdateRule, blank, limit, update_in_place
 
 
-def _average_into(average: NDArray, value: NDArray, memory: float) -> None:
-    average[:] = memory * average + (1 - memory) * value
+def _average_into(average: Operand, value: Operand, memory: float) -> None:
+    average.mul_(memory).add_(value, alpha=1 - memory)
 
 
 class MomentRule(UpdateRule):
@@ -107,12 +111,13 @@ class Adamax(MomentRule):
     def __init__(self, learning_rate: float = 0.002, beta1: float = 0.9, beta2: float = 0.999, **kwargs: Any) -> None:
         super().__init__(learning_rate, beta1, beta2, **kwargs)
 
-    def _step(self, step: Step) -> None:
-        weight, grad, (mean, peak) = step.weight, self._gradient(step, decayed=True), step.state
+    def _step(self, step: Steps) -> None:
+        grad, (mean, peak) = self._gradient(step, decayed=True), step.states
         _average_into(mean, grad, self.beta1)
-        peak[:] = nd.maximum(self.beta2 * peak, grad.abs())
+        peak.mul_(self.beta2).clamp_min_(grad.abs())
         # An element that has had no gradient yet stays where it is, instead of becoming 0 / 0.
-        weight -= step.lr / (1 - self.beta1**step.t) * mean / (peak + (peak == 0))
+        divisor = single.nonzero_where_unused(peak.abs(), peak)
+        step.weight.sub_(step.lr / (1 - self.beta1**step.t) * mean / divisor)
 
 
 @register
@@ -147,14 +152,25 @@ class Nadam(MomentRule):
         self.schedule_decay = schedule_decay
         self.m_schedule = 1.0  # the product of the momenta so far; as in MXNet, all parameters advance the same one
 
-    def _step(self, step: Step) -> None:
-        weight, grad, (mean, variance) = step.weight, self._gradient(step, decayed=True), step.state
+    def _momentum(self, t: int) -> float:
+        return self.beta1 * (1 - 0.96 ** (t * self.schedule_decay) / 2)
+
+    def _step_all(self, steps: list[Step]) -> None:
+        advanced = []
+        for step in steps:  # in the caller's order, which batches do not keep
+            now, ahead = self._momentum(step.t), self._momentum(step.t + 1)
+            self.m_schedule *= now
+            shares = (1 - now) / (1 - self.m_schedule), ahead / (1 - self.m_schedule * ahead)
+            advanced.append(step._replace(coefficients=shares))
+        super()._step_all(advanced)
+
+    def _step(self, step: Steps) -> None:
+        grad, (mean, variance) = self._gradient(step, decayed=True), step.states
         _average_into(mean, grad, self.beta1)
         _average_into(variance, grad.square(), self.beta2)
-        now, ahead = (self.beta1 * (1 - 0.96 ** (t * self.schedule_decay) / 2) for t in (step.t, step.t + 1))
-        self.m_schedule *= now
-        direction = (1 - now) / (1 - self.m_schedule) * grad + ahead / (1 - self.m_schedule * ahead) * mean
-        weight -= step.lr * direction / ((variance / (1 - self.beta2**step.t)).sqrt() + self.epsilon)
+        of_grad, of_mean = map(numbers, zip(*(each.coefficients for each in step.members), strict=True))
+        direction = of_grad * grad + of_mean * mean
+        step.weight.sub_(step.lr * direction / ((variance / (1 - self.beta2**step.t)).sqrt() + self.epsilon))
 
 
 @register
@@ -197,14 +213,14 @@ class AdaGrad(UpdateRule):
     def _is_lazy(self, step: Step) -> bool:
         return not step.wd
 
-    def _step(self, step: Step) -> None:
-        if step.grad.stype != "default":
-            options = self._common(step)
-            nd.sparse.adagrad_update(step.weight, step.grad, step.state, epsilon=self.float_stable_eps, **options)
-            return
-        weight, grad, history = step.weight, self._gradient(step), step.state
-        history += grad.square()
-        weight -= step.lr * (grad / (history + self.float_stable_eps).sqrt() + step.wd * weight)
+    def _step_rows(self, step: Step) -> None:
+        options = self._common(step)
+        nd.sparse.adagrad_update(step.weight, step.grad, step.state, epsilon=self.float_stable_eps, **options)
+
+    def _step(self, step: Steps) -> None:
+        weight, grad, (history,) = step.weight, self._gradient(step), step.states
+        history.add_(grad.square())
+        weight.sub_(step.lr * (grad / (history + self.float_stable_eps).sqrt() + step.wd * weight))
 
 
 @register
@@ -236,12 +252,12 @@ class AdaDelta(UpdateRule):
     def create_state(self, index: Index, weight: NDArray) -> State:
         return blank(weight), blank(weight)
 
-    def _step(self, step: Step) -> None:
-        weight, grad, (grad_power, move_power) = step.weight, self._gradient(step), step.state
+    def _step(self, step: Steps) -> None:
+        weight, grad, (grad_power, move_power) = step.weight, self._gradient(step), step.states
         _average_into(grad_power, grad.square(), self.rho)
         move = grad * ((move_power + self.epsilon) / (grad_power + self.epsilon)).sqrt()
         _average_into(move_power, move.square(), self.rho)
-        weight -= move + step.wd * weight
+        weight.sub_(move + step.wd * weight)
 
 
 @register
@@ -300,14 +316,16 @@ class RMSProp(UpdateRule):
     def create_state(self, index: Index, weight: NDArray) -> State:
         return tuple(self._blank(weight) for _ in range(3 if self.centered else 1))
 
-    def _step(self, step: Step) -> None:
-        options = self._common(step)
-        options.update(gamma1=self.gamma1, epsilon=self.epsilon, clip_weights=limit(self.clip_weights))
+    def _step(self, step: Steps) -> None:
+        options: dict[str, Any] = {
+            "gamma1": self.gamma1,
+            "epsilon": self.epsilon,
+            "clip_weights": limit(self.clip_weights),
+        }
         if self.centered:
-            power, mean, velocity = step.state
-            nd.rmspropalex_update(step.weight, step.grad, power, mean, velocity, gamma2=self.gamma2, **options)
+            self._apply(single.rmspropalex_update, step, gamma2=self.gamma2, **options)
         else:
-            nd.rmsprop_update(step.weight, step.grad, *step.state, **options)
+            self._apply(single.rmsprop_update, step, **options)
 
 
 @register
@@ -348,7 +366,10 @@ class Ftrl(UpdateRule):
     def _is_lazy(self, step: Step) -> bool:
         return step.weight.stype == "row_sparse"
 
-    def _step(self, step: Step) -> None:
+    def _step(self, step: Steps) -> None:
+        self._apply(single.ftrl_update, step, lamda1=self.lamda1, beta=self.beta)
+
+    def _step_rows(self, step: Step) -> None:
         z, n = step.state
         nd.ftrl_update(step.weight, step.grad, z, n, lamda1=self.lamda1, beta=self.beta, **self._common(step))
 
@@ -377,8 +398,6 @@ class FTML(UpdateRule):
     def create_state(self, index: Index, weight: NDArray) -> State:
         return blank(weight), blank(weight), blank(weight)
 
-    def _step(self, step: Step) -> None:
-        options = self._common(step)
-        options.update(clip_grad=options.pop("clip_gradient"), beta1=self.beta1, beta2=self.beta2, epsilon=self.epsilon)
-        d, v, z = step.state
-        nd.ftml_update(step.weight, step.grad, d, v, z, t=step.t, **options)
+    def _step(self, step: Steps) -> None:
+        update = partial(single.ftml_update, epsilon=self.epsilon, t=step.t)  # these two are not rounded
+        self._apply(update, step, "clip_grad", beta1=self.beta1, beta2=self.beta2)

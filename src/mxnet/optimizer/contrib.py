@@ -43,7 +43,11 @@ class GroupAdaGrad(UpdateRule):
     def _is_lazy(self, step: Step) -> bool:
         return True
 
-    def _step(self, step: Step) -> None:
+    def _step_all(self, steps: list[Step]) -> None:
+        for step in steps:  # PyTorch cannot take the means of the rows of many matrices at once
+            self._step_rows(step)
+
+    def _step_rows(self, step: Step) -> None:
         options = self._common(step)
         if options.pop("wd"):
             raise AssertionError(f"GroupAdaGrad has no weight decay, but parameter {step.key} has wd={step.wd}.")

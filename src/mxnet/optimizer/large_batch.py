@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import Any
 
-from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels.tensor_lists import TensorList, norms
+from mxnet._core.ops.optimizer.lamb import lamb_direction, lamb_trust
 from mxnet._frontend.stored_values import stored_values
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import BETAS, KEYWORDS, LAZY, MOMENTUM, RATE
 from mxnet.optimizer.adaptive import MomentRule
-from mxnet.optimizer.base import Index, State, register
-from mxnet.optimizer.rule import Step, limit
+from mxnet.optimizer.base import Index, register
+from mxnet.optimizer.rule import Step, Steps, limit, mapped, single_precision
 from mxnet.optimizer.sgd import MomentumRule
 
 _WARMUP_POWERS = {"linear": 1.0, "power2": 2.0, "sqrt": 0.5}
 
 
-def _norms(arrays: list[NDArray]) -> list[float]:
-    return nd.multi_sum_sq(*map(stored_values, arrays), num_arrays=len(arrays)).sqrt().asnumpy().tolist()
+def _norms(steps: list[Step]) -> list[list[float]]:
+    """The norms of each weight and its gradient, for which the host waits once."""
+    tensors = [stored_values(each)._t for step in steps for each in (step.weight, step.grad)]
+    return norms(tensors).view(-1, 2).tolist() if steps else []
 
 
 @register
@@ -85,10 +89,9 @@ class LARS(MomentumRule):
         return self.eta * weight_norm / (grad_norm + step.wd * weight_norm + self.eps)
 
     def _step_all(self, steps: list[Step]) -> None:
-        weight_norms, grad_norms = _norms([step.weight for step in steps]), _norms([step.grad for step in steps])
         scaled = [
             step._replace(lr=step.lr * self._trust(step, weight_norm, grad_norm * abs(self.rescale_grad)))
-            for step, weight_norm, grad_norm in zip(steps, weight_norms, grad_norms, strict=True)
+            for step, (weight_norm, grad_norm) in zip(steps, _norms(steps), strict=True)
         ]
         self._descend(scaled, self._corrected_momentum())
 
@@ -146,33 +149,52 @@ class LBSGD(MomentumRule):
     def _is_lazy(self, step: Step) -> bool:
         return True
 
-    def _boost(self, step: Step, seen: int) -> float:
-        if self.warmup_strategy == "lars":
-            weight_norm, grad_norm = _norms([step.weight, step.grad])
-            return min(max(weight_norm / math.sqrt(grad_norm**2 + step.wd * weight_norm**2 + 1e-18), 0.01), 100.0)
+    def _boosts(self, steps: list[Step]) -> list[float]:
+        if self.warmup_strategy != "lars":
+            return [self._warmed(self.cumgrads[step.key]["num_cums"]) for step in steps]
+        return [
+            min(max(weight_norm / math.sqrt(grad_norm**2 + step.wd * weight_norm**2 + 1e-18), 0.01), 100.0)
+            for step, (weight_norm, grad_norm) in zip(steps, _norms(steps), strict=True)
+        ]
+
+    def _warmed(self, seen: int) -> float:
         length = self.warmup_epochs * self.updates_per_epoch
         if seen >= length:
             return self.batch_scale
         return 1 + (self.batch_scale - 1) * (seen / length) ** _WARMUP_POWERS.get(self.warmup_strategy, math.inf)
 
-    def update(self, index: Index, weight: Any, grad: Any, state: State) -> None:
-        # Unlike the others, MXNet's LBSGD reads its schedule before it counts the update.
-        lr, wd = self._get_lr(index), self._get_wd(index)
-        self._update_count(index)
-        self._step(self._prepared(Step(index, weight, grad, state, lr, wd, self._index_update_count[index])))
+    def _count_and_get_rates(self, index: Index) -> tuple[list[float], list[float]]:
+        lrs, wds = [], []
+        for one in index if isinstance(index, list | tuple) else [index]:
+            # Unlike the others, MXNet's LBSGD reads its schedule before it counts the update.
+            lrs.append(self._get_lr(one))
+            wds.append(self._get_wd(one))
+            self._update_count(one)
+        return lrs, wds
 
-    def _step(self, step: Step) -> None:
-        pending = self.cumgrads.setdefault(step.key, {"cum_grad": 0, "num_cums": self.init_updates})
-        earlier = pending["cum_grad"]  # 0, or an array that may have been saved on another device
-        if isinstance(earlier, NDArray):
-            pending["cum_grad"] = step.grad + earlier.as_in_context(step.grad.context)
-        else:
-            pending["cum_grad"] = step.grad.copy()
-        pending["num_cums"] += 1
-        if pending["num_cums"] % self.batch_scale == 0:
-            step = self._prepared(step._replace(grad=pending["cum_grad"] / self.batch_scale))
-            pending["cum_grad"] = 0
-            self._descend([step._replace(lr=step.lr * self._boost(step, pending["num_cums"]))], self.momentum)
+    def _accumulate(self, steps: list[Step]) -> None:
+        first: list[Step] = []
+        further: list[Step] = []
+        for step in steps:
+            pending = self.cumgrads.setdefault(step.key, {"cum_grad": 0, "num_cums": self.init_updates})
+            pending["num_cums"] += 1
+            (further if isinstance(pending["cum_grad"], NDArray) else first).append(step)
+        # A sum may have been saved on another device.
+        earlier = [self.cumgrads[step.key]["cum_grad"].as_in_context(step.grad.context) for step in further]
+        sums = mapped(lambda grad: grad * 1, [step.grad for step in first])
+        sums += mapped(operator.add, [step.grad for step in further], earlier)
+        for step, total in zip(first + further, sums, strict=True):
+            self.cumgrads[step.key]["cum_grad"] = total
+
+    def _step_all(self, steps: list[Step]) -> None:
+        self._accumulate(steps)
+        due = [step for step in steps if self.cumgrads[step.key]["num_cums"] % self.batch_scale == 0]
+        means = mapped(lambda total: total / self.batch_scale, [self.cumgrads[step.key]["cum_grad"] for step in due])
+        due = [self._prepared(step._replace(grad=mean)) for step, mean in zip(due, means, strict=True)]
+        for step in due:
+            self.cumgrads[step.key]["cum_grad"] = 0
+        boosted = [step.at_rate(step.lr * boost) for step, boost in zip(due, self._boosts(due), strict=True)]
+        self._descend(boosted, self.momentum)
 
 
 @register
@@ -218,23 +240,12 @@ class LAMB(MomentRule):
         self.bias_correction = bias_correction
         self.aggregate_num = 45
 
-    def _step(self, step: Step) -> None:
-        mean, variance = step.state
-        nd._internal._multi_lamb_update(
-            step.weight,
-            step.grad,
-            mean,
-            variance,
-            out=step.weight,
-            learning_rates=(step.lr,),
-            wds=(step.wd,),
-            step_count=(step.t,),
-            beta1=self.beta1,
-            beta2=self.beta2,
-            epsilon=self.epsilon,
-            bias_correction=self.bias_correction,
-            lower_bound=limit(self.lower_bound),
-            upper_bound=limit(self.upper_bound),
-            rescale_grad=self.rescale_grad,
-            clip_gradient=limit(self.clip_gradient),
+    def _step(self, step: Steps) -> None:
+        weight, (mean, variance) = step.weight, step.states
+        options = self.beta1, self.beta2, self.epsilon, self.rescale_grad, limit(self.clip_gradient)
+        lr, wd, *rounded = map(single_precision, (step.lr, step.wd, *options))
+        direction = lamb_direction(weight, step.grad, mean, variance, step.t, wd, self.bias_correction, *rounded)
+        trust = lamb_trust(
+            norms(weight.tensors), norms(direction.tensors), limit(self.lower_bound), limit(self.upper_bound)
         )
+        weight.sub_(direction.mul_(TensorList(trust.unbind())), alpha=lr)

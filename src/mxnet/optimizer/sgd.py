@@ -7,11 +7,14 @@ from typing import Any
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels import updates
+from mxnet._core.kernels.tensor_lists import numbers
+from mxnet._core.ops.optimizer import single
 from mxnet._frontend.stored_values import all_elements
 from mxnet.ndarray import NDArray
 from mxnet.optimizer._docs import KEYWORDS, LAZY, MOMENTUM, OPTIONS, RATE
 from mxnet.optimizer.base import Index, Optimizer, State, register
-from mxnet.optimizer.rule import Step, UpdateRule, blank, limit, update_in_place
+from mxnet.optimizer.rule import Step, Steps, UpdateRule, blank, limit, single_precision, update_in_place
 
 
 class MomentumRule(UpdateRule):
@@ -116,11 +119,13 @@ class NAG(MomentumRule):
 
     _master_place = 1
 
-    def _step(self, step: Step) -> None:
-        if step.state is None:
-            nd.sgd_update(step.weight, step.grad, **self._common(step))
-        else:
-            nd.nag_mom_update(step.weight, step.grad, step.state, momentum=self.momentum, **self._common(step))
+    def _step_all(self, steps: list[Step]) -> None:
+        self._descend([step for step in steps if step.state is None], 0)
+        super()._step_all([step for step in steps if step.state is not None])
+
+    def _step(self, step: Steps) -> None:
+        options = step.lr, step.wd, self.momentum, self.rescale_grad, limit(self.clip_gradient)
+        single.nag(step.weight, step.grad, step.states[0], *map(single_precision, options))
 
 
 @register
@@ -150,12 +155,11 @@ class Signum(MomentumRule):
         super().__init__(momentum, learning_rate=learning_rate, **kwargs)
         self.wd_lh = wd_lh
 
-    def _step(self, step: Step) -> None:
-        if step.state is None:
-            nd.signsgd_update(step.weight, step.grad, **self._common(step._replace(wd=step.wd + self.wd_lh)))
+    def _step(self, step: Steps) -> None:
+        if step.states:
+            self._apply(single.signum_update, step, momentum=self.momentum, wd_lh=self.wd_lh)
         else:
-            options = self._common(step)
-            nd.signum_update(step.weight, step.grad, step.state, momentum=self.momentum, wd_lh=self.wd_lh, **options)
+            self._apply(single.signsgd_update, step, wd=step.wd + self.wd_lh)
 
 
 @register
@@ -170,10 +174,14 @@ class SGLD(UpdateRule):
     {options}
     """
 
-    def _step(self, step: Step) -> None:
-        weight = step.weight
-        nd.sgd_update(weight, step.grad, **self._common(step._replace(lr=step.lr / 2)))
-        weight += math.sqrt(step.lr) * nd.random.normal_like(weight)
+    def _step_all(self, steps: list[Step]) -> None:
+        halved = [step.at_rate(step.lr / 2) for step in steps]
+        update_in_place("_sgd_step", halved, 0, self.rescale_grad, limit(self.clip_gradient))
+        # A draw for each parameter, so that a seed gives the same noise however they are batched.
+        super()._step_all([step._replace(grad=nd.random.normal_like(step.weight)) for step in steps])
+
+    def _step(self, step: Steps) -> None:
+        step.weight.add_(step.grad.mul_(numbers([math.sqrt(each.lr) for each in step.members])))
 
 
 @register
@@ -196,14 +204,13 @@ class DCASGD(MomentumRule):
     def create_state(self, index: Index, weight: NDArray) -> State:
         return super().create_state(index, weight), weight.copy()
 
-    def _step(self, step: Step) -> None:
-        weight, grad, (velocity, earlier) = step.weight, self._gradient(step), step.state
-        grad += self.lamda * grad.square() * (weight - earlier)
-        earlier[:] = weight
-        if velocity is None:
-            nd.sgd_update(weight, grad, lr=step.lr, wd=step.wd, out=weight)
-        else:
-            nd.sgd_mom_update(weight, grad, velocity, lr=step.lr, wd=step.wd, momentum=self.momentum, out=weight)
+    def _step(self, step: Steps) -> None:
+        weight, grad, (*velocity, earlier) = step.weight, self._gradient(step), step.states
+        grad.add_(self.lamda * grad.square() * (weight - earlier))
+        earlier.copy_(weight)
+        lrs, wds = zip(*((single_precision(each.lr), single_precision(each.wd)) for each in step.members), strict=True)
+        velocities = velocity[0].tensors if velocity else ()
+        updates.sgd(weight.tensors, grad.tensors, velocities, lrs, wds, single_precision(self.momentum), 1, -1)
 
 
 @register

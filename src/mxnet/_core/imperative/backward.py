@@ -18,6 +18,7 @@ from mxnet._core.imperative.sparse_array import Cell, SparseArray, wrap
 from mxnet._core.imperative.tape import Constant, Joint, Node, Variable
 from mxnet._core.kernels import gradient_buffers
 from mxnet._core.kernels.sparse import formats
+from mxnet._core.kernels.tensor_lists import write_all
 from mxnet._core.modes import Scope, thread
 from mxnet._core.registry.gradients import save_state, saved_state
 from mxnet._core.registry.integer_gradients import proxy_of
@@ -125,20 +126,35 @@ def _fill_buffers(
     torch.autograd.graph.increment_version(buffers.values())
     cleanup = None if retain else Cleanup(heads, nodes)
     results = _gradients(outputs, grads, variables, buffers, not cleanup or cleanup.retains_buffers, False, training)
+    # By memory, since writes that are launched together must not overlap.
+    later: dict[str, dict[int, tuple[Tensor, Tensor]]] = {"copy_": {}, "add_": {}}
     for variable, grad in zip(variables, results, strict=True):
+        memory = id(variable.buffer_storage)
+        if memory in later["copy_"] or memory in later["add_"]:
+            _write(later)
         buffer, adds = variable.buffer, variable.grad_req == "add" or variable in added_to
         if variable.buffer_storage is None:
             buffer.take_gradient(grad, adds)
         elif grad is None:  # reached only through operators without a gradient
             if not adds:
                 buffer.zero_()
-        elif adds or grad.is_sparse:
+        elif grad.is_sparse:
             (buffer if adds else buffer.zero_()).add_(grad.to(buffer.device, buffer.dtype))
+        elif adds:
+            later["add_"][memory] = buffer, grad.to(buffer.device, buffer.dtype)
         elif grad is not buffer:
-            buffer.copy_(grad)
+            later["copy_"][memory] = buffer, grad
         variable.fresh = True
+    _write(later)
     if cleanup:
         cleanup.run()
+
+
+def _write(pending: dict[str, dict[int, tuple[Tensor, Tensor]]]) -> None:
+    for method, pairs in pending.items():
+        if pairs:
+            write_all(method, *zip(*pairs.values(), strict=True))
+            pairs.clear()
 
 
 def grad(

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from mxnet import ndarray as nd
-from mxnet._core import dtypes
 from mxnet._core.errors import warn
+from mxnet._core.kernels.tensor_lists import norms, scale_all
 from mxnet._frontend.array_classes import as_classic, is_numpy, keeps_class
 from mxnet._frontend.stored_values import editing_stored_values, stored_values
 from mxnet.context import Context
@@ -110,17 +111,13 @@ def clip_global_norm(arrays: Iterable[NDArray], max_norm: float, check_isfinite:
     if not arrays:
         raise AssertionError("clip_global_norm needs at least one array, got none.")
     home = arrays[0].context
-    # Never in 16 bits, where the square of a norm above 256 overflows.
-    wide = "float64" if any(dtypes.name(array.dtype) == "float64" for array in arrays) else "float32"
-    norms = [nd.norm(stored_values(array).astype(wide, copy=False)).as_in_context(home) for array in arrays]
-    total = nd.norm(nd.concat(*norms, dim=0))
+    total = nd.norm(NDArray._wrap(norms([stored_values(array)._t for array in arrays]), home))
     result = total.asscalar() if check_isfinite else total
     if check_isfinite and not np.isfinite(result):
         warn(f"clip_global_norm: the norm is {result} (nan or inf), so the clipped arrays are of no use.")
     factor = nd.minimum(max_norm / (total + 1e-8), 1).reshape(())
-    for array in arrays:
-        with editing_stored_values(array) as values:
-            values *= factor.as_in_context(array.context).astype(array.dtype, copy=False)
+    with ExitStack() as stack:
+        scale_all([stack.enter_context(editing_stored_values(array))._t for array in arrays], factor._t)
     return total.reshape(()).as_np_ndarray() if is_numpy(given) and not check_isfinite else result
 
 

@@ -57,7 +57,8 @@ def _by_batch(data: Tensor, gamma: Tensor, beta: Tensor, eps: float, count: int)
         data = data - origin
     # With a momentum of 1, these receive the batch's statistics. The inverse deviation that PyTorch also offers
     # would lose a variance far below eps.
-    mean, unbiased = torch.zeros_like(beta), torch.zeros_like(beta)
+    channels = len(beta)
+    mean, unbiased = beta.new_zeros(2, channels + -channels % 4)[:, :channels]  # one launch, and both rows aligned
     y = _kernel(data, gamma, beta, (mean, unbiased), True, eps)
     return y, (mean if origin is None else mean + origin.flatten(), unbiased * ((count - 1) / count))
 

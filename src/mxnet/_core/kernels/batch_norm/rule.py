@@ -12,6 +12,7 @@ from mxnet._core import settings
 from mxnet._core.kernels import native
 from mxnet._core.kernels.batch_norm import on_native, on_torch, reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
+from mxnet._core.torch_private import on_each
 
 
 def batch_norm(
@@ -63,8 +64,7 @@ def move_statistics(
         variance = variance * (count / (count - 1) if count > 1 else math.nan)
 
     def move(_gradient: Tensor | None = None) -> None:
-        _move(running_mean, mean, momentum)
-        _move(running_var, variance, momentum)
+        _move([running_mean.detach(), running_var.detach()], [mean, variance], momentum)
 
     if convention != "mxnet-cpu":
         move()
@@ -73,9 +73,9 @@ def move_statistics(
         y.register_hook(move)
 
 
-def _move(running: Tensor, batch: Tensor, momentum: float) -> None:
+def _move(running: list[Tensor], batch: list[Tensor], momentum: float) -> None:
     # A weight of zero drops its term, which may have overflowed.
     if momentum == 0:
-        running.detach().copy_(batch)
+        on_each("copy_", running, batch)
     elif momentum != 1:
-        running.detach().mul_(momentum).add_(batch, alpha=1 - momentum)
+        on_each("add_", on_each("mul_", running, momentum), batch, alpha=1 - momentum)

@@ -44,9 +44,12 @@ def lamb_step(
     upper: float,
 ) -> Tensor:
     """LAMB's step, in place."""
+    return weight.sub_(lr * lamb_trust(weight_norm, direction_norm, lower, upper).reshape(()) * direction)
+
+
+def lamb_trust(weight_norm: Tensor, direction_norm: Tensor, lower: float, upper: float) -> Tensor:
     weight_norm = weight_norm.clamp(max(lower, 0), torch.inf if upper < 0 else upper)
-    trust = torch.where((weight_norm == 0) | (direction_norm == 0), 1, weight_norm / direction_norm)
-    return weight.sub_(lr * trust.reshape(()) * direction)
+    return torch.where((weight_norm == 0) | (direction_norm == 0), 1, weight_norm / direction_norm)
 
 
 @update_op("lamb_update_phase1", mutates=(2, 3))

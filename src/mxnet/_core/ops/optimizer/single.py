@@ -2,6 +2,8 @@
 
 A negative ``clip_gradient`` means no clipping. The ``mp_`` forms update ``weight32``, a float32 copy of a 16-bit
 weight, and return it rounded. ``lazy_update`` concerns only sparse gradients.
+
+Optimizers run these same functions on a ``TensorList`` of weights, with a vector for a rate that differs among them.
 """
 
 from __future__ import annotations
@@ -9,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -59,6 +62,11 @@ def with_single_values(*singles: int) -> Callable[[Shapes, Attrs], None]:
 
 def rounded(master: Tensor, weight: Tensor) -> Tensor:
     return master.to(weight.dtype, copy=True)
+
+
+def nonzero_where_unused(divisor: Tensor, dividend: Tensor) -> Tensor:
+    """Add 1 to a temporary divisor where the dividend is 0, so that the quotient is 0 and not 0 / 0."""
+    return divisor.sub_(dividend.abs().sign_().sub_(1))
 
 
 def _decayed(weight: Tensor, grad: Tensor, wd: float, rescale: float, clip: float) -> Tensor:
@@ -204,9 +212,10 @@ def mp_sgd_mom_update(
     return rounded(_sgd(weight32, grad, mom, lr, wd, momentum, rescale_grad, clip_gradient), weight)
 
 
-def _nag(
+def nag(
     weight: Tensor, grad: Tensor, mom: Tensor, lr: float, wd: float, momentum: float, rescale: float, clip: float
 ) -> Tensor:
+    """Nesterov's step, in place."""
     grad = clipped(grad.to(weight.dtype) * rescale, clip)
     mom.mul_(momentum).sub_(grad, alpha=lr)
     weight.mul_(1 - (1 + momentum) * lr * wd).add_(mom, alpha=momentum).sub_(grad, alpha=lr)
@@ -240,7 +249,7 @@ def nag_mom_update(
     {decay}
     {scaling}
     """
-    return _nag(weight.clone(), grad, mom, lr, wd, momentum, rescale_grad, clip_gradient)
+    return nag(weight.clone(), grad, mom, lr, wd, momentum, rescale_grad, clip_gradient)
 
 
 @update_op("mp_nag_mom_update", dtype=_mixed_type, mutates=(2, 3))
@@ -279,7 +288,7 @@ def mp_nag_mom_update(
     {decay}
     {scaling}
     """
-    return rounded(_nag(weight32, grad, mom, lr, wd, momentum, rescale_grad, clip_gradient), weight)
+    return rounded(nag(weight32, grad, mom, lr, wd, momentum, rescale_grad, clip_gradient), weight)
 
 
 @update_op("signsgd_update")
@@ -568,11 +577,12 @@ def ftrl_update(
     grad, earlier_root = clipped(grad * rescale_grad, clip_gradient), n.sqrt()
     root = n.addcmul_(grad, grad).sqrt()
     z.add_(grad - (root - earlier_root) * weight / lr)
-    return torch.where(z.abs() <= lamda1, 0, (z.sign() * lamda1 - z) / ((beta + root) / lr + wd))
+    excess = z.clamp_min(-lamda1).clamp_max_(lamda1).sub_(z)
+    return excess / nonzero_where_unused((beta + root) / lr + wd, excess)
 
 
 def require_started(count: int, name: str = "t") -> None:
-    require(count >= 1, f"{name} counts the updates from 1, got {count}.")
+    require(bool(np.all(count >= 1)), f"{name} counts the updates from 1, got {count}.")
 
 
 @update_op("ftml_update", mutates=(2, 3, 4))

@@ -1,0 +1,110 @@
+"""A training step keeps a GPU busy: it launches few kernels, and the host does not wait for them."""
+
+import contextlib
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+from tests.device_costs import counted
+
+OPTIMIZERS = {
+    **{name: (name, {}) for name in ("adam", "adamax", "nadam", "adagrad", "adadelta", "ftrl", "ftml", "lamb")},
+    **{name: (name, {"momentum": 0.9}) for name in ("sgd", "nag", "signum", "dcasgd", "lars", "lbsgd")},
+    **{f"{name} without momentum": (name, {"momentum": 0}) for name in ("sgd", "nag", "signum", "dcasgd")},
+    "rmsprop": ("rmsprop", {"clip_weights": 0.9}),
+    "centered rmsprop": ("rmsprop", {"centered": True}),
+    "accumulating lbsgd": ("lbsgd", {"batch_scale": 2}),
+}
+
+
+def arrays(count, ctx, dtype="float32", seed=0):
+    random = np.random.default_rng(seed)
+    return [mx.nd.array(random.normal(size=(2, 1 + size)), ctx, dtype) for size in range(count)]
+
+
+def updater(name, count, **options):
+    kind, own = OPTIMIZERS[name]
+    optimizer = mx.optimizer.create(kind, wd=0.1, clip_gradient=0.7, rescale_grad=0.5, **own, **options)
+    optimizer.set_lr_mult({index: 1 + index / 4 for index in range(count)})
+    optimizer.set_wd_mult({index: index % 2 for index in range(count)})
+    return mx.optimizer.get_updater(optimizer)
+
+
+@pytest.mark.parametrize("hybridized", [False, True])
+def test_resnet50(gpu, hybridized):
+    net = mx.gluon.model_zoo.vision.ResNetV1(
+        mx.gluon.model_zoo.vision.BottleneckV1, [3, 4, 6, 3], [4, 8, 12, 16, 20], classes=2
+    )
+    net.initialize(mx.init.One(), ctx=gpu)
+    net.hybridize(hybridized)
+    images, labels = mx.nd.ones((2, 3, 4, 4), gpu), mx.nd.zeros(2, gpu)
+    net(images)
+    with counted() as passes:
+        with mx.autograd.record():
+            loss = mx.gluon.loss.SoftmaxCrossEntropyLoss()(net(images), labels)
+        loss.backward()
+    assert passes.calls_by_name["convolution"] + passes.calls_by_name["cudnn_convolution"] == 53
+    for name in ("sgd", "nag", "adam"):
+        trainer = mx.gluon.Trainer(net.collect_params(), name, {"wd": 1e-4, **OPTIMIZERS[name][1]})
+        for number in range(2):  # the first makes the states
+            for parameter in net.collect_params().values():
+                parameter.data()._fresh_grad = True
+            with counted() if number else contextlib.nullcontext() as update:
+                trainer.step(2)
+        assert update.calls > 0
+        assert passes.calls + update.calls <= 600, (passes, update)
+        assert passes.syncs + update.syncs == 0, (passes, update)
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_an_update_costs_the_same_for_more_parameters(gpu, name):
+    def cost(count):
+        update = updater(name, count, multi_precision=True)
+        operands = list(range(count)), arrays(count, gpu, "float16"), arrays(count, gpu, "float16")
+        update(*operands)
+        with counted() as costs:
+            update(*operands)
+        return costs
+
+    few, more = cost(2), cost(4)
+    assert few == more
+    assert few.calls > 0
+    assert few.syncs == (name == "lars")  # its rates depend on the norms
+
+
+@pytest.mark.parametrize("name", sorted(set(OPTIMIZERS) - {"lars"}))
+def test_parameters_together_move_as_they_do_alone(name):
+    def mixed(seed):
+        return [
+            pair[index % 2]
+            for index, pair in enumerate(zip(*(arrays(5, mx.cpu(), dtype, seed) for dtype in "fd"), strict=True))
+        ]
+
+    together, alone, update_all, update_one = mixed(0), mixed(0), updater(name, 5), updater(name, 5)
+    for seed, first in enumerate([2, 0, 0], 1):  # so that the counts of updates differ
+        grads = mixed(seed)
+        update_all(list(range(first, 5)), grads[first:], together[first:])
+        for index in range(first, 5):
+            update_one(index, grads[index], alone[index])
+    for got, expected in zip(together, alone, strict=True):
+        np.testing.assert_allclose(got.asnumpy(), expected.asnumpy(), rtol=1e-5, atol=1e-6)
+
+
+@pytest.mark.parametrize("grad", [((3,), "float32"), ((2, 3), "float64")])
+def test_a_gradient_that_does_not_fit_is_refused(grad):
+    with pytest.raises(mx.MXNetError, match=r"Adamax needs .* parameter 0 .* got \(2, 3\) float32 on cpu"):
+        updater("adamax", 1)(0, mx.nd.ones(grad[0], dtype=grad[1]), mx.nd.ones((2, 3)))
+
+
+def test_clip_global_norm(gpu):
+    grads = arrays(30, gpu)
+    values = [grad.asnumpy().astype("float64") for grad in grads]
+    norm = np.sqrt(sum(np.square(each).sum() for each in values))
+    with counted() as costs:
+        total = mx.gluon.utils.clip_global_norm(grads, 2, check_isfinite=False)
+    assert costs.calls <= 12, costs
+    assert costs.syncs == 0, costs
+    np.testing.assert_allclose(total.asscalar(), norm, rtol=1e-6)
+    for grad, before in zip(grads, values, strict=True):
+        np.testing.assert_allclose(grad.asnumpy(), before * 2 / norm, rtol=1e-5)
