@@ -53,7 +53,7 @@ def on_each(method: str, tensors: Sequence[Tensor], *operands: Any, **options: A
     fused = getattr(torch, f"_foreach_{method}", None)
     if fused is not None:
         return fused(tensors, *operands, *([values] if values else []), **options) or tensors
-    columns = [each if isinstance(each, Sequence) else [each] * len(tensors) for each in operands]
+    columns = [each if isinstance(each, list | tuple) else [each] * len(tensors) for each in operands]
     keywords = [{"value": value} for value in values] if values else [options] * len(tensors)
     return [getattr(tensor, method)(*row, **own) for tensor, own, *row in zip(tensors, keywords, *columns, strict=True)]
 
