@@ -4,8 +4,11 @@ import contextlib
 
 import numpy as np
 import pytest
+import torch
 
 import mxnet as mx
+import regluon
+from mxnet._core.kernels.batch_norm import Options, synchronized
 from tests.device_costs import counted
 
 OPTIMIZERS = {
@@ -108,3 +111,73 @@ def test_clip_global_norm(gpu):
     np.testing.assert_allclose(total.asscalar(), norm, rtol=1e-6)
     for grad, before in zip(grads, values, strict=True):
         np.testing.assert_allclose(grad.asnumpy(), before * 2 / norm, rtol=1e-5)
+
+
+def test_sync_batch_norm_does_not_wait(gpu):
+    if mx.context.num_gpus() < 2:
+        pytest.skip("needs two GPUs")
+    random = np.random.default_rng(0)
+    data, head = random.normal(3, 2, (2, 5, 4)).astype("float32")
+    shards, heads = [], []
+    for device, rows in ((mx.gpu(0), slice(2)), (mx.gpu(1), slice(2, 5))):
+        x, gamma, beta, mean, variance, dy = (
+            mx.nd.array(each, device)._t for each in (data[rows], *np.ones((4, 4)), head[rows])
+        )
+        shards.append(synchronized.Shard(x.requires_grad_(), gamma, beta, None, mean, variance))
+        heads.append(dy)
+    with counted() as costs, torch.enable_grad():
+        outputs = [each.y for each in synchronized.normalize(shards, Options(1, 1e-5, 0.75, True), None)]
+        grads = torch.autograd.grad(outputs, [shard.x for shard in shards], heads)
+    assert costs.syncs == 0, costs
+
+    data, head = data.astype("float64"), head.astype("float64")
+    deviation = np.sqrt(data.var(0) + 1e-5)
+    unit = (data - data.mean(0)) / deviation
+    dx = (head - head.mean(0) - unit * (head * unit).mean(0)) / deviation
+    for got, expected in ((outputs, unit + 1), (grads, dx)):
+        np.testing.assert_allclose(np.concatenate([each.tolist() for each in got]), expected, atol=1e-5)
+    for shard in shards:
+        np.testing.assert_allclose(shard.running_var.tolist(), 0.75 + 0.25 * data.var(0), rtol=1e-6)
+
+
+def run_recurrent(ctx, steps, mode, projection, lengths):
+    """The costs, and then the outputs and gradients, of two bidirectional layers."""
+    options = {"mode": mode, "state_size": 3, "num_layers": 2, "bidirectional": True, "state_outputs": True}
+    options |= {"projection_size": projection, "use_sequence_length": lengths is not None}
+    shapes = mx.sym.RNN(mx.sym.var("data"), **options).infer_shape(data=(steps, 4, 2))[0]
+    random = np.random.default_rng(0)
+    values = [random.normal(0, 0.5, shape) for shape in shapes[: 3 + (mode == "lstm")]]
+    for column, length in enumerate(lengths or ()):
+        values[0][length:, column] = np.nan  # padding must reach nothing
+    inputs = [mx.nd.array(each, ctx, "float64") for each in values]
+    for each in inputs:
+        each.attach_grad()
+    rest = [] if lengths is None else [mx.nd.array(lengths, ctx)]
+    with counted() as costs:
+        with mx.autograd.record():
+            outputs = mx.nd.RNN(*inputs, *rest, **options)
+        mx.autograd.backward(outputs, [each.detach().cos() for each in outputs])
+    return costs, [each.asnumpy() for each in (*outputs, *(each.grad for each in inputs))]
+
+
+@pytest.mark.parametrize(
+    ("mode", "projection", "lengths", "is_fused"),
+    [
+        ("lstm", None, [2, 0, 3, 2], True),
+        ("gru", None, [1, 4, 3, 2], True),
+        ("lstm", 2, None, True),
+        ("lstm", 2, [1, 4, 0, 2], True),
+        ("lstm", 3, None, False),  # cuDNN's projection must narrow the state
+        ("gru", None, [0, 0, 0, 0], False),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:LSTM with projections is not supported with oneDNN")
+def test_recurrent_layers(gpu, mode, projection, lengths, is_fused):
+    costs, results = run_recurrent(gpu, 4, mode, projection, lengths)
+    with regluon.settings(kernels="reference"):
+        expected = run_recurrent(mx.cpu(), 4, mode, projection, lengths)[1]
+    for got, wanted in zip(results, expected, strict=True):
+        np.testing.assert_allclose(got, wanted, atol=1e-10, equal_nan=False)
+    if is_fused:
+        assert costs == run_recurrent(gpu, 8, mode, projection, lengths and [2 * each for each in lengths])[0]
+        assert costs.syncs == (lengths is not None), costs  # cuDNN takes the lengths from the host

@@ -29,10 +29,16 @@ class Layer(NamedTuple):
 def run_layer(
     layer: Layer, data: Tensor, states: Sequence[Tensor], lengths: Tensor | None
 ) -> tuple[Tensor, Sequence[Tensor]]:
-    """The outputs of all steps, and the final states. Each state has a row per direction."""
-    is_plain = layer.clip is None and lengths is None and len(layer.weights[0]) == 4 and data.numel() > 0
-    if is_plain and data.device.type in ("cpu", "cuda") and settings.current.kernels != "reference":
-        return _fused(layer, data, states)
+    """The outputs of all steps, and the final states. A state has a row per direction. The lengths are on the CPU."""
+    if layer.clip is None and data.numel() > 0 and not data.is_mps and settings.current.kernels != "reference":
+        is_projected = len(layer.weights[0]) > 4
+        # The CPU's fused kernel has neither lengths nor a projection. cuDNN's projection must narrow the state.
+        fits = not is_projected or (not data.is_cpu and states[0].shape[2] < states[1].shape[2])
+        if fits and lengths is None:
+            return _fused(layer, [data], states)
+        if fits and lengths is not None and not data.is_cpu and lengths.any():
+            return _packed(layer, data, states, lengths)
+    lengths = None if lengths is None else lengths.to(data.device)
     runs = [
         _direction(layer, weights, data, [each[index] for each in states], lengths, backwards=index == 1)
         for index, weights in enumerate(layer.weights)
@@ -41,13 +47,29 @@ def run_layer(
     return torch.cat([output for output, _ in runs], 2), [torch.stack(each) for each in finals]
 
 
-def _fused(layer: Layer, data: Tensor, states: Sequence[Tensor]) -> tuple[Tensor, Sequence[Tensor]]:
+def _packed(layer: Layer, data: Tensor, states: Sequence[Tensor], lengths: Tensor) -> tuple[Tensor, Sequence[Tensor]]:
+    """Packs by one gather. PyTorch's own packing refuses empty sequences, and its backward pass copies step by step."""
+    steps, batch = data.shape[:2]
+    lengths, order = lengths.sort(descending=True, stable=True)
+    lengths, order = lengths[lengths > 0], order[lengths > 0]
+    times = torch.arange(int(lengths[0]), device="cpu")[:, None]
+    real = times < lengths
+    rows, order = (each.to(data.device, non_blocking=True) for each in ((times * batch + order)[real], order))
+    packed = [data.flatten(0, 1).index_select(0, rows), real.sum(1)]
+    output, finals = _fused(layer, packed, [each.index_select(1, order) for each in states])
+    padded = output.new_zeros(steps * batch, output.shape[1]).index_copy(0, rows, output).view(steps, batch, -1)
+    return padded, [first.index_copy(1, order, last) for first, last in zip(states, finals, strict=True)]
+
+
+def _fused(layer: Layer, data: Sequence[Tensor], states: Sequence[Tensor]) -> tuple[Tensor, Sequence[Tensor]]:
+    """``data`` holds the padded sequences, or the packed ones and the batch size of each step."""
     weights = [weight for direction in layer.weights for weight in direction]
     states = [each.contiguous() for each in states]
-    keeps = any(each.requires_grad for each in (data, *states, *weights))  # what a backward pass needs
+    keeps = any(each.requires_grad for each in (*data, *states, *weights))  # what a backward pass needs
     with torch.set_grad_enabled(keeps):
         kernel, start = getattr(torch, layer.mode), states if layer.mode == "lstm" else states[0]
-        output, *finals = kernel(data, start, weights, True, 1, 0.0, keeps, len(layer.weights) == 2, False)
+        batch_first = [False] if len(data) == 1 else []
+        output, *finals = kernel(*data, start, weights, True, 1, 0.0, keeps, len(layer.weights) == 2, *batch_first)
     return output, finals
 
 

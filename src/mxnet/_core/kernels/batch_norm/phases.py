@@ -11,26 +11,27 @@ from mxnet._core.kernels.batch_norm.reference import Options
 
 
 class OnTorch:
-    """One shard's part, in tensor arithmetic. Per-channel sums and statistics are two float64 rows on the CPU."""
+    """One shard's part, in tensor arithmetic. Per-channel sums and statistics are two float64 rows."""
 
     def __init__(self, x: Tensor, options: Options) -> None:
         self._options = options
         self._others = [axis for axis in range(x.ndim) if axis != options.axis]
         self._per_channel = [-1 if axis == options.axis else 1 for axis in range(x.ndim)]
         self._device, self._dtype = x.device, dtypes.accumulator(x.dtype)
+        self._home = torch.device("cpu") if x.is_mps else x.device  # Apple's GPUs have no float64
 
     def _spread(self, values: Tensor) -> Tensor:
         return values.to(self._device, self._dtype).view(self._per_channel)
 
     def _rows(self, *values: Tensor) -> Tensor:
-        return torch.stack(values).to("cpu").double()
+        return torch.stack(values).to(self._home).double()
 
     def laid_out(self, x: Tensor) -> Tensor:
         return x
 
     def moments(self, x: Tensor) -> Tensor:
         if x.numel() == 0:
-            return torch.zeros((2, x.shape[self._options.axis]), dtype=torch.float64)
+            return torch.zeros((2, x.shape[self._options.axis]), dtype=torch.float64, device=self._home)
         # Around a first estimate, so that the mean keeps more digits than one float32 holds.
         origin = x.to(self._dtype).mean(self._others)
         variance, offset = torch.var_mean(x - self._spread(origin), self._others, correction=0)
@@ -44,6 +45,7 @@ class OnTorch:
     def normalize(
         self, x: Tensor, gamma: Tensor | None, beta: Tensor, addend: Tensor | None, moments: Tensor
     ) -> Tensor:
+        moments = moments.to(self._home)
         self._mean, self._inverse_std = moments[0], (moments[1] + self._options.eps).rsqrt()
         y = self._unit(x) if gamma is None else self._unit(x).mul_(self._spread(gamma))
         y = y.add_(self._spread(beta))
@@ -122,7 +124,7 @@ class OnNative(OnTorch):
         self, x: Tensor, gamma: Tensor | None, y: Tensor | None, dy: Tensor, means: Tensor, has_addend: bool
     ) -> tuple[Tensor, Tensor | None]:
         dx, daddend = buffers.empty_like(x), buffers.empty_like(x) if has_addend else None
-        self._backward(x, gamma, y, buffers.laid_out_like(dy, x), means, dx, daddend, None, None)
+        self._backward(x, gamma, y, buffers.laid_out_like(dy, x), means.cpu(), dx, daddend, None, None)
         return dx, daddend
 
 

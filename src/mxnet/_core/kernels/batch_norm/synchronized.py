@@ -66,7 +66,7 @@ class _Batch:
     def measure(self, counts: Tensor, moments: Tensor) -> None:
         counts, moments = _merged(counts, moments)
         if self.exchange is not None:
-            rows = self.exchange("forward", torch.cat([counts.view(1), moments.flatten()]))
+            rows = self.exchange("forward", torch.cat([counts.view(1), moments.flatten().cpu()]))
             counts, moments = _merged(rows[:, 0], rows[:, 1:].unflatten(1, (2, -1)))
         self.count, self.moments = int(counts), moments
 
@@ -77,14 +77,21 @@ class _Batch:
 
 
 def _merged(counts: Tensor, moments: Tensor) -> tuple[Tensor, Tensor]:
-    """The count, and the mean and variance, of a union of shards. No term is negative, so none cancels."""
+    """The count, and the mean and variance, of a union of shards. No term is negative, so none cancels.
+
+    The counts stay on the CPU, where they can be read without waiting for a device.
+    """
     total = counts.sum()
     if len(counts) == 1:
         return total, moments[0]
-    weights = (counts / total.clamp(min=1))[:, None]
+    weights = (counts / total.clamp(min=1))[:, None].to(moments.device, non_blocking=True)
     means, variances = moments.unbind(1)
     mean = (weights * means).sum(0)
     return total, torch.stack([mean, (weights * (variances + (means - mean).square())).sum(0)])
+
+
+def _stacked(values: Sequence[Tensor]) -> Tensor:
+    return torch.stack([each.to(values[0].device) for each in values])
 
 
 def _grouped(values: Sequence[Any], size: int) -> list[Sequence[Any]]:
@@ -99,7 +106,7 @@ class _Synchronized(torch.autograd.Function):
         ctx.phases = [phases_for(shard[0], options) for shard in shards]
         data = [phases.laid_out(shard[0]) for phases, shard in zip(ctx.phases, shards, strict=True)]
         counts = torch.tensor([x.numel() // max(x.shape[options.axis], 1) for x in data], dtype=torch.float64)
-        batch.measure(counts, torch.stack([phases.moments(x) for phases, x in zip(ctx.phases, data, strict=True)]))
+        batch.measure(counts, _stacked([phases.moments(x) for phases, x in zip(ctx.phases, data, strict=True)]))
         outputs, saved = [], []
         for phases, x, (_, gamma, beta, addend) in zip(ctx.phases, data, shards, strict=True):
             outputs.append(y := phases.normalize(x, gamma, beta, addend, batch.moments))
@@ -113,7 +120,7 @@ class _Synchronized(torch.autograd.Function):
             raise MXNetError("SyncBatchNorm over several shards has no second derivative. Leave out create_graph.")
         shards = list(zip(ctx.phases, _grouped(ctx.saved_tensors, 3), grads, strict=True))
         sums = [phases.gradient_sums(*saved, dy) for phases, saved, dy in shards]
-        means = ctx.batch.means(torch.stack(sums).sum(0))
+        means = ctx.batch.means(_stacked(sums).sum(0))
         results: list[Tensor | None] = [None]
         for (phases, (x, gamma, y), dy), own in zip(shards, sums, strict=True):
             # These two are each shard's own, as the Trainer sums them like any other gradient.

@@ -152,7 +152,7 @@ def rnn(
     if needs_wider_products(data):
         data, parameters, states = data.float(), parameters.float(), [each.float() for each in states]
     if sequence_length is not None:
-        sequence_length = sequence_length.long()
+        sequence_length = sequence_length.long().cpu()
         fits = (sequence_length >= 0) & (sequence_length <= len(data))
         require(bool(fits.all()), f"each sequence_length must be between 0 and the {len(data)} steps of the data.")
     directions = 1 + bidirectional
