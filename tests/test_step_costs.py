@@ -181,3 +181,18 @@ def test_recurrent_layers(gpu, mode, projection, lengths, is_fused):
     if is_fused:
         assert costs == run_recurrent(gpu, 8, mode, projection, lengths and [2 * each for each in lengths])[0]
         assert costs.syncs == (lengths is not None), costs  # cuDNN takes the lengths from the host
+
+
+@pytest.mark.parametrize("grad_req", ["write", "add"])
+def test_gradients_reach_their_buffers_together(gpu, grad_req):
+    variables = arrays(6, gpu)
+    for each in variables:
+        each.attach_grad(grad_req)
+        each.grad[:] = 1
+    with mx.autograd.record():
+        heads = [each * number for number, each in enumerate(variables, 2)]
+    with counted() as costs:
+        mx.autograd.backward(heads)
+    assert costs.calls_by_name["copy_"] + costs.calls_by_name["add_"] == 0, costs
+    for number, each in enumerate(variables, 2):
+        np.testing.assert_array_equal(each.grad.asnumpy(), number + (grad_req == "add"))
