@@ -133,7 +133,7 @@ class CompiledGraph:
         self._by_inputs: OrderedDict[object, Program] = OrderedDict()
         self._plans = Plans(self.nodes, self.variables)
 
-    def prediction(self, arrays: Sequence[Array]) -> Prediction | None:
+    def prediction(self, arrays: Sequence[Array]) -> Prediction[Program] | None:
         """The plan that a call on these arrays would run, if it has one."""
         modes = thread.modes
         if modes.recording or modes.training or self.watcher or not (self.optimized and self._plans.is_worthwhile):

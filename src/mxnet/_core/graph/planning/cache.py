@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import is_
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor
 
 from mxnet._core import settings
 from mxnet._core.devices import Context
-from mxnet._core.graph.ir import Node, Value
+from mxnet._core.graph.ir import Graph, Node, Value
 from mxnet._core.graph.planning.facts import Facts
 from mxnet._core.graph.planning.formulas import NORMS
 from mxnet._core.graph.planning.lowering import lower
 from mxnet._core.graph.planning.plan import BoundWeights, Plan
+from mxnet._core.graph.weight_cache import WeightCache
 from mxnet._core.imperative.array import Array
 from mxnet._core.imperative.interop import is_foreign
 from mxnet._core.kernels import native
@@ -24,31 +25,38 @@ from mxnet._core.modes import thread
 from mxnet._core.registry.rules import Shape
 from mxnet._core.torch_private import version_of
 
-if TYPE_CHECKING:
-    from mxnet._core.graph.compiler import Program
-
 PLAN = "plan"  # its name in the setting disable_passes
 _PLAN_LIMIT = 64  # per graph. A plan keeps no arena between calls, and shares its packed weights with the others.
 _WEIGHTED = ("Convolution", "Convolution_v1", "Deconvolution", "FullyConnected")
 _CASTS = ("Cast", "amp_cast")
 
+
+class Plannable(Protocol):
+    """What planning reads of the compiler's program."""
+
+    graph: Graph
+    caches: dict[object, WeightCache]
+    meets_sparse: bool
+
+
+ProgramT = TypeVar("ProgramT", bound=Plannable)
 # Checks a call, and gives its program, its context and the shapes of the original graph's values.
-Compile = Callable[[], tuple["Program", Context, Mapping[Value, Shape]]]
+Compile = Callable[[], tuple[ProgramT, Context, Mapping[Value, Shape]]]
 
 
-class Prediction(NamedTuple):
+class Prediction(NamedTuple, Generic[ProgramT]):
     """All that a call needs."""
 
     plan: Plan
     weights: BoundWeights
     live: list[Tensor]
-    program: Program
+    program: ProgramT
     ctx: Context
 
 
 class _Entry(NamedTuple):
     plan: Plan | None
-    program: Program
+    program: Any  # whatever `compile` gave
     ctx: Context
 
 
@@ -114,7 +122,9 @@ class Plans:
         self._parameters = current
         return current
 
-    def find(self, arrays: Sequence[Array], stored: Sequence[Any], compile: Compile) -> Prediction | None:
+    def find(
+        self, arrays: Sequence[Array], stored: Sequence[Any], compile: Compile[ProgramT]
+    ) -> Prediction[ProgramT] | None:
         """None if the call's program should run as it is. ``stored`` is what the arrays hold."""
         if type(stored[0]) is not Tensor or not stored[0].is_cpu or not _is_on():
             return None
@@ -138,7 +148,7 @@ class Plans:
                 bound[plan] = weights
         return Prediction(plan, weights, live, entry.program, entry.ctx)
 
-    def _make(self, program: Program, shapes: Mapping[Value, Shape]) -> Plan | None:
+    def _make(self, program: Plannable, shapes: Mapping[Value, Shape]) -> Plan | None:
         graph = program.graph
         live = [graph.variables[position] for position in self._live]
         repeats = len(set(graph.outputs)) < len(graph.outputs)
