@@ -244,7 +244,7 @@ class LAMB(MomentRule):
         weight, (mean, variance) = step.weight, step.states
         options = self.beta1, self.beta2, self.epsilon, self.rescale_grad, limit(self.clip_gradient)
         lr, wd, *rounded = map(single_precision, (step.lr, step.wd, *options))
-        direction = lamb_direction(weight, step.grad, mean, variance, step.t, wd, self.bias_correction, *rounded)
+        direction: Any = lamb_direction(weight, step.grad, mean, variance, step.t, wd, self.bias_correction, *rounded)
         trust = lamb_trust(
             norms(weight.tensors), norms(direction.tensors), limit(self.lower_bound), limit(self.upper_bound)
         )

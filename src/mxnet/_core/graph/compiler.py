@@ -163,7 +163,7 @@ class CompiledGraph:
             return [cls._wrap(tensor, found.ctx) for tensor in found.plan.run(found.weights, found.live)]
         ctx, self.last_plan = self._context(arrays, default_ctx), None
         if self.watcher is not None and not self.watcher_takes_sparse:
-            arrays = [array._dense() for array in arrays]  # type: ignore[misc]
+            arrays = [array._dense() for array in arrays]
         values = stored = [array._stored for array in arrays]
         node = None
         if is_recorded(arrays):

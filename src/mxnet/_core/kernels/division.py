@@ -31,5 +31,5 @@ def divide_in_place(data: Tensor, divisor: Tensor | float) -> Tensor:
 def average(data: Tensor, axes: Sequence[int], keepdim: bool = False) -> Tensor:
     """The mean of float32 or float64 data. CUDA's own multiplies by a reciprocal too."""
     if data.is_cpu:
-        return data.mean(axes, keepdim)
-    return divide(data.sum(axes, keepdim), math.prod([data.shape[axis] for axis in axes]))
+        return data.mean(tuple(axes), keepdim)
+    return divide(data.sum(tuple(axes), keepdim), math.prod([data.shape[axis] for axis in axes]))

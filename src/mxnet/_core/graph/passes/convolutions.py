@@ -48,7 +48,7 @@ def _changed(graph: Graph, covers: Sequence[Node], inputs: Sequence[Value], **ch
     return graph.add(covers[0].op_name, inputs, covers, **{**vars(covers[0].attrs), **changes}).outputs
 
 
-def _bounds(graph: Graph, node: Node) -> tuple[float, float] | None:
+def _bounds(graph: Graph, node: Node) -> tuple[float, ...] | None:
     if is_relu(node):
         return RECTIFIED
     # A clip's gradient passes at its bounds, and its result does not tell whether a sum was there or beyond.

@@ -12,11 +12,12 @@ from torch import Tensor
 
 from mxnet._core import settings
 from mxnet._core.devices import Context
-from mxnet._core.graph.ir import Graph, Node, Value
+from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.planning.facts import Facts
 from mxnet._core.graph.planning.formulas import NORMS
 from mxnet._core.graph.planning.lowering import lower
 from mxnet._core.graph.planning.plan import BoundWeights, Plan
+from mxnet._core.graph.rewriting import Graph
 from mxnet._core.graph.weight_cache import WeightCache
 from mxnet._core.imperative.array import Array
 from mxnet._core.imperative.interop import is_foreign

@@ -39,8 +39,8 @@ def formula_of_chain(facts: Facts, nodes: Sequence[Node], is_exact: bool = True)
     for node in nodes:
         formula = formula_of(node, lambda value: terms.get(value) or _leaf(facts, value), facts.shape, is_exact)
         assert formula is not None
-        terms[Value(node)] = formula
-    return formula
+        terms[Value(node)] = last = formula
+    return last
 
 
 def find_chains(facts: Facts, takes_epilogue: Callable[[Node], bool]) -> dict[Node, Chain]:
