@@ -130,7 +130,7 @@ def export_model(
         The arrays by name, ``[arg_params, aux_params]``, or a ``.params`` file.
     in_shapes : list of tuple
         One shape for each input, in the graph's order. Gluon's ``data0``, ``data1`` and so on go by their numbers.
-    in_types : dtype or list of dtype
+    in_types : numpy.dtype or list of numpy.dtype
         Of all inputs, or of each.
     onnx_file_path : str
         Where to write. Weights past 2 GB go to a second file, whose name ends in ``.data``.
