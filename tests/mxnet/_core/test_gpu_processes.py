@@ -53,6 +53,7 @@ def test_seeding_restarts_the_stream_of_a_gpu(gpu):
 
 def exchange_in_a_group_for_gpus(rank, path):
     os.environ["GLOO_SOCKET_IFNAME"] = network.interface_towards("127.0.0.1")
+    assert mx.kv.create("dist_sync").num_workers == 1  # which must not hide the group that follows
     # Like "nccl", this names a back end for CUDA tensors and none for the CPU's.
     store, timeout = dist.FileStore(path, 2), timedelta(seconds=30)
     dist.init_process_group("cuda:gloo", store=store, rank=rank, world_size=2, timeout=timeout)

@@ -153,16 +153,24 @@ _joining = threading.Lock()
 def current() -> Workers | None:
     """The workers, who meet on the first call. None for a process that trains alone."""
     with _joining:
-        return _join()
+        _start_group()
+        # Being alone is not remembered, since a program may start its own group later.
+        return _join() if _has_group() else None
+
+
+def _has_group() -> bool:
+    return dist.is_available() and dist.is_initialized()
+
+
+@functools.cache
+def _start_group() -> None:
+    if not _has_group() and (job := environment.job()) is not None:
+        rendezvous.join(job)
+        atexit.register(_leave, os.getpid())
 
 
 @functools.cache
 def _join() -> Workers | None:
-    if not (dist.is_available() and dist.is_initialized()):  # a program may have started the group itself
-        if (job := environment.job()) is None:
-            return None
-        rendezvous.join(job)
-        atexit.register(_leave, os.getpid())
     workers = Workers()
     workers.gather(Activity("joining the job"))  # so that the store's host does not end while others still read it
     return workers if workers.size > 1 else None

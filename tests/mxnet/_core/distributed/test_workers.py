@@ -48,7 +48,9 @@ def in_one_process(samples):
 @pytest.mark.parametrize("name", WHOLE_BATCH + ONE_EACH)
 def test_shards_reach_the_weights_and_statistics_of_one_process(result, name, count):
     first, *others = result(name, count)
-    training.assert_same_state(first, in_one_process(count if name in ONE_EACH else 12))
+    samples = count if name in ONE_EACH else 12
+    # Normalizing two values is ill-conditioned: there float32 in one process is itself 1e-4 from float64.
+    training.assert_same_state(first, in_one_process(samples), tolerance=5e-4 if samples == 2 else 1e-4)
     for other in others:
         training.assert_same_state(other, first, tolerance=0)
 
