@@ -55,7 +55,8 @@ MODELS = [
     Model("resnet18_v1"),
     Model("resnet50_v1d"),
     Model("resnext50_32x4d"),
-    Model("se_resnext50_32x4d"),
+    # MXNet 1.9.1 fails on its shapes in `optimize_for`.
+    Model("se_resnext50_32x4d", optimized=False),
     Model("squeezenet1.1"),
     Model("vgg11_bn"),
     Model("simple_pose_resnet18_v1b", (256, 192), "pose"),
