@@ -22,6 +22,7 @@ _INDEXING = {aten.index, aten.index_put, aten.index_put_, aten._index_put_impl_}
 # The host needs a value, or a size that depends on values. PyTorch's tags name most of these, but not all.
 _READING_TAGS = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
 _READING = {aten.is_nonzero, aten.masked_scatter, aten.masked_scatter_, aten._linalg_check_errors, aten.unique_dim}
+_MOST_PAGEABLE_BYTES = 1 << 16  # CUDA promises not to wait only for so small a copy from memory that is not pinned
 
 
 @dataclass
@@ -51,7 +52,8 @@ def _waits(operator: Any, args: tuple[Any, ...], kwargs: dict[str, Any], result:
     if packet in (aten._to_copy, aten.copy_):
         source = args[0] if packet is aten._to_copy else args[1]
         non_blocking = kwargs.get("non_blocking") or any(args[2:])
-        return not non_blocking and not all(_on_device((source, result)))
+        is_queued = non_blocking and (not source.is_cpu or source.is_pinned() or source.nbytes <= _MOST_PAGEABLE_BYTES)
+        return not is_queued and not all(_on_device((source, result)))
     if packet in _INDEXING:  # a mask becomes positions, and positions on the host are copied over
         indices = [index for index in args[1] if index is not None]
         return not all(_on_device(indices)) or any(index.dtype in (torch.bool, torch.uint8) for index in indices)
@@ -99,6 +101,7 @@ def counted() -> Iterator[Costs]:
         as_sync(SimulatedTensor, "tolist"),
         as_sync(SimulatedTensor, "numpy"),
         as_sync(torch.accelerator, "synchronize"),
+        as_sync(torch.get_device_module(), "synchronize"),
         _Counting(costs),
     ):
         yield costs

@@ -1,7 +1,8 @@
 """A PyTorch device that computes on the CPU but is as strict as a GPU about where tensors live.
 
 It also rounds as CUDA is known to (``simulated_kernels.py``), has cuDNN's fused recurrent layers and their limits, and
-fails in a forked child. It says nothing else about a GPU's kernels.
+fails in a forked child. A copy from pinned memory that does not block stays in flight until the host waits for its
+device, and a write to its source before then is an error. It says nothing else about a GPU's kernels.
 """
 
 from __future__ import annotations
@@ -64,6 +65,7 @@ class SimulatedTensor(torch.Tensor):
 
     # PyTorch refuses these for any subclass, though they work on a GPU.
     def tolist(self):
+        _finish_copies(self.device)
         return self.host.tolist()
 
     def untyped_storage(self):
@@ -75,6 +77,7 @@ class SimulatedTensor(torch.Tensor):
     def numpy(self, *, force=False):
         if not force:
             raise TypeError(f"can't convert {self.device} device type tensor to numpy. Use Tensor.cpu() first.")
+        _finish_copies(self.device)
         return self.host.numpy().copy()
 
     @classmethod
@@ -115,8 +118,46 @@ def _fall_back(operator):
         warnings.warn(f"The operator '{operator}' will fall back to run on the CPU.", stacklevel=1)
 
 
+def _is_pinned(tensor):
+    return hasattr(tensor.untyped_storage(), "pinned")
+
+
+def _pin_memory(tensor):
+    if not tensor.is_cpu:
+        raise RuntimeError(f"cannot pin a tensor on {tensor.device}: only dense CPU tensors can be pinned")
+    if not _is_pinned(tensor):
+        tensor = tensor.clone()
+        vars(tensor.untyped_storage())["pinned"] = True
+    return tensor
+
+
+def _bytes(tensor):
+    with _disable_current_modes():
+        return tensor.detach().reshape(-1).clone(memory_format=torch.contiguous_format).view(torch.uint8)
+
+
+def _follow_copies(operator, args, kwargs):
+    """Notes a copy that starts, or a call with which the host waits for the device."""
+    if operator is aten.copy_.default:
+        target, source, *non_blocking = args
+        if source.is_cpu and any(non_blocking) and _is_pinned(source):
+            _register().in_flight.setdefault(target.device, []).append((source, _bytes(source)))
+        elif target.is_cpu and not any(non_blocking):
+            _finish_copies(source.device)
+    elif operator is aten._local_scalar_dense.default or (
+        operator is aten._to_copy.default and kwargs.get("device") == _CPU and not kwargs.get("non_blocking")
+    ):
+        _finish_copies(args[0].device)
+
+
+def _finish_copies(device):
+    if not all(torch.equal(_bytes(source), sent) for source, sent in _register().in_flight.pop(device, [])):
+        raise RuntimeError(f"Pinned memory was written while it was being copied to {device}. A GPU would not tell.")
+
+
 def _compute(operator, *args, **kwargs):
     _refuse_forked_child()
+    _follow_copies(operator, args, kwargs)
     if operator.overloadpacket in _register().missing:
         _fall_back(operator)
     if operator is aten._pack_padded_sequence.default:  # the lengths and the batch sizes are on the CPU
@@ -222,6 +263,7 @@ class _Backend:
     missing = ()
     has_warned = False
     other_timing = False
+    in_flight = None  # by device, the source of each unfinished copy and the bytes that it had
 
     def is_available(self):
         return self.on
@@ -236,7 +278,8 @@ class _Backend:
         return 0
 
     def synchronize(self, device=None):
-        _refuse_forked_child()  # there is nothing to wait for: every operator has finished when it returns
+        _refuse_forked_child()
+        _finish_copies(torch.device(device or f"{TYPE}:0"))  # all else has finished when its operator returns
 
     def manual_seed_all(self, seed):
         """The devices draw from the CPU's generator, which PyTorch seeds itself."""
@@ -315,7 +358,9 @@ def lacking(operators):
 def switched_on():
     """Inside the block, ``simulated:0`` and ``simulated:1`` exist."""
     with (
-        mock.patch.multiple(_register(), on=True, process=os.getpid()),
+        mock.patch.multiple(_register(), on=True, process=os.getpid(), in_flight={}),
+        mock.patch.object(torch.Tensor, "pin_memory", _pin_memory),
+        mock.patch.object(torch.Tensor, "is_pinned", _is_pinned),
         _fresh_flags(),
         mock.patch.object(torch, "Generator", _STAND_IN),
         torch.autograd.set_multithreading_enabled(False),

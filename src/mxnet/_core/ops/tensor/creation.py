@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.whole_numbers import are_whole, evenly_spaced, is_integer
 from mxnet._core.registry.attributes import Attrs, DType, Ints, Scalar
@@ -240,7 +241,7 @@ def shape_array(data: Tensor) -> Tensor:
     data : NDArray or Symbol
         An array whose values are not read.
     """
-    return torch.tensor(data.shape, dtype=torch.int64).to(data.device)
+    return upload(torch.tensor(data.shape, dtype=torch.int64), data.device)
 
 
 @op("size_array", shape=lambda shapes, attrs: shapes.output(0, (1,)), dtype=_int64, methods=("size_array",))

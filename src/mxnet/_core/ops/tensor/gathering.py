@@ -13,6 +13,7 @@ from torch import Tensor
 
 from mxnet._core.dtypes import fill_value
 from mxnet._core.errors import MXIndexError
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.ops.tensor.traced import is_traced
 from mxnet._core.registry.attributes import Attrs, DType, Ints, Scalar
 from mxnet._core.registry.operators import op
@@ -426,7 +427,7 @@ def ravel_multi_index(data: Tensor, *, shape: Ints | None = None) -> Tensor:
     shape : tuple of int
         The shape that the coordinates refer to. Its first size is not read.
     """
-    strides = torch.tensor(_strides(shape)).to(data.device)
+    strides = upload(torch.tensor(_strides(shape)), data.device)
     return (data.long() * strides[:, None]).sum(0).to(data.dtype)
 
 

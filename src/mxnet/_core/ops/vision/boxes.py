@@ -11,7 +11,9 @@ from torch import Tensor
 from mxnet._core.kernels import clamping
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, intersection_over_union, survivors
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.ops.tensor.traced import is_traced
+from mxnet._core.ops.vision.ranking import best_first, greedy_matches, take_rows, true_first
 from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.operators import numbered, op
 from mxnet._core.registry.rules import UNKNOWN, Shape, Shapes, float_type, forward, known, require, show
@@ -42,58 +44,6 @@ def moved_by(anchors: Tensor, offsets: Tensor, most_growth: float = math.inf) ->
     centres = offsets[..., :2] * sizes + anchors[..., :2]
     halves = clamping.clamp(offsets[..., 2:], high=most_growth).exp() * sizes / 2
     return torch.cat([centres - halves, centres + halves], -1)
-
-
-def take_rows(data: Tensor, positions: Tensor) -> Tensor:
-    """``data[image, positions[image]]`` for every image."""
-    return data.gather(1, positions[..., None].expand(-1, -1, data.shape[2]))
-
-
-def true_first(mask: Tensor) -> Tensor:
-    """The positions along the last axis where ``mask`` holds, in order, and then the others."""
-    return (~mask).to(torch.uint8).argsort(dim=-1, stable=True)
-
-
-def best_first(scores: Tensor, valid: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    """The positions of the best valid scores in each row, ties in order, and which of them are valid.
-
-    There are as many as the fullest row has, and at most ``limit`` if that is positive.
-    """
-    count = int(valid.sum(1).max()) if valid.numel() else 0
-    scores = torch.where(valid, scores.clamp(min=torch.finfo(scores.dtype).min), -math.inf)
-    if 0 < limit < count:
-        # Sorting only what reaches the last place is much faster when there are many scores.
-        valid = valid & (scores >= scores.topk(limit, sorted=False).values.amin(1, keepdim=True))
-        count = limit
-    if not count:
-        return torch.zeros_like(valid[:, :0], dtype=torch.long), valid[:, :0]
-    rows, columns = valid.nonzero().unbind(1)
-    totals = valid.sum(1)
-    places = torch.arange(len(rows), device=scores.device) - (totals.cumsum(0) - totals)[rows]
-    positions = rows.new_zeros(len(valid), int(totals.max())).index_put_((rows, places), columns)
-    filled = torch.arange(positions.shape[1], device=scores.device) < totals[:, None]
-    order = torch.where(filled, scores.gather(1, positions), -math.inf).argsort(dim=1, descending=True, stable=True)
-    return positions.gather(1, order[:, :count]), filled[:, :count]
-
-
-def greedy_matches(scores: Tensor, allowed: Tensor) -> Tensor:
-    """Each row's column, or -1, when allowed pairs are taken best first. Scores are ``(images, rows, columns)``."""
-    matches = torch.full(scores.shape[:2], -1, device=scores.device)
-    if not scores.numel():
-        return matches
-    scores = torch.where(allowed, scores.clamp(min=torch.finfo(scores.dtype).min), -math.inf)
-    columns = torch.arange(scores.shape[2], device=scores.device)
-    while True:
-        # A pair that is the best of both its row and its column would be taken, so all such are taken at once.
-        best, rows = scores.max(1)
-        mutual = (best > -math.inf) & (take_rows(scores, rows).argmax(2) == columns)
-        image, column = mutual.nonzero().unbind(1)
-        if not len(image):
-            return matches
-        row = rows[image, column]
-        matches[image, row] = column
-        scores[image, row] = -math.inf
-        scores[image, :, column] = -math.inf
 
 
 def _nms_shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -334,6 +284,6 @@ def box_decode(
         That of the anchors: ``corner`` is left, top, right, bottom, and ``center`` is x, y, width, height.
     """
     offsets = widened(data.detach())
-    offsets = offsets * torch.tensor([std0, std1, std2, std3], dtype=offsets.dtype).to(data.device)
+    offsets = offsets * upload(torch.tensor([std0, std1, std2, std3], dtype=offsets.dtype), data.device)
     centred = converted(widened(anchors.detach()), format, "center")
     return moved_by(centred, offsets, clip if clip > 0 else math.inf).to(data.dtype)

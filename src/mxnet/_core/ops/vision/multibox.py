@@ -11,18 +11,16 @@ from torch import Tensor
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, intersection_over_union, survivors
-from mxnet._core.ops.vision.boxes import (
-    best_first,
-    converted,
-    greedy_matches,
-    moved_by,
-    offsets_between,
-    take_rows,
-    true_first,
-)
+from mxnet._core.kernels.transfers import upload
+from mxnet._core.ops.vision.boxes import converted, moved_by, offsets_between
+from mxnet._core.ops.vision.ranking import best_first, greedy_matches, take_rows, true_first
 from mxnet._core.registry.attributes import Attrs, Floats
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import Shape, float_type, forward, require, show
+
+# The pairs in one table of overlaps. A CPU keeps it in its cache, and a GPU syncs for each table.
+_CPU_PAIRS = 1 << 20
+_DEVICE_PAIRS = 1 << 25
 
 _ANCHORS = """
 anchor : NDArray or Symbol
@@ -88,7 +86,7 @@ def multibox_prior(
     y, x = ((torch.arange(data.shape[2 + axis]) + offsets[axis]) * steps[axis] for axis in (0, 1))
     centres = torch.stack(torch.meshgrid(x, y, indexing="xy"), -1)[:, :, None]
     anchors = torch.cat([centres - halves, centres + halves], -1).view(1, -1, 4)
-    return (anchors.clamp(0, 1) if clip else anchors).to(data.device, data.dtype)
+    return upload((anchors.clamp(0, 1) if clip else anchors).to(data.dtype), data.device)
 
 
 def _anchor_count(attrs: Attrs, anchor: Shape, name: str, scores: Shape) -> int:
@@ -172,7 +170,7 @@ def multibox_target(
     anchors, labels = widened(anchor.detach()), widened(label.detach())
     present = (labels[..., 0] == -1).cumsum(1) == 0
     objects = max(1, int(present.any(0).sum()))
-    step = max(1, (1 << 20) // (objects * anchors.shape[1]))  # bounds the table of overlaps
+    step = max(1, (_CPU_PAIRS if anchors.is_cpu else _DEVICE_PAIRS) // (objects * anchors.shape[1]))
     groups = zip(labels[:, :objects, 1:5].split(step), present[:, :objects].split(step), strict=True)
     assigned = [_assign(anchors, boxes, real, overlap_threshold) for boxes, real in groups]
     matches, best = (torch.cat(parts) for parts in zip(*assigned, strict=True))
@@ -182,11 +180,13 @@ def multibox_target(
         negative &= best < negative_mining_thresh
         wanted = (positive.sum(1, keepdim=True) * negative_mining_ratio).long().clamp(min=minimum_negative_samples)
         background = widened(cls_pred.detach()).softmax(1)[:, 0]
-        order, valid = best_first(-background, negative, max(1, int(wanted.max())) if len(wanted) else 1)
+        most = max(1, int(wanted.max())) if wanted.is_cpu and len(wanted) else anchors.shape[1]
+        order, valid = best_first(-background, negative, most)
         valid = valid & (torch.arange(order.shape[1], device=order.device) < wanted)
         negative = torch.zeros_like(matches).scatter_add_(1, order, valid.long()) > 0
     matched = take_rows(labels, matches.clamp(min=0))
-    offsets = offsets_between(anchors, matched[..., 1:5]) / torch.tensor(variances).to(anchors)
+    units = upload(torch.tensor(variances).to(anchors.dtype), anchors.device)
+    offsets = offsets_between(anchors, matched[..., 1:5]) / units
     mask = positive[..., None].expand_as(offsets)
     classes = torch.where(positive, matched[..., 0] + 1, torch.where(negative, 0, ignore_label))
     dtype = anchor.dtype
@@ -246,7 +246,8 @@ def multibox_detection(
     scores, winners = probabilities.max(1)
     valid = scores >= threshold
     classes = (winners - (winners > background_id).long()).to(scores.dtype)
-    offsets = widened(loc_pred.detach()).reshape(*scores.shape, 4) * torch.tensor(variances).to(scores)
+    units = upload(torch.tensor(variances).to(scores.dtype), scores.device)
+    offsets = widened(loc_pred.detach()).reshape(*scores.shape, 4) * units
     boxes = moved_by(converted(widened(anchor.detach()), "corner", "center"), offsets)
     rows = torch.cat([classes[..., None], scores[..., None], boxes.clamp(0, 1) if clip else boxes], -1)
     result = take_rows(torch.where(valid[..., None], rows, -1), true_first(valid))

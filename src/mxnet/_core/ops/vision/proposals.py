@@ -10,7 +10,9 @@ from torch import Tensor
 from mxnet._core.kernels import division
 from mxnet._core.kernels.precision import widened
 from mxnet._core.kernels.suppression import Overlap, survivors
-from mxnet._core.ops.vision.boxes import best_first, moved_by, take_rows, true_first
+from mxnet._core.kernels.transfers import upload
+from mxnet._core.ops.vision.boxes import moved_by
+from mxnet._core.ops.vision.ranking import best_first, take_rows, true_first
 from mxnet._core.registry.attributes import Attrs, Floats
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shapes, float_type, known, require
@@ -101,8 +103,8 @@ def proposal(
     scores = widened(cls_prob.detach())[:, channels // 2 :].permute(0, 2, 3, 1)
     offsets = widened(bbox_pred.detach()).permute(0, 2, 3, 1).unflatten(3, (channels // 2, 4))
     info = widened(im_info.detach())[:, None, None, None]
-    anchors = _anchors(height, width, feature_stride, scales, ratios).to(scores)
-    outwards = torch.tensor([-0.5, -0.5, 0.5, 0.5]).to(scores)
+    anchors = upload(_anchors(height, width, feature_stride, scales, ratios).to(scores.dtype), scores.device)
+    outwards = upload(torch.tensor([-0.5, -0.5, 0.5, 0.5], dtype=scores.dtype), scores.device)
     boxes = moved_by(anchors, torch.zeros_like(anchors)) + offsets if iou_loss else moved_by(anchors, offsets)
     image_size = info[..., :2].flip(-1)
     boxes = torch.minimum(boxes - outwards, image_size.tile(2) - 1).clamp(min=0)

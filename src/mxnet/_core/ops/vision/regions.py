@@ -12,6 +12,7 @@ from mxnet._core.docstrings import fill_doc
 from mxnet._core.kernels import division
 from mxnet._core.kernels.bags import Taps, bilinear_taps, pixel_table, pool_grids, weighted_rows
 from mxnet._core.kernels.precision import widened
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
 from mxnet._core.registry.rules import UNKNOWN, Shape, ShapeRule, Shapes, float_type, known, require, show
@@ -114,7 +115,7 @@ def _aligned_bins(
 
     ``corner`` and ``extent`` hold ``(x, y)``. Rows of ``turn`` are a cosine, a sine and the centre to move to.
     """
-    step = extent / torch.tensor(size[::-1]).to(extent)
+    step = extent / upload(torch.tensor(size[::-1]).to(extent.dtype), extent.device)
     grid = (torch.full_like(step, ratio) if ratio > 0 else step.ceil().clamp(min=0)) * used[:, None]
     row, column = (torch.arange(length, device=table.device) for length in size)
     left = corner[:, 0, None, None] + column * step[:, 0, None, None]

@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core.kernels.precision import widened
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.ops.nn.windows import first_values, pad_space
 from mxnet._core.registry.attributes import Attrs, Ints
 from mxnet._core.registry.operators import op
@@ -83,8 +84,9 @@ def grid_generator(data: Tensor, *, transform_type: Literal["affine", "warp"], t
     wide = widened(data)
     height, width = target_shape if transform_type == "affine" else data.shape[2:]
     y, x = (torch.arange(length, dtype=wide.dtype) for length in (height, width))
-    pixels = torch.stack(torch.meshgrid(x, y, indexing="xy")).to(data.device)
-    radii = torch.tensor([max(width - 1, 1) / 2, max(height - 1, 1) / 2]).to(wide).view(2, 1, 1)
+    pixels = upload(torch.stack(torch.meshgrid(x, y, indexing="xy")), data.device)
+    radii = torch.tensor([max(width - 1, 1) / 2, max(height - 1, 1) / 2]).to(wide.dtype)
+    radii = upload(radii, data.device).view(2, 1, 1)
     if transform_type == "warp":
         return ((wide + pixels) / radii - 1).to(data.dtype)
     matrices = wide.unflatten(1, (2, 3))

@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mxnet._core import errors, rng
-from mxnet._core.kernels import casting, dense, layout, pooling, precision, torch_convolution
+from mxnet._core.kernels import casting, dense, layout, pooling, precision, torch_convolution, transfers
 from mxnet._core.ops.nn import batch_norm, sharded_batch
 from mxnet._core.ops.random import samplers
 from mxnet._core.ops.tensor import comparisons, traced
@@ -81,4 +81,5 @@ CALLS: Mapping[Callable[..., Any], str] = {
     integer_gradients.proxy_of: "{0}",
     layout.row_major: "{0}.contiguous()",
     casting.convert: "{0}.to({1})",
+    transfers.upload: "{0}.to({1})",
 }
