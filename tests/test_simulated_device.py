@@ -10,6 +10,7 @@ from torch.nn import functional
 from torch.nn.utils import rnn
 
 from tests import simulated_device
+from tests.device_costs import counted
 
 pytestmark = pytest.mark.skipif(torch.cuda.is_available(), reason="a real GPU takes the simulated one's place")
 FIRST, SECOND = "simulated:0", "simulated:1"
@@ -44,6 +45,32 @@ def test_views_share_memory_and_moves_copy():
     base.data.view(2, 2)[1].zero_()
     assert base.tolist() == [1, 2, 0, 0]
     assert [copy.tolist() for copy in moved] == [[1, 2, 3, 4]] * 2
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [torch.Tensor.cpu, lambda x: x.tolist(), lambda x: x[0].item(), lambda x: torch.simulated.synchronize(FIRST)],
+)
+def test_pinned_memory_may_not_be_written_until_the_host_has_waited(wait):
+    source = torch.ones(3).pin_memory()
+    wait(source.to(FIRST, non_blocking=True))
+    source.zero_()
+    moved = source.to(FIRST, non_blocking=True)
+    torch.simulated.synchronize(SECOND)
+    source.numpy()[1] = 5
+    with pytest.raises(RuntimeError, match="written while it was being copied to simulated:0"):
+        wait(moved)
+
+
+@pytest.mark.parametrize(
+    ("size", "pinned", "non_blocking", "syncs"),
+    [(20_000, True, True, 0), (20_000, True, False, 1), (20_000, False, True, 1), (4, False, True, 0)],
+)
+def test_which_copies_count_as_syncs(size, pinned, non_blocking, syncs):
+    source = torch.ones(size).pin_memory() if pinned else torch.ones(size)
+    with counted() as costs:
+        source.to(FIRST, non_blocking=non_blocking)
+    assert costs.syncs == syncs
 
 
 def test_out_is_resized():

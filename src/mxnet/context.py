@@ -14,7 +14,7 @@ def cpu(device_id: int = 0) -> Context:
 
 
 def cpu_pinned(device_id: int = 0) -> Context:
-    """CPU memory that is meant for copying to a GPU. Each ``device_id`` is a context of its own."""
+    """CPU memory whose copies to a GPU do not wait for it. Each ``device_id`` is a context of its own."""
     return Context("cpu_pinned", device_id)
 
 

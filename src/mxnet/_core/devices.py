@@ -18,6 +18,7 @@ from mxnet._core.scopes import Current, Scoped, Stack
 
 CPU = torch.device("cpu")
 LAST_PLAIN_TYPE = 2  # the device types after cpu and gpu are special kinds of CPU memory
+PINNED_TYPE = 3
 STAND_IN_GPUS = 16  # as many as the largest machines had; finite, since scripts try mx.gpu(i) until one fails
 cpu_caches: list[Callable[[], None]] = []  # each frees memory that is held for reuse
 
@@ -175,10 +176,15 @@ def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
 def synchronize() -> None:
     """Wait for the work queued on every GPU that has been used."""
     for _, device in list(_places.values()):
-        if device.type == "mps":
-            torch.mps.synchronize()
-        elif device != CPU:
-            torch.get_device_module(device).synchronize(device)
+        wait_for(device)
+
+
+def wait_for(device: torch.device) -> None:
+    """Wait for the work queued on one device."""
+    if device.type == "mps":
+        torch.mps.synchronize()
+    elif device.type != "cpu":
+        torch.get_device_module(device).synchronize(device)
 
 
 _canonical: dict[Context, Context] = {}

@@ -239,7 +239,7 @@ class NDArray(_array.Array, OperatorMethods):
     def wait_to_read(self) -> None:
         """Wait until the values have been computed."""
         if not self._stored.is_cpu:
-            devices.synchronize()
+            devices.wait_for(self._stored.device)
 
     def astype(self, dtype: Any, copy: bool = True) -> NDArray:
         """A copy in the type ``dtype``. With ``copy=False``, the array itself if it has that type.

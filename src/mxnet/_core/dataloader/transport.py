@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from mxnet._core.devices import CPU, Context, accelerator, place
-from mxnet._core.imperative.array import A, Array, tensor_from_numpy, tensor_to_numpy
+from mxnet._core.devices import CPU, Context, place
+from mxnet._core.imperative.array import A, Array, copy_to_context, tensor_from_numpy, tensor_to_numpy
 from mxnet._core.imperative.sparse_array import SparseArray, wrap
 from mxnet._core.kernels.sparse.formats import Csr, Sparse
 
@@ -37,11 +37,10 @@ def relabelled(array: A, ctx: Context) -> A:
 
 
 def pinned(array: A, ctx: Context) -> A:
-    """The array on a ``cpu_pinned`` context: in page-locked memory where there is a CUDA device to read it."""
-    if isinstance(array, SparseArray):
+    """The array on a ``cpu_pinned`` context. It reaches page-locked memory only on its way to a GPU (``upload``)."""
+    if array._ctx.device_type == "cpu_shared":  # made for this batch, where any other may be a buffer that is reused
         return relabelled(array, ctx)
-    tensor = array._t.cpu()
-    return array._wrap(tensor.pin_memory() if accelerator()[0] == "cuda" else tensor, place(ctx)[0])
+    return copy_to_context(array._detached(), ctx)
 
 
 def _arrived(cls: type[A], values: np.ndarray) -> A:

@@ -16,11 +16,12 @@ import torch
 from torch import Tensor
 
 from mxnet._core import dtypes
-from mxnet._core.devices import CPU, Context, place
+from mxnet._core.devices import CPU, PINNED_TYPE, Context, place
 from mxnet._core.errors import MXNetError, MXValueError
 from mxnet._core.imperative.tape import Constant, Copied, Entry, Indexed, Node, Reshaped, Variable
 from mxnet._core.kernels.layout import row_major
 from mxnet._core.kernels.sparse.formats import DENSE
+from mxnet._core.kernels.transfers import upload
 from mxnet._core.modes import thread
 from mxnet._core.ops.tensor.elementwise import cast
 from mxnet._core.registry.integer_gradients import proxy_of, widest_float, with_proxy
@@ -173,14 +174,24 @@ def view(array: A, transform: Callable[[Tensor], Tensor], index: Indexed | None 
     return result
 
 
+def uploaded_if_pinned(tensor: Tensor, ctx: Context, device: torch.device) -> Tensor:
+    """Values from ``ctx`` that are bound for ``device``. Pinned ones go ahead, so that the host need not wait."""
+    return upload(tensor, device) if ctx.device_typeid == PINNED_TYPE else tensor
+
+
+def _copied(tensor: Tensor, ctx: Context, device: torch.device) -> Tensor:
+    moved = uploaded_if_pinned(tensor, ctx, device)
+    return tensor.to(device, copy=True) if moved is tensor else moved
+
+
 def copy_to_context(array: A, ctx: Context) -> A:
     if array._stype is not DENSE:
         return array._copy_to(ctx)
     ctx, device = place(ctx)
     if not is_recorded([array]):
-        return array._wrap(array._t.to(device, copy=True), ctx)
+        return array._wrap(_copied(array._t, array._ctx, device), ctx)
     node, (source,) = enter_graph([array], Copied())
-    return recorded_result(type(array), _follow(source, lambda each: each.to(device, copy=True)), ctx, node)
+    return recorded_result(type(array), _follow(source, lambda each: _copied(each, array._ctx, device)), ctx, node)
 
 
 def check_writable(target: Array, sources: Sequence[Array] = ()) -> None:
@@ -205,13 +216,14 @@ def assign(target: Array, source: Array) -> None:
         node, (tensor,) = enter_graph([source], step)
         # Computing `_g` on the target's own memory lets backward see later writes to it.
         converted = cast(tensor, dtype=dtype)
-        written = target._t.data.copy_(own_memory(converted, [target._t]))
+        values = uploaded_if_pinned(converted, source._ctx, target._t.device)
+        written = target._t.data.copy_(own_memory(values, [target._t]))
         if hasattr(converted, "float_proxy"):
             written = with_proxy(written, proxy_of(converted).to(written.device).expand(written.shape))
         set_result(target, written, node)
         torch.autograd.graph.increment_version(target._t)
     elif source._t is not target._t:
-        target._t.copy_(own_memory(source._t, [target._t]))
+        target._t.copy_(own_memory(uploaded_if_pinned(source._t, source._ctx, target._t.device), [target._t]))
 
 
 def mark_variable(array: Array, buffer: Array, grad_req: str) -> None:

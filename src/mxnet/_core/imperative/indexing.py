@@ -22,6 +22,7 @@ from mxnet._core.imperative.array import (
     from_values,
     own_memory,
     tensor_from_numpy,
+    uploaded_if_pinned,
     view,
 )
 from mxnet._core.imperative.interop import is_foreign
@@ -230,5 +231,6 @@ def set_item(array: Array, key: Any, value: Any) -> None:
         check_writable(array, [source])
         # Arrays from NumPy may overlap without PyTorch's knowledge.
         values = source._t.clone() if is_foreign(tensor) else own_memory(source._t, [tensor])
+        values = uploaded_if_pinned(values, source._ctx, tensor.device)
         values = values.to(tensor.device, tensor.dtype).expand(selection.shape)
         tensor[selection.key] = values.flip(selection.flipped) if selection.flipped else values

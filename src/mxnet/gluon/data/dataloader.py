@@ -169,7 +169,7 @@ class DataLoader:
     num_workers
         The number of processes that make batches ahead. 0 makes each in the caller, when it is asked for.
     pin_memory
-        Whether batches are on ``cpu_pinned(pin_device_id)``, from where they reach a GPU sooner.
+        Whether batches are on ``cpu_pinned(pin_device_id)``, from where a copy to a GPU does not wait for it.
     pin_device_id
         The number of that context.
     prefetch

@@ -77,6 +77,9 @@ def split_and_load(
         raise ValueError("split_and_load: ctx_list is empty. Without a GPU, pass [mx.cpu()].")
     batch = data if isinstance(data, NDArray) else new_array(data, ctx_list[0])
     parts = [batch] if len(ctx_list) == 1 else split_data(batch, len(ctx_list), batch_axis, even_split)
+    if batch.context.device_type == "cpu_pinned":
+        for part in parts:
+            part._ctx = batch._ctx  # parts along another axis are copies on cpu(), from where the host would wait
     return [part.as_in_context(ctx) for part, ctx in zip(parts, ctx_list, strict=True)]
 
 
