@@ -62,6 +62,14 @@ def _waits(operator: Any, args: tuple[Any, ...], kwargs: dict[str, Any], result:
     return packet in _READING or not _READING_TAGS.isdisjoint(operator.tags)
 
 
+def _launches(operator: Any, args: tuple[Any, ...]) -> int:
+    """CUDA takes the tensors of a ``foreach`` call one by one if its lists differ in their shapes."""
+    if not operator.__name__.startswith("_foreach_"):
+        return 1
+    lists = [each for each in args if isinstance(each, list | tuple) and isinstance(each[0], torch.Tensor)]
+    return 1 if len({tuple(tensor.shape for tensor in each) for each in lists}) == 1 else len(lists[0])
+
+
 class _Counting(TorchDispatchMode):
     def __init__(self, costs: Costs) -> None:
         super().__init__()
@@ -75,7 +83,7 @@ class _Counting(TorchDispatchMode):
             if _waits(operator, args, kwargs, result):
                 self.costs.syncs_by_name[packet.__name__] += 1
             if not (operator.is_view or torch.Tag.inplace_view in operator.tags or packet in _LAUNCH_NOTHING):
-                self.costs.calls_by_name[packet.__name__] += 1
+                self.costs.calls_by_name[packet.__name__] += _launches(operator, args)
         return result
 
 
@@ -83,8 +91,9 @@ class _Counting(TorchDispatchMode):
 def counted() -> Iterator[Costs]:
     """Count the block's work on any device but the CPU.
 
-    A call is an ATen call that is neither a view nor a bare allocation. A ``foreach`` call counts once. A sync makes
-    the host wait: it reads a value, needs a size that depends on values, or copies to or from the host and blocks.
+    A call is an ATen call that is neither a view nor a bare allocation. A ``foreach`` call counts once if CUDA can
+    fuse it. A sync makes the host wait: it reads a value, needs a size that depends on values, or copies to or from the
+    host and blocks.
     """
     costs = Costs()
 

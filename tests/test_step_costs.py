@@ -18,6 +18,11 @@ OPTIMIZERS = {
     "rmsprop": ("rmsprop", {"clip_weights": 0.9}),
     "centered rmsprop": ("rmsprop", {"centered": True}),
     "accumulating lbsgd": ("lbsgd", {"batch_scale": 2}),
+    "lbsgd with lars": ("lbsgd", {"warmup_strategy": "lars", "momentum": 0.9}),
+    "lars without momentum": ("lars", {"eta": 0.5, "eps": 0.1}),
+    "bounded lamb": ("lamb", {"lower_bound": 1.5, "upper_bound": 2}),
+    "groupadagrad": ("groupadagrad", {"wd": 0}),
+    "sgld": ("sgld", {}),
 }
 
 
@@ -28,7 +33,7 @@ def arrays(count, ctx, dtype="float32", seed=0):
 
 def updater(name, count, **options):
     kind, own = OPTIMIZERS[name]
-    optimizer = mx.optimizer.create(kind, wd=0.1, clip_gradient=0.7, rescale_grad=0.5, **own, **options)
+    optimizer = mx.optimizer.create(kind, clip_gradient=0.7, rescale_grad=0.5, **{"wd": 0.1, **own}, **options)
     optimizer.set_lr_mult({index: 1 + index / 4 for index in range(count)})
     optimizer.set_wd_mult({index: index % 2 for index in range(count)})
     return mx.optimizer.get_updater(optimizer)
@@ -73,10 +78,92 @@ def test_an_update_costs_the_same_for_more_parameters(gpu, name):
     few, more = cost(2), cost(4)
     assert few == more
     assert few.calls > 0
-    assert few.syncs == (name == "lars")  # its rates depend on the norms
+    assert few.syncs == 0
 
 
-@pytest.mark.parametrize("name", sorted(set(OPTIMIZERS) - {"lars"}))
+def lars_step(weight, grad, lr, wd):
+    size, slope = np.linalg.norm(weight), np.linalg.norm(grad)
+    trust = 0.5 * size / (0.5 * slope + wd * size + 0.1) if size and slope else 1
+    return lr * trust * ((0.5 * grad).clip(-0.7, 0.7) + wd * weight)
+
+
+def lbsgd_step(weight, grad, lr, wd):
+    size, slope = np.linalg.norm(weight), np.linalg.norm(grad)
+    boost = np.clip(size / np.sqrt(slope**2 + wd * size**2 + 1e-18), 0.01, 100)
+    return lr * boost * ((0.5 * grad).clip(-0.7, 0.7) + wd * weight)
+
+
+def lamb_step(weight, grad, lr, wd):
+    grad = (0.5 * grad).clip(-0.7, 0.7)
+    direction = grad / (abs(grad) + 1e-6) + wd * weight  # Adam's first
+    length = np.linalg.norm(direction)
+    return lr * (np.linalg.norm(weight).clip(1.5, 2) / length if length else 1) * direction
+
+
+def group_step(weight, grad, lr, wd):
+    grad = (0.5 * grad).clip(-0.7, 0.7)
+    return lr * grad / np.sqrt(np.square(grad).mean(1, keepdims=True) + 1e-5)
+
+
+FIRST_STEPS = {
+    "lars without momentum": lars_step,
+    "lbsgd with lars": lbsgd_step,
+    "bounded lamb": lamb_step,
+    "groupadagrad": group_step,
+}
+
+
+@pytest.mark.parametrize("name", FIRST_STEPS)
+def test_each_layer_gets_its_own_factor(gpu, name):
+    weights, grads = arrays(5, gpu), arrays(5, gpu, seed=1)
+    weights[1][:] = grads[2][:] = 0
+    expected = [
+        weight - FIRST_STEPS[name](weight, grad.asnumpy(), 0.2 * (1 + index / 4), 0.1 * (index % 2))
+        for index, (weight, grad) in enumerate(
+            zip((each.asnumpy().astype(float) for each in weights), grads, strict=True)
+        )
+    ]
+    updater(name, 5, learning_rate=0.2)(list(range(5)), grads, weights)
+    for got, wanted in zip(weights, expected, strict=True):
+        np.testing.assert_allclose(got.asnumpy(), wanted, rtol=1e-4, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["lars", "lbsgd with lars", "lamb", "groupadagrad"])
+@pytest.mark.filterwarnings("ignore:.*multi_precision")
+def test_later_steps_are_those_of_the_cpu(gpu, name):
+    def trained(ctx):
+        update = updater(name, 6, learning_rate=0.2, param_idx2name={0: "a_weight", 1: "a_bias", 3: "b_weight"})
+        weights = [each.astype(dtype) for each, dtype in zip(arrays(6, ctx), "fffdde", strict=True)]
+        for seed in range(1, 4):
+            grads = [each.astype(like.dtype) for each, like in zip(arrays(6, ctx, seed=seed), weights, strict=True)]
+            grads[2] = grads[2].tostype("row_sparse")
+            update(list(range(6)), grads, weights)
+            update.optimizer.set_learning_rate(0.1)
+        return [each.asnumpy() for each in weights]
+
+    for got, expected in zip(trained(gpu), trained(mx.cpu()), strict=True):
+        np.testing.assert_allclose(got, expected, atol=5e-3 if got.dtype == np.float16 else 1e-6)
+
+
+def test_the_noise_of_sgld_has_each_rate_as_its_variance(gpu):
+    weights = [mx.nd.zeros((100, 100), gpu) for _ in range(3)]
+    updater("sgld", 3, learning_rate=0.16)([0, 1, 2], [each.copy() for each in weights], weights)
+    noise = np.stack([each.asnumpy().ravel() for each in weights])
+    np.testing.assert_allclose(np.cov(noise), np.diag([0.16, 0.2, 0.24]), atol=0.015)
+    np.testing.assert_allclose(noise.mean(1), 0, atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("options", "grad", "error", "message"),
+    [({"wd": 0.1}, (2, 3), AssertionError, "no weight decay"), ({}, (3, 2), mx.MXNetError, r"\(3, 2\)")],
+)
+def test_group_adagrad_refuses_on_a_gpu_too(gpu, options, grad, error, message):
+    update = mx.optimizer.get_updater(mx.optimizer.create("groupadagrad", **options))
+    with pytest.raises(error, match=message):
+        update(0, mx.nd.ones(grad, gpu), mx.nd.ones((2, 3), gpu))
+
+
+@pytest.mark.parametrize("name", sorted(set(OPTIMIZERS) - {"lars", "sgld"}))
 def test_parameters_together_move_as_they_do_alone(name):
     def mixed(seed):
         return [

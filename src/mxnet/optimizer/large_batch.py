@@ -7,7 +7,10 @@ import operator
 from typing import Any
 
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.kernels.tensor_lists import TensorList, norms
+from mxnet._core.kernels import updates
+from mxnet._core.kernels.layerwise import scale_each, vector_like
+from mxnet._core.kernels.sparse.formats import DENSE
+from mxnet._core.kernels.tensor_lists import norms
 from mxnet._core.ops.optimizer.lamb import lamb_direction, lamb_trust
 from mxnet._frontend.stored_values import stored_values
 from mxnet.ndarray import NDArray
@@ -20,15 +23,47 @@ from mxnet.optimizer.sgd import MomentumRule
 _WARMUP_POWERS = {"linear": 1.0, "power2": 2.0, "sqrt": 0.5}
 
 
-def _norms(steps: list[Step]) -> list[list[float]]:
-    """The norms of each weight and its gradient, for which the host waits once."""
-    tensors = [stored_values(each)._t for step in steps for each in (step.weight, step.grad)]
-    return norms(tensors).view(-1, 2).tolist() if steps else []
+Vector = Any  # a tensor with one element for each parameter
+
+
+class LayerwiseRule(MomentumRule):
+    """SGD whose rate for each parameter is multiplied by a factor that depends on norms."""
+
+    def _factors(self, weight_norms: Vector, grad_norms: Vector, wds: Vector) -> Vector:
+        raise NotImplementedError
+
+    def _current_momentum(self) -> float:
+        return self.momentum
+
+    def _descend_by_norms(self, steps: list[Step]) -> None:
+        on_host: list[Step] = []
+        on_device: list[Step] = []
+        for step in steps:
+            (on_host if step.weight._stored.is_cpu or step.grad._stype is not DENSE else on_device).append(step)
+        if on_host:
+            tensors = [stored_values(each)._t for step in on_host for each in (step.weight, step.grad)]
+            weight_norms, grad_norms = norms(tensors).cpu().double().view(-1, 2).unbind(1)
+            factors = self._factors(weight_norms, grad_norms, vector_like([step.wd for step in on_host], grad_norms))
+            scaled = [step.at_rate(step.lr * factor) for step, factor in zip(on_host, factors.tolist(), strict=True)]
+            self._descend(scaled, self._current_momentum())
+        super()._step_all(on_device)
+
+    def _step(self, step: Steps) -> None:
+        """Reading the factors from a GPU would be a sync, so they scale the direction and not the rate."""
+        weight_norms, grad_norms = norms(step.weight.tensors), norms(step.grad.tensors)
+        lrs = vector_like([each.lr for each in step.members], grad_norms)
+        wds = vector_like([each.wd for each in step.members], grad_norms)
+        wide = step._replace(weight=step.weight.to(lrs.dtype), grad=step.grad.to(lrs.dtype))
+        direction = self._gradient(wide).add_(wide.weight, alpha=step.wd)
+        moves = scale_each(direction, lrs * self._factors(weight_norms, grad_norms, wds)).to(step.weight.dtype)
+        velocities, count = step.states[0].tensors if step.states else (), len(step.members)
+        momentum = single_precision(self._current_momentum())
+        updates.sgd(step.weight.tensors, moves.tensors, velocities, [1] * count, [0] * count, momentum, 1, -1)
 
 
 @register
 @fill_doc(momentum=MOMENTUM, lazy=LAZY, keywords=KEYWORDS)
-class LARS(MomentumRule):
+class LARS(LayerwiseRule):
     """SGD whose rate for each layer is multiplied by ``eta * |w| / (|g| + wd * |w| + eps)`` (You et al., 2017).
 
     ``|w|`` and ``|g|`` are the norms of the weight and of the rescaled gradient. The plain rate applies where either is
@@ -75,7 +110,7 @@ class LARS(MomentumRule):
     def _is_lazy(self, step: Step) -> bool:
         return self.lazy_update
 
-    def _corrected_momentum(self) -> float:
+    def _current_momentum(self) -> float:
         # The rates move on once per update, however many calls (parameters or devices) that update takes.
         if getattr(self, "_rate_update", None) != self.num_update:
             self._rate_update, self.last_lr, self.cur_lr = self.num_update, self.cur_lr, self.learning_rate
@@ -83,22 +118,23 @@ class LARS(MomentumRule):
             return self.momentum * self.learning_rate / self.last_lr
         return self.momentum
 
-    def _trust(self, step: Step, weight_norm: float, grad_norm: float) -> float:
-        if not (weight_norm and grad_norm) or self.idx2name.get(step.key, "").endswith(("gamma", "beta", "bias")):
-            return 1.0
-        return self.eta * weight_norm / (grad_norm + step.wd * weight_norm + self.eps)
+    def _factors(self, weight_norms: Vector, grad_norms: Vector, wds: Vector) -> Vector:
+        grad_norms = grad_norms * abs(self.rescale_grad)
+        trust = self.eta * weight_norms / (grad_norms + wds * weight_norms + self.eps)
+        return trust.masked_fill_((weight_norms == 0) | (grad_norms == 0), 1)
 
     def _step_all(self, steps: list[Step]) -> None:
-        scaled = [
-            step._replace(lr=step.lr * self._trust(step, weight_norm, grad_norm * abs(self.rescale_grad)))
-            for step, (weight_norm, grad_norm) in zip(steps, _norms(steps), strict=True)
-        ]
-        self._descend(scaled, self._corrected_momentum())
+        plain: list[Step] = []
+        scaled: list[Step] = []
+        for step in steps:
+            (plain if self.idx2name.get(step.key, "").endswith(("gamma", "beta", "bias")) else scaled).append(step)
+        self._descend(plain, self._current_momentum())
+        self._descend_by_norms(scaled)
 
 
 @register
 @fill_doc(momentum=MOMENTUM, keywords=KEYWORDS)
-class LBSGD(MomentumRule):
+class LBSGD(LayerwiseRule):
     """SGD on the mean of every ``batch_scale`` gradients, at a rate that warms up to ``batch_scale`` times its own.
 
     Parameters
@@ -149,13 +185,8 @@ class LBSGD(MomentumRule):
     def _is_lazy(self, step: Step) -> bool:
         return True
 
-    def _boosts(self, steps: list[Step]) -> list[float]:
-        if self.warmup_strategy != "lars":
-            return [self._warmed(self.cumgrads[step.key]["num_cums"]) for step in steps]
-        return [
-            min(max(weight_norm / math.sqrt(grad_norm**2 + step.wd * weight_norm**2 + 1e-18), 0.01), 100.0)
-            for step, (weight_norm, grad_norm) in zip(steps, _norms(steps), strict=True)
-        ]
+    def _factors(self, weight_norms: Vector, grad_norms: Vector, wds: Vector) -> Vector:
+        return (weight_norms / (grad_norms**2 + wds * weight_norms**2 + 1e-18).sqrt()).clamp(0.01, 100)
 
     def _warmed(self, seen: int) -> float:
         length = self.warmup_epochs * self.updates_per_epoch
@@ -193,8 +224,11 @@ class LBSGD(MomentumRule):
         due = [self._prepared(step._replace(grad=mean)) for step, mean in zip(due, means, strict=True)]
         for step in due:
             self.cumgrads[step.key]["cum_grad"] = 0
-        boosted = [step.at_rate(step.lr * boost) for step, boost in zip(due, self._boosts(due), strict=True)]
-        self._descend(boosted, self.momentum)
+        if self.warmup_strategy == "lars":
+            self._descend_by_norms(due)
+        else:
+            warmed = [step.at_rate(step.lr * self._warmed(self.cumgrads[step.key]["num_cums"])) for step in due]
+            self._descend(warmed, self.momentum)
 
 
 @register
@@ -248,4 +282,4 @@ class LAMB(MomentRule):
         trust = lamb_trust(
             norms(weight.tensors), norms(direction.tensors), limit(self.lower_bound), limit(self.upper_bound)
         )
-        weight.sub_(direction.mul_(TensorList(trust.unbind())), alpha=lr)
+        weight.sub_(scale_each(direction, trust), alpha=lr)

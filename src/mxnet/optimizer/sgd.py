@@ -7,7 +7,7 @@ from typing import Any
 
 from mxnet import ndarray as nd
 from mxnet._core.docstrings import fill_doc
-from mxnet._core.kernels import updates
+from mxnet._core.kernels import layerwise, updates
 from mxnet._core.kernels.tensor_lists import numbers
 from mxnet._core.ops.optimizer import single
 from mxnet._frontend.stored_values import all_elements
@@ -177,11 +177,17 @@ class SGLD(UpdateRule):
     def _step_all(self, steps: list[Step]) -> None:
         halved = [step.at_rate(step.lr / 2) for step in steps]
         update_in_place("_sgd_step", halved, 0, self.rescale_grad, limit(self.clip_gradient))
-        # A draw for each parameter, so that a seed gives the same noise however they are batched.
-        super()._step_all([step._replace(grad=nd.random.normal_like(step.weight)) for step in steps])
+        # A CPU draws for each parameter, so that a seed gives the same noise however they are batched.
+        super()._step_all(
+            [
+                step._replace(grad=nd.random.normal_like(step.weight)) if step.weight._t.is_cpu else step
+                for step in steps
+            ]
+        )
 
     def _step(self, step: Steps) -> None:
-        step.weight.add_(step.grad.mul_(numbers([math.sqrt(each.lr) for each in step.members])))
+        noise = step.grad if step.weight.tensors[0].is_cpu else layerwise.normal_like(step.weight)
+        step.weight.add_(noise.mul_(numbers([math.sqrt(each.lr) for each in step.members])))
 
 
 @register
