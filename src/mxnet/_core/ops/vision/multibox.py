@@ -20,7 +20,7 @@ from mxnet._core.registry.rules import Shape, float_type, forward, require, show
 
 # The pairs in one table of overlaps. A CPU keeps it in its cache, and a GPU syncs for each table.
 _CPU_PAIRS = 1 << 20
-_DEVICE_PAIRS = 1 << 25
+_DEVICE_PAIRS = 1 << 24
 
 _ANCHORS = """
 anchor : NDArray or Symbol
