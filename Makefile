@@ -24,7 +24,7 @@ IPYTHON := ipython==9.19.1 matplotlib-inline==0.2.2 traitlets==5.16.1 prompt-too
 PACKAGES.d2l-0 := d2l==0.17.6 $(IPYTHON)
 PACKAGES.d2l-1 := d2l==1.0.3 $(IPYTHON)
 
-.PHONY: test pytest test-clients lint format demo docs bench oracle install dist clean FORCE
+.PHONY: test pytest test-clients lint format demo docs bench gpu-check oracle install dist clean FORCE
 .DELETE_ON_ERROR:
 
 # The linters use one core, so the tests run beside them.
@@ -62,6 +62,10 @@ bench: install $(VENV)/.peers
 	@if $(MAKE) --no-print-directory $(ORACLE)/.clients; then export REGLUON_ORACLE_PYTHON=$(abspath $(ORACLE))/bin/python; \
 	else echo "MXNet 1.9.1 does not run here (it needs x86-64 and Python 3.11), so it is left out."; fi; \
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# With GPU_PYTHON, an interpreter that has PyTorch, NumPy and pytest, nothing is installed and no network is needed.
+gpu-check: $(if $(GPU_PYTHON),,$(VENV)/.dev)
+	$(if $(GPU_PYTHON),PYTHONPATH=src$${PYTHONPATH:+:$$PYTHONPATH} $(GPU_PYTHON),$(BIN)/python) -m tests.gpu_check $(ARGS)
 
 oracle: $(ORACLE)/.clients $(APPLICATIONS)
 	REGLUON_APPLICATIONS=$(VENV)/applications $(ORACLE)/bin/python tests/oracle/record.py $(ARGS)

@@ -33,6 +33,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "rows(where): the cases of the operator table that a test applies to")
 
 
+def pytest_report_header():
+    import torch
+
+    device = "a real GPU" if torch.cuda.is_available() else "the simulated device, since PyTorch finds no CUDA GPU"
+    return f"gpu fixture: {device}"
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("clients"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("clients")])
@@ -79,7 +86,10 @@ def shared():
 
 @pytest.fixture
 def gpu():
-    """``mx.gpu(0)``: a real GPU if there is one, or else the first of two simulated devices."""
+    """``mx.gpu(0)``: a real GPU if there is one, or else the first of two simulated devices.
+
+    The run's header says which. `make gpu-check` does not use this, and never falls back.
+    """
     import torch
 
     import mxnet as mx

@@ -11,9 +11,8 @@ import contextlib
 import functools
 import os
 import warnings
-from unittest import mock
+from unittest import SkipTest, mock
 
-import pytest
 import torch
 from torch.utils import backend_registration
 from torch.utils._python_dispatch import _disable_current_modes
@@ -22,7 +21,8 @@ from torch.utils._pytree import tree_leaves, tree_map
 from tests import simulated_kernels
 
 if not hasattr(backend_registration, "_setup_privateuseone_for_python_backend"):
-    pytest.skip(f"PyTorch {torch.__version__} cannot define a device in Python", allow_module_level=True)
+    # Not pytest's own skip: `regluon doctor --gpu --rehearse` loads this where there is no pytest.
+    raise SkipTest(f"PyTorch {torch.__version__} cannot define a device in Python")
 
 TYPE = "simulated"
 COUNT = 2

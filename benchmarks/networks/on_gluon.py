@@ -30,32 +30,64 @@ def build(model: str) -> Any:
     return net
 
 
-def inference(model: str, batch: int) -> Case:
-    net, x = build(model), mx.nd.array(values.images(batch))
-    net.optimize_for(x, backend="MKLDNN", **STATIC)
+def _move(net: Any, device: str, precision: str) -> mx.Context:
+    """A ``precision`` other than float32 is mixed precision, which then holds for the rest of the process."""
+    if precision != "float32":
+        from mxnet.contrib import amp
+
+        amp.init(precision)
+    if device != "cpu":
+        net.collect_params().reset_ctx(mx.Context(device))
+    return mx.Context(device)
+
+
+def inference(model: str, batch: int, side: int = 224, *, device: str = "cpu", precision: str = "float32") -> Case:
+    net = build(model)
+    x = mx.nd.array(values.images(batch, side), _move(net, device, precision))
+    net.optimize_for(x, backend="MKLDNN" if device == "cpu" else None, **STATIC)
     return Case(lambda: net(x).wait_to_read(), lambda: net(x).asnumpy())
 
 
-def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
-    return training_on(build(model), values.images(batch, side), values.labels(batch), workers)
+def training(model: str, batch: int, side: int = 224, workers: int = 1, **options: Any) -> Case:
+    return training_on(build(model), values.images(batch, side), values.labels(batch), workers, **options)
 
 
-def training_on(net: Any, images: np.ndarray, labels: np.ndarray, workers: int = 1) -> Case:
-    """The result is how far the first convolution's weight has moved, which depends on every layer."""
+def training_on(
+    net: Any,
+    images: np.ndarray,
+    labels: np.ndarray,
+    workers: int = 1,
+    *,
+    device: str = "cpu",
+    precision: str = "float32",
+    watched: tuple[int, ...] = (0,),
+) -> Case:
+    """The result is how far the ``watched`` weights have moved. The first convolution's depends on every layer."""
+    ctx = _move(net, device, precision)
     criterion = mx.gluon.loss.SoftmaxCrossEntropyLoss()
     net.hybridize(**STATIC)
     criterion.hybridize(**STATIC)
-    x, y = mx.nd.array(images), mx.nd.array(labels)
+    x, y = mx.nd.array(images, ctx), mx.nd.array(labels, ctx)
     options = {"learning_rate": values.LEARNING_RATE, "momentum": values.MOMENTUM, "wd": values.WEIGHT_DECAY}
     trainer = mx.gluon.Trainer(net.collect_params(), "sgd", options, "dist_sync" if workers > 1 else "device")
-    first = next(iter(net.collect_params(".*weight").values())).data()
-    before = first.asnumpy()
+    if precision == "float16":
+        mx.contrib.amp.init_trainer(trainer)
+    weights = list(net.collect_params(".*weight").values())
+
+    def read() -> np.ndarray:
+        return np.concatenate([weights[place].data().asnumpy().ravel() for place in watched])
+
+    before = read()
 
     def step() -> None:
         with mx.autograd.record():
             loss = criterion(net(x), y)
-        loss.backward()
+        if precision == "float16":
+            with mx.contrib.amp.scale_loss(loss, trainer) as scaled:
+                scaled.backward()
+        else:
+            loss.backward()
         trainer.step(len(images) * workers)
         mx.nd.waitall()
 
-    return Case(step, lambda: first.asnumpy() - before)
+    return Case(step, lambda: read() - before)

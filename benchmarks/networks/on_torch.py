@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -125,31 +127,80 @@ def build(model: str) -> nn.Module:
     return net
 
 
-def _images(batch: int, side: int = 224) -> Tensor:
-    return torch.from_numpy(values.images(batch, side)).contiguous(memory_format=torch.channels_last)
+def _placed(model: str, batch: int, side: int, device: str, channels_last: bool) -> tuple[nn.Module, Tensor]:
+    layout = torch.channels_last if channels_last else torch.contiguous_format
+    images = torch.from_numpy(values.images(batch, side)).contiguous(memory_format=layout)
+    return build(model).to(memory_format=layout).to(device), images.to(device)
 
 
-def inference(model: str, batch: int) -> Case:
-    net, x = build(model).eval().to(memory_format=torch.channels_last), _images(batch)
-    predict = torch.inference_mode()(lambda: net(x))
-    return Case(predict, lambda: predict().numpy())
+def _autocast(x: Tensor, precision: str) -> AbstractContextManager[object]:
+    return nullcontext() if precision == "float32" else torch.autocast(x.device.type, getattr(torch, precision))
 
 
-def training(model: str, batch: int, side: int = 224, workers: int = 1) -> Case:
-    net, x = build(model).to(memory_format=torch.channels_last), _images(batch, side)
+def _wait(x: Tensor) -> None:
+    """A GPU's calls return once their work is queued."""
+    if not x.is_cpu:
+        torch.get_device_module(x.device).synchronize()
+
+
+def inference(
+    model: str,
+    batch: int,
+    side: int = 224,
+    *,
+    device: str = "cpu",
+    precision: str = "float32",
+    channels_last: bool = True,
+) -> Case:
+    net, x = _placed(model, batch, side, device, channels_last)
+    net.eval()
+
+    @torch.inference_mode()
+    def predict() -> Tensor:
+        with _autocast(x, precision):
+            logits = net(x)
+        _wait(x)
+        return logits
+
+    return Case(predict, lambda: predict().cpu().numpy())
+
+
+def training(
+    model: str,
+    batch: int,
+    side: int = 224,
+    workers: int = 1,
+    *,
+    device: str = "cpu",
+    precision: str = "float32",
+    channels_last: bool = True,
+    watched: tuple[int, ...] = (0,),
+) -> Case:
+    net, x = _placed(model, batch, side, device, channels_last)
     if workers > 1:
         torch.distributed.init_process_group("gloo")
         net = nn.parallel.DistributedDataParallel(net, forward_sync_buffers=False, gradient_as_bucket_view=True)
-    y = torch.from_numpy(values.labels(batch))
+    y = torch.from_numpy(values.labels(batch)).to(device)
     optimizer = torch.optim.SGD(
         net.parameters(), values.LEARNING_RATE, values.MOMENTUM, weight_decay=values.WEIGHT_DECAY, fused=True
     )
-    first = next(layer.weight for layer in net.modules() if isinstance(layer, nn.Conv2d)).detach()
-    before = first.clone()
+    scaler = torch.amp.GradScaler(x.device.type, enabled=precision == "float16")
+    if scaler.is_enabled():  # the fused optimizer leaves its momenta uninitialized if its first step is dropped
+        optimizer.state.update({each: {"momentum_buffer": torch.zeros_like(each)} for each in net.parameters()})
+    weights = [layer.weight for layer in net.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
+
+    def read() -> Tensor:
+        return torch.cat([weights[place].detach().cpu().flatten() for place in watched])
+
+    before = read()
 
     def step() -> None:
         optimizer.zero_grad()
-        nn.functional.cross_entropy(net(x), y).backward()
-        optimizer.step()
+        with _autocast(x, precision):
+            loss = nn.functional.cross_entropy(net(x), y)
+        scaler.scale(loss).backward()
+        scaler.step(optimizer)
+        scaler.update()
+        _wait(x)
 
-    return Case(step, lambda: (first - before).numpy())
+    return Case(step, lambda: (read() - before).numpy())

@@ -144,6 +144,15 @@ def gpu_names() -> list[str]:
     return [torch.cuda.get_device_name(index) if kind == "cuda" else kind for index in range(count)]
 
 
+def describe_torch() -> str:
+    """PyTorch's version, and those of the GPU libraries that it was built for."""
+    libraries: dict[str, object] = {"CUDA": torch.version.cuda, "ROCm": torch.version.hip}
+    if accelerator()[0] == "cuda":
+        libraries["MIOpen" if torch.version.hip else "cuDNN"] = torch.backends.cudnn.version()
+    built_for = ", ".join(f"{name} {version}" for name, version in libraries.items() if version)
+    return f"PyTorch {torch.__version__} ({built_for or 'built without CUDA'})"
+
+
 def cuda_capability(ctx: Context) -> int:
     device = place(ctx)[1]
     if device.type != "cuda":

@@ -10,14 +10,30 @@ import sys
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 import regluon
 
+_REPORT = Path("gpu-check.md")
 
-def doctor() -> None:
+
+def doctor(
+    gpu: Annotated[bool, typer.Option("--gpu", help="Check the GPU against the CPU, and write a report.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(dir_okay=False, help=f"With --gpu: the report's file, in place of {_REPORT}.")
+    ] = None,
+    rehearse: Annotated[
+        Path | None,
+        typer.Option(metavar="CHECKOUT", help="With --gpu: use the simulated device in this copy of Regluon's source."),
+    ] = None,
+) -> None:
     """Show versions, devices, kernels and settings, and check the installation. Exits with 1 if it is broken."""
+    if not gpu and (report or rehearse):
+        raise typer.BadParameter("--report and --rehearse belong to --gpu. Add it.")
+    if rehearse and not (rehearse / "tests" / "simulated_device.py").is_file():
+        raise typer.BadParameter(f"--rehearse needs Regluon's source, but {rehearse} has no tests/simulated_device.py.")
     _show("Regluon", f"{regluon.__version__} ({Path(regluon.__file__).parent})")
     _show("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()} ({sys.executable})")
     _show("PyTorch", _version("torch"))
@@ -25,16 +41,35 @@ def doctor() -> None:
     problem = clash() or _misplaced_package()
     if problem is None:
         try:
-            for label, text in _engine_facts():
-                _show(label, text)
+            if gpu:  # its own processes ask about the GPU, since a broken driver may never answer
+                importlib.import_module("mxnet")
+            else:
+                for label, text in _engine_facts():
+                    _show(label, text)
         except Exception as error:  # whatever stops the engine is the diagnosis
             problem = f"Regluon does not start. {type(error).__name__}: {error}"
+    if gpu and problem is None:
+        raise typer.Exit(_check_gpu(report or _REPORT, rehearse))
     print(f"\nProblem: {problem}" if problem else "\nThe installation works.")
     raise typer.Exit(1 if problem else 0)
 
 
 def register(app: typer.Typer) -> None:
     app.command()(doctor)
+
+
+def _check_gpu(report: Path, checkout: Path | None) -> int:
+    from regluon.gpu_check import quick, running
+
+    print(flush=True)
+    return running.check_gpu(
+        quick.PARTS,
+        report,
+        command="regluon doctor --gpu",
+        rehearsal=checkout is not None,
+        checkout=checkout,
+        how_to_rehearse="regluon doctor --gpu --rehearse CHECKOUT, with the folder of Regluon's source",
+    )
 
 
 def _show(label: str, text: str) -> None:

@@ -4,8 +4,11 @@ import shlex
 import sys
 from importlib import metadata
 
+import pytest
+
 import regluon
 from mxnet._core.kernels import native
+from tests.paths import ROOT
 
 
 def fake_distribution(folder, name, file):
@@ -37,3 +40,23 @@ def test_a_bad_variable_is_named(cli):
     result = cli("doctor", REGLUON_KERNELS="fast")
     assert (result.returncode, result.stderr) == (1, "")
     assert "REGLUON_KERNELS must be one of native, torch, reference, got 'fast'" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "word"), [(["--report", "a.md"], "belong"), (["--gpu", "--rehearse", "."], "simulated_device.py")]
+)
+def test_a_misused_option_of_the_gpu_check(arguments, word, cli):
+    result = cli("doctor", *arguments)
+    assert result.returncode == 2 and word in result.stderr
+
+
+@pytest.mark.clients
+def test_the_gpu_check_needs_only_the_simulated_device_for_a_rehearsal(tmp_path, cli):
+    pytest.importorskip("tests.simulated_device")
+    (tmp_path / "source" / "tests").mkdir(parents=True)
+    for name in "simulated_device.py", "simulated_kernels.py":
+        (tmp_path / "source" / "tests" / name).write_bytes((ROOT / "tests" / name).read_bytes())
+    (tmp_path / "source" / "pytest.py").write_text("raise ImportError('pytest is not installed')")
+    result = cli("doctor", "--gpu", "--rehearse", "source", REGLUON_GPU_AS="cpu")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "**Passed on the simulated device" in (tmp_path / "gpu-check.md").read_text(encoding="utf-8")
