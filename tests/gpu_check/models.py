@@ -3,8 +3,8 @@
 from regluon.gpu_check.parts import zoo
 
 # Each with the side of its images. The time goes to the CPU's replays in float64, so the largest only predict.
-TRAINED = {"resnet50_v1": 128, "resnet18_v2": 224, "mobilenetv2_1.0": 96, "squeezenet1.1": 224, "vgg11_bn": 32}
-PREDICTING = {"mobilenet1.0": 224, "alexnet": 128, "densenet121": 224, "inceptionv3": 299}
+TRAINED = {"resnet50_v1": 128, "resnet18_v2": 224, "mobilenetv2_1.0": 96, "squeezenet1.1": 224}
+PREDICTING = {"vgg11_bn": 64, "mobilenet1.0": 224, "alexnet": 128, "densenet121": 224, "inceptionv3": 299}
 
 
 def families(rehearsal):
