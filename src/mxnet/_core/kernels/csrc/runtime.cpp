@@ -39,15 +39,42 @@ void resolve(Function& function, void* library, const char* name) {
   function = reinterpret_cast<Function>(address);
 }
 
-struct Work {
-  Index tasks;
-  RangeFunction function;
-  const void* context;
-
-  void run_share(Index share, Index shares) const {
-    const Index begin = tasks * share / shares, end = tasks * (share + 1) / shares;
-    if (begin < end) function(context, begin, end);
+// Each thread has a share of neighbouring tasks, which it takes a piece at a time. Then it helps the others, since a core
+// that is shared, throttled or of a slower kind falls behind.
+class Work {
+ public:
+  Work(Index tasks, Index shares, RangeFunction function, const void* context)
+      : tasks_(tasks), shares_(shares), function_(function), context_(context),
+        pieces_(shares <= most_shares ? std::clamp<Index>(tasks / shares / 2, 1, 8) : 1) {
+    for (Index share = 0; pieces_ > 1 && share < shares; ++share) taken_[share].count = 0;
   }
+
+  void run_share(Index share) {
+    if (pieces_ == 1) return run_piece(share);
+    for (Index turn = 0; turn < shares_; ++turn) {
+      const Index owner = (share + turn) % shares_;
+      for (Index piece; (piece = __atomic_fetch_add(&taken_[owner].count, 1, __ATOMIC_RELAXED)) < pieces_;)
+        run_piece(owner * pieces_ + piece);
+    }
+  }
+
+  void run_shares(Index first, Index step) {
+    for (Index share = first; share < shares_; share += step) run_share(share);
+  }
+
+ private:
+  static constexpr Index most_shares = 64;
+
+  void run_piece(Index piece) const {
+    const Index all = shares_ * pieces_, begin = tasks_ * piece / all, end = tasks_ * (piece + 1) / all;
+    if (begin < end) function_(context_, begin, end);
+  }
+
+  Index tasks_, shares_;
+  RangeFunction function_;
+  const void* context_;
+  Index pieces_;
+  struct alignas(64) { Index count; } taken_[most_shares];
 };
 
 template <class Condition>
@@ -66,13 +93,15 @@ class Team {
  public:
   explicit Team(int size) : taken_(size) {}
 
-  void lead(const Work& work) {
-    work_ = work, done_.store(0, std::memory_order_relaxed);
-    const Index round = round_.load(std::memory_order_relaxed) + 1, size = Index(taken_.size());
+  Index size() const { return Index(taken_.size()); }
+
+  void lead(Work& work) {
+    work_ = &work, done_.store(0, std::memory_order_relaxed);
+    const Index round = round_.load(std::memory_order_relaxed) + 1;
     round_.store(round, std::memory_order_release);
-    work.run_share(0, size);
-    for (Index share = 1; share < size; ++share) take(share, round);
-    wait_until([&] { return done_.load(std::memory_order_acquire) == size - 1; });
+    work.run_share(0);
+    for (Index share = 1; share < size(); ++share) take(share, round);
+    wait_until([&] { return done_.load(std::memory_order_acquire) == size() - 1; });
   }
 
   void follow(Index share) {
@@ -91,13 +120,13 @@ class Team {
   void take(Index share, Index round) {
     Index earlier = round - 1;
     if (!taken_[share].round.compare_exchange_strong(earlier, round)) return;
-    work_.run_share(share, Index(taken_.size()));
+    work_->run_share(share);
     done_.fetch_add(1, std::memory_order_release);
   }
 
   std::vector<Taken> taken_;
   alignas(64) std::atomic<Index> round_{0};
-  Work work_{};
+  Work* work_ = nullptr;
   alignas(64) std::atomic<Index> done_{0};
 };
 
@@ -147,9 +176,9 @@ void set_thread_count(int count) { allowed_threads = shares_threads() ? std::max
 void run_ranges(Index tasks, RangeFunction function, const void* context) {
   if (tasks <= 0) return;
   if (tasks == 1 || allowed_threads == 1) return function(context, 0, tasks);
-  Work work{tasks, function, context};
+  Work work(tasks, led_team ? led_team->size() : allowed_threads, function, context);
   if (led_team) return led_team->lead(work);
-  const auto share = [](void* shared) { static_cast<Work*>(shared)->run_share(openmp.thread_number(), openmp.team_size()); };
+  const auto share = [](void* shared) { static_cast<Work*>(shared)->run_shares(openmp.thread_number(), openmp.team_size()); };
   // Always the whole team: GCC's runtime ends and restarts threads when the team's size changes.
   openmp.parallel(share, &work, allowed_threads, 0);
 }

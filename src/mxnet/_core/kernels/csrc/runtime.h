@@ -49,7 +49,7 @@ void set_thread_count(int count);
 using RangeFunction = void (*)(const void* context, Index begin, Index end);
 void run_ranges(Index tasks, RangeFunction function, const void* context);
 
-// Gives each thread one range of [0, tasks), as body(begin, end). The body must not throw, and its results must not
+// Shares out ranges of [0, tasks), as body(begin, end). The body must not throw, and its results must not
 // depend on where the ranges are cut.
 template <class Body>
 static void parallel_for(Index tasks, const Body& body) {

@@ -15,22 +15,25 @@ struct Rows {
   Index step, mask;
 
   template <class Span>
-  REGLUON_INLINE Floats at(Index row, Index column, Span span) const { return load(data + row * step + (column & mask), span); }
+  REGLUON_INLINE Floats at(Index column, Span span) const { return load(data + (column & mask), span); }
+  REGLUON_INLINE void advance() { data += step; }
 };
 
 struct Strided { const float* data; Index row_step, column_step; };
 
+// Not inlined: among the other operations' loops, its counters would not stay in registers.
 template <int Arity, bool Gates = false, class Function>
-REGLUON_INLINE void for_block(const Instruction& instruction, const Rows* values, Index rows, Index columns, float* y,
+__attribute__((noinline)) void for_block(const Instruction& instruction, const Rows* values, Index rows, Index columns, float* y,
                               Index step, const Function& function) {
   const auto source = [&](int index) { return values[instruction.sources[index < Arity ? index : 0]]; };
-  const Rows a = source(0), b = source(1), c = source(2), d = source(3);
   const auto loop = [&](const auto& finish) REGLUON_INLINE_LAMBDA {
-    for (Index row = 0; row < rows; ++row)
+    Rows a = source(0), b = source(1), c = source(2), d = source(3);
+    float* target = y;
+    for (Index left = rows; left > 0; --left, target += step, a.advance(), b.advance(), c.advance(), d.advance())
       for_each_vector<float>(columns, [&](Index at, auto span) REGLUON_INLINE_LAMBDA {
-        const Floats first = a.at(row, at, span), second = Arity > 1 ? b.at(row, at, span) : first;
-        const Floats third = Arity > 2 ? c.at(row, at, span) : first, fourth = Arity > 3 ? d.at(row, at, span) : first;
-        store(y + row * step + at, finish(function(first, second, third, fourth)), span);
+        const Floats first = a.at(at, span), second = Arity > 1 ? b.at(at, span) : first;
+        const Floats third = Arity > 2 ? c.at(at, span) : first, fourth = Arity > 3 ? d.at(at, span) : first;
+        store(target + at, finish(function(first, second, third, fourth)), span);
       });
   };
   if (!instruction.finishes) return loop([](Floats result) REGLUON_INLINE_LAMBDA { return result; });
@@ -134,7 +137,10 @@ void apply_chain(const Chain& chain, PixelBlock block, const float* x, Index x_p
       const auto& [data, steps] = chain.operands[index];
       operands[index] = {data + image * steps[0] + pixel * steps[1] + block.first_channel * steps[2], steps[1], steps[2]};
     }
-    run_matrix(chain, operands, pixels, block.channels, y + done * y_pitch, y_pitch, 1);
+    bool is_one_row = y_pitch == block.channels;
+    for (int index = 0; index < chain.operand_count; ++index)
+      is_one_row &= operands[index].row_step == block.channels * operands[index].column_step;
+    run_matrix(chain, operands, is_one_row ? 1 : pixels, is_one_row ? pixels * block.channels : block.channels, y + done * y_pitch, y_pitch, 1);
   }
 }
 

@@ -117,31 +117,33 @@ class TaskQueue {
 };
 
 // For results that are blocks of sums over many chunks. add(block, begin, end, sums, room) fills the sums from a range of
-// chunks, and finish(block, sums, room) stores them. With fewer blocks than threads, the chunks are shared out too, and
-// the parts are added in a fixed order.
+// chunks, and finish(block, sums, room) stores them. With too few blocks to even out the threads' speeds, the chunks are
+// shared out too, and the parts are added in a fixed order.
 template <class Add, class Finish>
 static void sum_blocks(Index blocks, Index chunks, Index sum_floats, Index room_floats, const Add& add,
                        const Finish& finish) {
-  sum_floats = round_up(sum_floats, line_floats);
-  const Index floats = sum_floats + round_up(room_floats, line_floats);
-  const Index parts = greatest(least(thread_count() / blocks, chunks), 1);
-  const Index workers = least(thread_count(), blocks * parts);
-  if (parts == 1) {
-    TaskQueue queue(blocks, workers);
-    return for_each_worker(workers, floats, [&](Index worker, float* sums) {
-      queue.work_as(worker, [&](Index block) {
-        add(block, 0, chunks, sums, sums + sum_floats);
-        finish(block, sums, sums + sum_floats);
-      });
+  sum_floats = round_up(sum_floats, line_floats), room_floats = round_up(room_floats, line_floats);
+  const Index threads = thread_count(), spare_parts = threads > 1 ? least(8 * threads / blocks, chunks / 8) : 1;
+  const Index parts = greatest(greatest(least(threads / blocks, chunks), spare_parts), 1);
+  const Index tasks = blocks * parts, workers = least(threads, tasks), kept = parts > 1 ? tasks : workers;
+  float* const sums = static_cast<float*>(workspace((kept * sum_floats + workers * room_floats) * sizeof(float)));
+  const auto share_out = [&](Index count, const auto& body) {
+    TaskQueue queue(count, workers);
+    parallel_for(workers, [&](Index begin, Index end) {
+      for (Index worker = begin; worker < end; ++worker)
+        queue.work_as(worker, [&](Index task) { body(task, worker, sums + kept * sum_floats + worker * room_floats); });
     });
-  }
-  for_each_worker(workers, floats, [&](Index worker, float* sums) {
-    const Index part = worker % parts;
-    add(worker / parts, cut(chunks, parts, part), cut(chunks, parts, part + 1), sums, sums + sum_floats);
+  };
+  share_out(tasks, [&](Index task, Index worker, float* room) {
+    float* const own = sums + (parts > 1 ? task : worker) * sum_floats;
+    add(task / parts, cut(chunks, parts, task % parts), cut(chunks, parts, task % parts + 1), own, room);
+    if (parts == 1) finish(task, own, room);
   });
-  for_each_worker(blocks, parts * floats, [&](Index block, float* sums) {  // the same memory, in larger shares
-    for (Index part = 1; part < parts; ++part) add_floats(sums + part * floats, sum_floats, sums);
-    finish(block, sums, sums + sum_floats);
+  if (parts == 1) return;
+  share_out(blocks, [&](Index block, Index, float* room) {
+    float* const first = sums + block * parts * sum_floats;
+    for (Index part = 1; part < parts; ++part) add_floats(first + part * sum_floats, sum_floats, first);
+    finish(block, first, room);
   });
 }
 

@@ -80,7 +80,7 @@ __attribute__((noinline)) void multiply_points(const PointProducts task, Index b
           Floats columns[Vectors];
           REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) columns[v] = load(b + k * slice + v * width, Whole{});
           REGLUON_UNROLL for (int r = 0; r < Rows; ++r)
-            REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(broadcast(a[r * block + k]), columns[v], sums[r][v]);
+            REGLUON_UNROLL for (int v = 0; v < Vectors; ++v) add_product<float>(sums[r][v], broadcast(a[r * block + k]), columns[v]);
         };
         ahead.advance();
         Index left = least(block, task.depth - done);

@@ -92,8 +92,7 @@ REGLUON_INLINE void step(const Row& row, const float* source, Index column, Inde
 }
 
 // The sums go to target[offset + pixel * spacing].
-template <int Count, int Stride>
-void convolve(const Row row, const float* weight, const Epilogue epilogue, float* target, Index offset, Index spacing) {
+void convolve_by_tiles(const Row row, const float* weight, const Epilogue epilogue, float* target, Index offset, Index spacing) {
   const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
   for (Index first = 0; first < row.pixels; first += tile) {
     const Index left = row.across.source + first * row.stride, pixels = row.pixels - first;
@@ -104,19 +103,10 @@ void convolve(const Row row, const float* weight, const Epilogue epilogue, float
       REGLUON_UNROLL for (int pixel = 0; pixel < tile; ++pixel) sums[pixel] = bias;
       for (Index down = 0; down < row.down.count; ++down) {
         const float* source = row.source(down) + channel;
-        if constexpr (Count > 0) {
-          Floats factors[Count];
-          REGLUON_UNROLL for (int tap = 0; tap < Count; ++tap)
-            factors[tap] = load(weight + row.weight(down, tap) + channel, span);
-          slide<Count, Stride>(row, source, left, span, [&](int pixel, int tap, Floats input) REGLUON_INLINE_LAMBDA {
-            sums[pixel] = multiply_add(input, factors[tap], sums[pixel]);
-          });
-        } else {
-          for (Index tap = 0; tap < row.across.count; ++tap) {
-            const Floats factor = load(weight + row.weight(down, tap) + channel, span);
-            step(row, source, left + tap * row.across.source_step, pixels, span,
-                 [&](int pixel, Floats input) REGLUON_INLINE_LAMBDA { sums[pixel] = multiply_add(input, factor, sums[pixel]); });
-          }
+        for (Index tap = 0; tap < row.across.count; ++tap) {
+          const Floats factor = load(weight + row.weight(down, tap) + channel, span);
+          step(row, source, left + tap * row.across.source_step, pixels, span,
+               [&](int pixel, Floats input) REGLUON_INLINE_LAMBDA { sums[pixel] = multiply_add(input, factor, sums[pixel]); });
         }
       }
       Index at = offset + first * spacing + channel;
@@ -124,78 +114,73 @@ void convolve(const Row row, const float* weight, const Epilogue epilogue, float
         if (pixel >= pixels) break;
         prefetch_element(target, at + 2 * tile * spacing);
         const float* const addend = static_cast<const float*>(epilogue.addend);
-        Floats values = addend ? sums[pixel] + load(addend + at, span) : sums[pixel];
-        values = values < low ? low : values;  // NaN stays NaN
-        store(target + at, values > high ? high : values, span);
+        store(target + at, clamp(addend ? sums[pixel] + load(addend + at, span) : sums[pixel], low, high), span);
       }
     });
   }
 }
 
-// For kernels 3 wide and `Down` high, whose weights all stay in registers. Each column of inputs is loaded once, and goes
-// into the sums of the pixels whose windows hold it. A run of pixels is short enough for its inputs to stay in the L1 cache.
-template <int Down, int Stride>
+// For kernels `Across` wide and `Down` high. Each column of inputs is loaded once, and goes into the sums of the pixels
+// whose windows hold it. A run of pixels is short enough for its inputs to stay in the L1 cache.
+template <int Across, int Down, int Stride>
 void convolve_by_columns(const Row row, const float* weight, const Epilogue epilogue, float* target, Index spacing) {
   const Index channels = row.channels, runs = divide_up(row.pixels, 28 / Stride), line = row.source(1) - row.source(0);
   const Floats low = broadcast(epilogue.low), high = broadcast(epilogue.high);
-  const Index ahead = row.fresh_rows ? Down * line : 0;
+  const Index ahead = row.fresh_rows ? Down * line : 0, next_row = row.pixels * spacing;
+  const Index weight_across = row.across.weight_step * channels, weight_down = row.weight(1, 0) - row.weight(0, 0);
+  weight += row.weight(0, 0);
   for (Index run = 0, first = 0, last; run < runs; ++run, first = last) {
     last = run + 1 == runs ? row.pixels : first + 28 / Stride;
     for_each_vector<float>(channels, [&](Index channel, auto span) REGLUON_INLINE_LAMBDA {
-      Floats factors[3][Down];
-      REGLUON_UNROLL for (int tap = 0; tap < 3; ++tap)
-        REGLUON_UNROLL for (int down = 0; down < Down; ++down) factors[tap][down] = load(weight + row.weight(down, tap) + channel, span);
+      Floats factors[Across][Down];
+      REGLUON_UNROLL for (int down = 0; down < Down; ++down) {
+        const float* from = weight + down * weight_down + channel;
+        REGLUON_UNROLL for (int tap = 0; tap < Across; ++tap, from += weight_across) factors[tap][down] = load(from, span);
+      }
       const Floats bias = epilogue.bias ? load(epilogue.bias + channel, span) : Floats{};
       Index column = row.across.source + first * Stride;
       const float* source = row.source(0) + column * channels + channel;
-      Floats sums[3] = {bias, bias, bias};
-      // Adds the next column to sums[tap], for each tap whose bit is set.
-      const auto take = [&](auto taps, bool is_inside) REGLUON_INLINE_LAMBDA {
+      Floats sums[Across] = {};  // sums[tap] is of the pixel for which the next column is that tap
+      // `place` is the column's in the window of the next pixel to be stored.
+      const auto take = [&](int place, bool is_inside) REGLUON_INLINE_LAMBDA {
+        REGLUON_UNROLL for (int tap = Across - 1; tap > 0; --tap) sums[tap] = sums[tap - 1];
+        sums[0] = bias;
         if (is_inside) {
           REGLUON_UNROLL for (int fresh = 0; fresh < Stride; ++fresh) prefetch_element(source, ahead + fresh * line);
           REGLUON_UNROLL for (int down = 0; down < Down; ++down) {
             const Floats input = load(source + down * line, span);
-            REGLUON_UNROLL for (int tap = 0; tap < 3; ++tap)
-              if (taps.value >> tap & 1) sums[tap] = multiply_add(input, factors[tap][down], sums[tap]);
+            REGLUON_UNROLL for (int tap = 0; tap < Across; ++tap)
+              if (tap <= place && (place - tap) % Stride == 0) sums[tap] = multiply_add(input, factors[tap][down], sums[tap]);
           }
         }
         ++column, source += channels;
       };
       float* result = target + first * spacing + channel;
-      const auto pixel = [&](auto is_inside) REGLUON_INLINE_LAMBDA {
-        if constexpr (Stride == 1) {
-          sums[2] = sums[1], sums[1] = sums[0], sums[0] = bias;
-          take(Fixed<0b111>{}, is_inside());
-        } else {
-          sums[1] = sums[0];
-          take(Fixed<0b010>{}, is_inside());
-          sums[2] = sums[1], sums[0] = bias;
-          take(Fixed<0b101>{}, is_inside());
-        }
-        prefetch_element(result, row.pixels * spacing);
-        store(result, clamp(sums[2], low, high), span);
+      const auto pixel = [&](bool is_inside) REGLUON_INLINE_LAMBDA {
+        REGLUON_UNROLL for (int place = Across - Stride; place < Across; ++place) take(place, is_inside || row.has(column));
+        prefetch_element(result, next_row);
+        store(result, clamp(sums[Across - 1], low, high), span);
         result += spacing;
       };
-      const auto checked = [&]() REGLUON_INLINE_LAMBDA { return row.has(column); };
-      take(Fixed<0b001>{}, checked());
-      if constexpr (Stride == 1) sums[1] = sums[0], sums[0] = bias, take(Fixed<0b011>{}, checked());
-      Index left = last - first;
-      for (; left > 0 && column < 0; --left) pixel(checked);
-      for (const Index edge = left - least(left, greatest(row.columns - column, 0) / Stride); left > edge; --left)
-        pixel([] { return true; });
-      for (; left > 0; --left) pixel(checked);
+      REGLUON_UNROLL for (int place = 0; place < Across - Stride; ++place) take(place, row.has(column));
+      for (Index left = last - first; left > 0; --left) {
+        const Index inside = column < 0 ? 0 : least(left, greatest(row.columns - column, 0) / Stride);
+        for (const Index edge = left - inside; left > edge; --left) pixel(true);
+        if (left > 0) pixel(false);
+      }
     });
   }
 }
 
 void convolve(const Row& row, const float* weight, const Epilogue& epilogue, float* target, Index offset, Index spacing) {
-  if (row.across.count == 3 && row.across.source_step == 1 && row.stride <= 2 && !epilogue.addend) {
-    const bool skips = row.stride == 2;
-    if (row.down.count == 3) return (skips ? convolve_by_columns<3, 2> : convolve_by_columns<3, 1>)(row, weight, epilogue, target + offset, spacing);
-    if (row.down.count == 2) return (skips ? convolve_by_columns<2, 2> : convolve_by_columns<2, 1>)(row, weight, epilogue, target + offset, spacing);
-  }
-  with_known_taps(row, [&](auto count, auto stride) {
-    convolve<decltype(count)::value, decltype(stride)::value>(row, weight, epilogue, target, offset, spacing);
+  with_known_taps(row, [&](auto count, auto step) {
+    constexpr int across = decltype(count)::value, stride = decltype(step)::value, fewest = across / 2 + 1;
+    if constexpr (across > 0)
+      if (!epilogue.addend && row.down.count >= fewest && row.down.count <= across)  // the padding hides the other rows
+        return with_fixed<across - fewest + 1>(row.down.count - fewest + 1, [&](auto more) {
+          convolve_by_columns<across, fewest + decltype(more)::value - 1, stride>(row, weight, epilogue, target + offset, spacing);
+        });
+    convolve_by_tiles(row, weight, epilogue, target, offset, spacing);
   });
 }
 
