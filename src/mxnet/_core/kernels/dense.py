@@ -32,12 +32,17 @@ def _most_native_weights() -> float:
 most_native_weights = _most_native_weights()
 
 
+def is_native(rows: int, units: int, features: int) -> bool:
+    """Whether the native kernel is the faster one at these sizes."""
+    return rows >= _LEAST_ROWS and 0 < units * features <= most_native_weights
+
+
 def dense(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """``x @ weight.T + bias``."""
     if not (x.dtype is torch.float32 and x.is_cpu and settings.current.kernels == "native"):
         return F.linear(x, weight, bias)
     size, (units, features) = x.numel(), weight.shape
-    natively = size >= _LEAST_ROWS * features > 0 and units * features <= most_native_weights
+    natively = is_native(size // max(features, 1), units, features)
     if not (natively or (size and units * features >= _LEAST_WEIGHTS)):
         return F.linear(x, weight, bias)
     if x.requires_grad or weight.requires_grad or (bias is not None and bias.requires_grad):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from mxnet._core import settings
 from mxnet._core.errors import MXValueError
 from mxnet._core.graph.passes import casts, convolutions
-from mxnet._core.graph.passes.batch_norm_fusion import fuse_batch_norm
+from mxnet._core.graph.passes.batch_norm_fusion import fuse_batch_norm, fuse_dense
 from mxnet._core.graph.passes.folding import fold_batch_norm
 from mxnet._core.graph.passes.redundancy import merge_repeats
 from mxnet._core.graph.rewriting import Graph
@@ -24,6 +24,7 @@ PASSES: dict[str, Callable[[Graph], int]] = {
     "keep_cast_weights": casts.keep_cast_weights,
     "fuse_depthwise": convolutions.fuse_depthwise,
     "fuse_batch_norm": fuse_batch_norm,
+    "fuse_dense": fuse_dense,
     "reuse_memory": convolutions.reuse_memory,
 }
 

@@ -1,4 +1,4 @@
-"""Lets a BatchNorm do the sum, the ReLU or the clip that follow it, which saves passes over memory."""
+"""Lets a BatchNorm do the sum, the ReLU or the clip that follow it, and the dense layer before it."""
 
 from __future__ import annotations
 
@@ -8,9 +8,12 @@ from typing import Any
 
 import torch
 
+from mxnet._core import settings
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.passes.patterns import SUMS, clip_bounds, is_relu, is_sum
 from mxnet._core.graph.rewriting import Graph
+from mxnet._core.kernels import dense
+from mxnet._core.registry.rules import Shape
 
 _KEPT_ATTRIBUTES = ("eps", "momentum", "fix_gamma", "use_global_stats", "axis", "ndev", "key")
 _SYNCHRONIZED = "_contrib_SyncBatchNorm"
@@ -59,3 +62,31 @@ def _fused(graph: Graph, covers: Sequence[Node], addends: Sequence[Value], **end
     norm = covers[0]
     attrs = {name: value for name, value in vars(norm.attrs).items() if name in _KEPT_ATTRIBUTES}
     return graph.add("_fused_batch_norm", [*norm.inputs, *addends], covers, **attrs, **ending).outputs
+
+
+def fuse_dense(graph: Graph) -> int:
+    """In a recorded training pass on the native kernels, make one node of a dense layer and its BatchNorm."""
+    current = settings.current
+    is_native = graph.device.type == "cpu" and (current.kernels, current.batchnorm) == ("native", "standard")
+    # It runs the same two kernels, so whoever watches the layers one by one sees the same numbers.
+    applies = is_native and graph.training and graph.recording and not graph.watched
+    return graph.rewrite(_with_dense) if applies else 0
+
+
+def _suit_the_kernels(data: Shape, weight: Shape, *vectors: Shape) -> bool:
+    return len(data) == 2 and set(vectors) == {weight[:1]} and dense.is_native(data[0], *weight)
+
+
+def _with_dense(graph: Graph, norm: Node) -> Sequence[Value] | None:
+    if norm.op_name not in ("BatchNorm", "_fused_batch_norm") or (len(norm.inputs), len(norm.outputs)) != (5, 1):
+        return None
+    attrs, layer = vars(norm.attrs), graph.absorbable(norm.inputs[0], "FullyConnected")
+    if attrs["fix_gamma"] or attrs["use_global_stats"] or attrs.get("key") is not None or attrs["axis"] not in (1, -1):
+        return None
+    if layer is None or layer.attrs.no_bias:
+        return None
+    inputs = [*layer.inputs, *norm.inputs[1:]]
+    if {graph.types.get(value) for value in inputs} != {torch.float32} or not graph.ask(_suit_the_kernels, *inputs):
+        return None
+    kept = {name: attrs[name] for name in ("eps", "momentum", "relu", "clip") if name in attrs}
+    return graph.add("_dense_batch_norm", inputs, [layer, norm], **kept).outputs

@@ -12,8 +12,10 @@ from mxnet._core.kernels.batch_norm import reference
 from mxnet._core.kernels.batch_norm.reference import Moments, Options
 from mxnet._core.torch_private import lean_apply
 
-# The kernel saves a row each of the mean, the variance, gamma and beta.
-_SAVED_ROWS = 4
+
+def empty_moments(channels: int) -> Tensor:
+    """The kernel saves a row each of the mean, the variance, gamma and beta."""
+    return torch.empty((4, channels), dtype=torch.float64)
 
 
 def normalize(
@@ -34,7 +36,7 @@ def normalize(
         x = x.contiguous()
     if addend is not None and addend.stride() != x.stride():
         addend = buffers.laid_out_like(addend, x)
-    saved = torch.empty((_SAVED_ROWS, x.shape[options.axis]), dtype=torch.float64)
+    saved = empty_moments(x.shape[options.axis])
     running = (running_mean, running_var) if move or not options.use_batch else (None, None)
     if torch.is_grad_enabled() and (
         x.requires_grad
@@ -43,10 +45,10 @@ def normalize(
         or (addend is not None and addend.requires_grad)
     ):
         return _differentiable(x, gamma, beta, addend, (running, saved, options)), saved
-    return _forward(x, gamma, beta, addend, running, saved, options), saved
+    return forward(x, gamma, beta, addend, running, saved, options), saved
 
 
-def _forward(
+def forward(
     x: Tensor,
     gamma: Tensor | None,
     beta: Tensor,
@@ -68,7 +70,7 @@ class _Differentiable(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, gamma: Tensor | None, beta: Tensor, addend: Tensor | None, rest: Any) -> Tensor:
         running, saved, ctx.options = rest
-        y = _forward(x, gamma, beta, addend, running, saved, ctx.options)
+        y = forward(x, gamma, beta, addend, running, saved, ctx.options)
         # Without an addend, the kernel works out from x where the ReLU was open, which is cheaper than reading y.
         ctx.save_for_backward(x, gamma, y if addend is not None and ctx.options.relu else None, saved)
         token = gradient_buffers.token
@@ -79,7 +81,7 @@ class _Differentiable(torch.autograd.Function):
     def backward(ctx: Any, dy: Tensor) -> tuple[Tensor | None, ...]:
         x, gamma, y, saved = ctx.saved_tensors
         if torch.is_grad_enabled():
-            return (*_differentiable_gradients(x, gamma, y, dy, saved, ctx.options, ctx.needs_input_grad), None)
+            return (*differentiable_gradients(x, gamma, y, dy, saved, ctx.options, ctx.needs_input_grad), None)
         axis, eps, _, use_batch, relu, clip = ctx.options
         wants_x, wants_gamma, wants_beta, wants_addend, _ = ctx.needs_input_grad
         # PyTorch may pass a gradient of zeros as a tensor without memory.
@@ -101,7 +103,7 @@ class _Differentiable(torch.autograd.Function):
 _differentiable = lean_apply(_Differentiable)
 
 
-def _differentiable_gradients(
+def differentiable_gradients(
     x: Tensor, gamma: Tensor | None, y: Tensor | None, dy: Tensor, saved: Tensor, options: Options, wanted: list[bool]
 ) -> list[Tensor | None]:
     """The gradients in tensor arithmetic, for ``create_graph``."""

@@ -14,10 +14,11 @@ from mxnet._core.errors import warn
 from mxnet._core.kernels.batch_norm import Options
 from mxnet._core.kernels.batch_norm import batch_norm as normalize
 from mxnet._core.kernels.batch_norm.synchronized import Shard
+from mxnet._core.kernels.dense_batch_norm import dense_batch_norm as fused_with_dense
 from mxnet._core.ops.nn import sharded_batch
 from mxnet._core.registry.attributes import Attrs, Double, Floats
 from mxnet._core.registry.operators import op
-from mxnet._core.registry.rules import UNKNOWN, Shapes, Types, axis_index, known, require, show
+from mxnet._core.registry.rules import UNKNOWN, Shapes, Types, axis_index, known, no_rule, require, show
 
 _PER_CHANNEL = range(1, 5)
 _ADDEND = 5
@@ -258,6 +259,26 @@ def fused_batch_norm(
     """``BatchNorm(data) + addend``, and then a ReLU or a clip. With a ``key`` it is a SyncBatchNorm."""
     options = Options(axis % data.ndim, eps, momentum, training and not use_global_stats, relu, clip)
     return _run(data, gamma, beta, moving_mean, moving_var, addend, options, fix_gamma, training, ndev, key)[0]
+
+
+@op("_dense_batch_norm", internal=True, shape=no_rule, dtype=no_rule, mutates=lambda attrs: (5, 6))
+def dense_batch_norm(
+    data: Tensor,
+    weight: Tensor,
+    bias: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: Double,
+    momentum: float,
+    relu: bool = False,
+    clip: Floats | None = None,
+) -> Tensor:
+    """FullyConnected, then BatchNorm by the batch's statistics, then a ReLU or a clip."""
+    options = Options(1, eps, momentum, True, relu, clip)
+    return fused_with_dense(data, weight, bias, gamma, beta, moving_mean, moving_var, options=options)
 
 
 def _run(
