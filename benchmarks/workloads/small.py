@@ -91,7 +91,7 @@ def _additions(library: str) -> Case:
 
 def _mlp(name: str, hybridize_loss: bool) -> Workload:
     gluon = partial(_mlp_on_gluon, hybridize_loss)
-    return Workload(name, {"regluon": gluon, "mxnet": gluon, "torch": _mlp_on_torch}, faster_by(1, "mxnet", "torch"))
+    return Workload(name, {"regluon": gluon, "mxnet": gluon, "torch": _mlp_on_torch}, faster_by(1.2, "mxnet", "torch"))
 
 
 WORKLOADS = [
