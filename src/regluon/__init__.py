@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from regluon.comparison.report import Report, compare
     from regluon.comparison.results import ComparisonError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["settings", "explain", "from_torch", "to_torch", "compare", "Report", "ComparisonError"]
 __all__ += ["export", "ExportReport", "ExportError", "ExportMismatch"]
 
