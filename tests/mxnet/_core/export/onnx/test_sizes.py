@@ -183,6 +183,15 @@ def test_numpy_spellings(tmp_path):
         assert_same(model.run([x]), numpy_shapes(x))
 
 
+def test_numpy_activations_and_zeros(tmp_path):
+    class Gated(mx.gluon.HybridBlock):
+        def hybrid_forward(self, F, x):
+            return F.npx.relu(x) * F.npx.sigmoid(x) + F.np.zeros((4,))
+
+    model, x = exported(sources.of_block(Gated(), mx.np.array(normal(2, 4))), tmp_path), normal(3, 4)
+    assert_same(model.run([x]), [np.maximum(x, 0) / (1 + np.exp(-x))])
+
+
 @pytest.mark.parametrize(
     ("mode", "options"),
     [

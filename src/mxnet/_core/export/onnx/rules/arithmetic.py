@@ -67,9 +67,9 @@ def clip(c: Context) -> Term | None:
     return c.data.op("Clip", *(rounded_for(bound, c.data.dtype) for bound in (low, high)))
 
 
-@rule("Activation", "relu", "sigmoid", "tanh")
+@rule("Activation", "relu", "sigmoid", "tanh", "_npx_relu", "_npx_sigmoid")
 def activation(c: Context) -> Term | None:
-    kind = getattr(c.attrs, "act_type", c.node.op_name)
+    kind = getattr(c.attrs, "act_type", c.node.op_name.removeprefix("_npx_"))
     return c.data.op(_ACTIVATIONS[kind]) if c.data.dtype.is_floating_point else None
 
 

@@ -11,7 +11,7 @@ from mxnet._core.export.onnx.terms import Term, product, stack
 from mxnet._core.registry.rules import UNKNOWN
 
 
-@rule("_zeros", "_zeros_without_dtype", "_ones", "_full")
+@rule("_zeros", "_zeros_without_dtype", "_npi_zeros", "_ones", "_full")
 def full(c: Context) -> Term:
     if UNKNOWN in c.result_shape:
         raise Unsupported("its shape is left open and follows a dynamic axis")
