@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import array
+import functools
 from collections.abc import Callable, Iterator, Sequence
-from itertools import starmap
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -37,7 +37,10 @@ class Step(NamedTuple):
 
     def at_rate(self, lr: float) -> Step:
         """Faster than ``_replace``, which counts for a model of many small parameters."""
-        return Step(self.key, self.weight, self.grad, self.state, lr, self.wd, self.t)
+        return _step_of((*self[:4], lr, *self[5:]))
+
+
+_step_of = functools.partial(tuple.__new__, Step)  # of all its fields, without a call of Python code
 
 
 class Steps(NamedTuple):
@@ -121,7 +124,9 @@ def update_in_place(operator: str, steps: list[Step], *options: float) -> None:
 
 def _run_in_place(operator: str, steps: list[Step], options: Sequence[float]) -> None:
     # The numbers change from step to step, so they go past the cache of parsed and checked calls.
-    arrays = [each for step in steps for each in (step.weight, step.grad, *_listed(step.state))]
+    arrays: list[NDArray] = []
+    for step in steps:
+        arrays += step.weight, step.grad, *_listed(step.state)
     call = eager.prepare(operators.find(operator), {"num_weights": len(steps)})
     lrs, wds = _float32([step.lr for step in steps]), _float32([step.wd for step in steps])
     keywords = {"num_weights": len(steps), "lrs": lrs, "wds": wds, "options": _float32(options)}
@@ -203,8 +208,9 @@ class UpdateRule(Optimizer):
         if not isinstance(index, list | tuple):
             index, weight, grad, state = [index], [weight], [grad], [state]
         counts = [self._index_update_count[one] for one in index]
-        steps = starmap(Step, zip(index, weight, grad, state, lrs, wds, counts, strict=True))
-        self._step_all(list(map(self._prepared, steps)))
+        steps = map(_step_of, zip(index, weight, grad, state, lrs, wds, counts, [()] * len(index), strict=True))
+        is_dense = {array._stype for array in (*weight, *grad)} == {DENSE}
+        self._step_all(list(steps if is_dense else map(self._prepared, steps)))
 
     def update_multi_precision(self, index: Index, weight: Any, grad: Any, state: State) -> None:
         """Like ``update``, for a state from ``create_state_multi_precision``."""

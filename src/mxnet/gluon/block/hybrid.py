@@ -299,7 +299,8 @@ class HybridBlock(Block):
 
     def forward(self, x: Any, *args: Any) -> Any:
         """Run ``hybrid_forward`` on ``x`` and ``*args``: Symbols build a graph; NDArrays run eagerly or compiled."""
-        first = x if not args and isinstance(x, NDArray) else arguments.first_tensor((x, *args), self.name)
+        is_plain = isinstance(x, NDArray) and (not args or set(map(type, args)) == {type(x)})
+        first = x if is_plain else arguments.first_tensor((x, *args), self.name)
         if not isinstance(first, NDArray):
             return tracing.call_on_symbols(self, (x, *args))
         ctx = first.context
