@@ -15,6 +15,7 @@ from mxnet._core.distributed import barrier
 from mxnet._core.distributed.threads import one_thread_at_a_time
 from mxnet._core.errors import MXNetError
 from mxnet._core.graph.codegen import Code, Watcher
+from mxnet._core.graph.expansion import expanded
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, nodes_of
 from mxnet._core.graph.missing import require_built
@@ -122,9 +123,9 @@ class CompiledGraph:
     watcher_takes_sparse = False  # otherwise a watched graph runs on dense forms
 
     def __init__(self, outputs: Sequence[Value]) -> None:
-        self.outputs = list(outputs)
-        self.nodes = nodes_of(outputs)
-        self.variables = [node for node in self.nodes if node.op is None]
+        self.outputs = expanded(outputs)
+        self.nodes = nodes_of(self.outputs)
+        self.variables = [node for node in nodes_of(outputs) if node.op is None]
         self.watcher: Watcher | None = None
         self.optimized = True
         self.last_program: Program | None = None

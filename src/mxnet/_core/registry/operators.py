@@ -66,6 +66,7 @@ class Operator:
     open_shape: bool | Callable[[Attrs], bool] = False
     internal: bool = False
     cached: bool = False
+    integer_gradients: bool = True
     family: str = "classic"
 
     def __repr__(self) -> str:
@@ -102,7 +103,7 @@ class Operator:
     @property
     def has_integer_gradients(self) -> bool:
         """Whether a gradient goes on through its integer inputs. It does only in the classic family."""
-        return not self.random and self.family == "classic"
+        return self.integer_gradients and not self.random and self.family == "classic"
 
     @functools.cached_property
     def compute(self) -> Callable[..., Any]:

@@ -24,7 +24,8 @@ NEEDS = {
     "absorb_weight_casts": {"channels_last"},
 }
 ON_CASTS = {"drop_idle_casts", "keep_cast_weights", "absorb_weight_casts"}
-ON_FLOAT32 = set(PASSES) - ON_CASTS - {"fuse_dense"}  # it needs larger batches: see test_dense_fusion.py
+ON_INT8 = {"lower_int8"}  # tested with the int8 operators
+ON_FLOAT32 = set(PASSES) - ON_CASTS - ON_INT8 - {"fuse_dense"}  # it needs larger batches: see test_dense_fusion.py
 MIXED_ERRORS = {
     "float16": (4e-3, 0.015),
     "bfloat16": (0.03, 0.06),
@@ -131,7 +132,7 @@ def test_a_pass_on_casts_alone(name):
 
 @pytest.mark.parametrize("target", MIXED_ERRORS)
 def test_all_passes_in_mixed_precision(target):
-    assert check_mixed(PASSES, SEEDS, target=target) == ON_CASTS | ON_FLOAT32 - {"fuse_depthwise"}  # it is for float32
+    assert check_mixed(PASSES, SEEDS, target=target) == (ON_FLOAT32 | ON_CASTS) - {"fuse_depthwise"}
 
 
 def test_all_passes_in_mixed_precision_on_a_gpu(gpu):

@@ -9,11 +9,13 @@ from mxnet._core.errors import MXValueError
 from mxnet._core.graph.passes import casts, convolutions
 from mxnet._core.graph.passes.batch_norm_fusion import fuse_batch_norm, fuse_dense
 from mxnet._core.graph.passes.folding import fold_batch_norm
+from mxnet._core.graph.passes.int8 import lower_int8
 from mxnet._core.graph.passes.redundancy import merge_repeats
 from mxnet._core.graph.rewriting import Graph
 
 # Each pass rewrites the graph in place, and returns how many changes it made.
 PASSES: dict[str, Callable[[Graph], int]] = {
+    "lower_int8": lower_int8,
     "drop_idle_casts": casts.drop_idle_casts,
     "merge_repeats": merge_repeats,
     "fold_batch_norm": fold_batch_norm,

@@ -1,0 +1,1 @@
+"""The operators of int8 models."""
