@@ -104,6 +104,8 @@ def _connect(node: Node, positional: Sequence[SymbolLike], named: dict[str, Symb
     names = op.input_names(node.attrs, max(furthest, len(positional)))
     # Where attributes drop an input, a later one may be passed in its place.
     spare = [key for key in declared.inputs if key in named and key not in names]
+    if spare and len(named) <= len(names) and tuple(named) == declared.inputs[: len(named)]:
+        named, spare = dict(zip(names, named.values(), strict=False)), []
     for key in names:
         if spare and key not in named and key in declared.inputs[declared.inputs.index(spare[0]) :]:
             named[key] = named.pop(spare.pop(0))

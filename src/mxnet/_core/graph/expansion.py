@@ -5,13 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mxnet._core.graph.ir import Node, Value, nodes_of, running_order
+from mxnet._core.registry.operators import OPERATORS
+
+_LAYERS = ("_sg_mkldnn_conv", "_sg_mkldnn_fully_connected")
+_ATTENTION = {f"_sg_mkldnn_selfatt_{end}": f"_contrib_interleaved_matmul_selfatt_{end}" for end in ("qk", "valatt")}
 
 
 def _is_expandable(node: Node) -> bool:
-    return hasattr(node.attrs, "fusion") and not node.attrs.quantized
+    return node.op_name in (*_LAYERS, *_ATTENTION) and not node.attrs.quantized
 
 
 def _inlined(node: Node, inputs: Sequence[Value]) -> Value:
+    if node.op_name in _ATTENTION:
+        plain = OPERATORS[_ATTENTION[node.op_name]]
+        return Value(Node(plain, node.name, {"heads": node.text["heads"]}, inputs, node.layer))
     (subgraph,) = node.attrs.subgraphs
     wired = zip(subgraph.variables, node.attrs.fusion.wires, strict=True)
     copies = {Value(variable): inputs[wire] for variable, wire in wired}

@@ -34,8 +34,8 @@ LEVELS = {torch.int8: 127.5, torch.uint8: 255.5, torch.int32: 2.0**31}
 # MXNet's older operators count so. Mixed with the others, they are off by 0.4%, which its models have always been.
 WHOLE_LEVELS = {torch.int8: 127.0, torch.uint8: 255.0, torch.int32: 2.0**31}
 
-_EXACT_TERMS = 512  # so many products of 255 and 128 stay below 2**24, up to which float32 holds every integer
-_INT32_TERMS = 2**16  # and so many below 2**31
+_EXACT_TERMS = 256  # so many products of 255 and 255 stay below 2**24, up to which float32 holds every integer
+_INT32_TERMS = 2**15  # and so many below 2**31
 _LARGEST_INT32 = 2**31 - 128  # that float32 holds
 
 
@@ -67,8 +67,36 @@ def to_codes(values: Tensor, bound: Tensor, dtype: DType) -> Tensor:
     return rounded(values * scale_of(bound, LEVELS[dtype]), dtype)
 
 
+def to_range(values: Tensor, low: float, high: float, dtype: DType) -> tuple[Tensor, Tensor, Tensor]:
+    """The codes and the range of a calibrated result."""
+    ends = number(low, values), number(high, values)
+    return to_codes(values, bound_of(*ends), dtype), *ends
+
+
 def to_floats(codes: Tensor, bound: Tensor) -> Tensor:
     return codes.float() * step_of(bound, LEVELS[codes.dtype])
+
+
+def extremes(values: Tensor) -> tuple[Tensor, Tensor]:
+    if values.numel() == 0:
+        return number(0, values), number(0, values)
+    return values.detach().min().float().reshape(1), values.detach().max().float().reshape(1)
+
+
+def int32_step(values: Tensor, step: Tensor) -> Tensor:
+    """The ``step`` of sums, or a coarser one if ``values`` would not fit, as with a large bias."""
+    return torch.maximum(step, bound_of(*extremes(values)) * 2.0**-30)
+
+
+def product_levels(left: DType, right: DType) -> float:
+    """The bound of int32 sums, in steps. MXNet states it as if the factors had whole levels."""
+    return LEVELS[torch.int32] * LEVELS[left] / WHOLE_LEVELS[left] * LEVELS[right] / WHOLE_LEVELS[right]
+
+
+def to_int32(values: Tensor, step: Tensor, levels: float) -> tuple[Tensor, Tensor, Tensor]:
+    """The codes and the range of a result that is not calibrated."""
+    step = int32_step(values, step)
+    return rounded(values * scale_of(step, 1), torch.int32), -step * levels, step * levels
 
 
 def whole_multiples(bias: Tensor, multiplier: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -12,6 +12,7 @@ from mxnet._core.ops.quantized.arithmetic import (
     LEVELS,
     WHOLE_LEVELS,
     bound_of,
+    extremes,
     number,
     rounded,
     scale_of,
@@ -29,11 +30,13 @@ from mxnet._core.ops.quantized.ranges import (
     require_codes,
 )
 from mxnet._core.registry.attributes import Attrs, DType
+from mxnet._core.registry.operators import numbered
 from mxnet._core.registry.rules import Types
 
 CodeType = Literal["auto", "int8", "uint8"]
 Quantized = tuple[Tensor, Tensor, Tensor]  # codes, and the ends of their range
 
+_CONVERTS: dict[str, Any] = {"shape": elementwise_shape, "outputs": numbered(3)}
 _OUT_TYPE = """
 out_type : {'auto', 'int8', 'uint8'}
     The type of the codes. ``auto`` is uint8 if ``min_calib_range`` is given and not negative, and otherwise int8.
@@ -43,12 +46,6 @@ out_type : {'auto', 'int8', 'uint8'}
 def code_type(out_type: str, min_calib_range: float | None) -> DType:
     is_unsigned = out_type == "uint8" or (out_type == "auto" and min_calib_range is not None and min_calib_range >= 0)
     return torch.uint8 if is_unsigned else torch.int8
-
-
-def extremes(data: Tensor) -> tuple[Tensor, Tensor]:
-    if data.numel() == 0:
-        return number(0, data), number(0, data)
-    return data.detach().min().float().reshape(1), data.detach().max().float().reshape(1)
 
 
 def stated_range(low: Tensor, high: Tensor, dtype: DType) -> tuple[Tensor, Tensor]:
@@ -68,7 +65,7 @@ def _quantize_v2_type(types: Types, attrs: Attrs) -> None:
         types.output(0, code_type(attrs.out_type, attrs.min_calib_range))
 
 
-@quantized_op("_contrib_quantize_v2", shape=elementwise_shape, dtype=_quantize_v2_type, complete=check_calibration)
+@quantized_op("_contrib_quantize_v2", dtype=_quantize_v2_type, complete=check_calibration, **_CONVERTS)
 @fill_doc(out_type=_OUT_TYPE, calibration=CALIBRATION_DOC)
 def quantize_v2(
     data: Tensor,
@@ -114,7 +111,7 @@ def _quantize_type(types: Types, attrs: Attrs) -> None:
     types.output(0, code_type(attrs.out_type, None))
 
 
-@quantized_op("_contrib_quantize", shape=elementwise_shape, dtype=_quantize_type)
+@quantized_op("_contrib_quantize", dtype=_quantize_type, **_CONVERTS)
 def quantize(
     data: Tensor, min_range: Tensor, max_range: Tensor, *, out_type: Literal["int8", "uint8"] = "uint8"
 ) -> Quantized:
@@ -170,7 +167,7 @@ def _requantize_type(types: Types, attrs: Attrs) -> None:
     types.output(0, code_type(attrs.out_type, attrs.min_calib_range))
 
 
-@quantized_op("_contrib_requantize", shape=elementwise_shape, dtype=_requantize_type, complete=check_calibration)
+@quantized_op("_contrib_requantize", dtype=_requantize_type, complete=check_calibration, **_CONVERTS)
 @fill_doc(out_type=_OUT_TYPE, calibration=CALIBRATION_DOC)
 def requantize(
     data: Tensor,
@@ -202,3 +199,40 @@ def requantize(
     dtype = code_type(out_type, min_calib_range)
     codes = rounded(values * scale_of(bound, WHOLE_LEVELS[dtype]), dtype)
     return codes, torch.zeros_like(bound) if dtype is torch.uint8 else -bound, bound
+
+
+def _asymmetric_type(types: Types, attrs: Attrs) -> None:
+    range_types(types, 0)
+    types.output(0, torch.uint8)
+
+
+@quantized_op(
+    "_contrib_quantize_asym",
+    shape=elementwise_shape,
+    dtype=_asymmetric_type,
+    outputs=("output", "scale", "shift"),
+    complete=check_calibration,
+)
+@fill_doc(calibration=CALIBRATION_DOC)
+def quantize_asym(
+    data: Tensor, *, min_calib_range: float | None = None, max_calib_range: float | None = None
+) -> Quantized:
+    """The uint8 codes ``round(x * scale + shift)``, then ``scale`` and ``shift``. The range spans the codes 0 to 255.
+
+    It makes the input of ``quantized_rnn``. Without a calibrated range, it is that of the data.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        Float32 values.
+    {calibration}
+    """
+    if min_calib_range is not None and max_calib_range is not None:
+        low, high = number(min_calib_range, data), number(max_calib_range, data)
+    else:
+        low, high = extremes(data)
+    scale = scale_of(high - low, WHOLE_LEVELS[torch.uint8])
+    scale = torch.where(scale == 0, 1.0, scale)  # so that the shift alone can hold a constant
+    shift = WHOLE_LEVELS[torch.uint8] - high * scale
+    shift = torch.where(low == high, -low, shift)
+    return rounded(data * scale + shift, torch.uint8), scale, shift

@@ -16,19 +16,17 @@ from torch import Tensor
 from mxnet._core.ops.control_flow import Subgraphs
 from mxnet._core.ops.quantized.arithmetic import (
     LEVELS,
-    WHOLE_LEVELS,
     bound_of,
     convolution_sums,
     dense_sums,
-    number,
-    rounded,
-    scale_of,
+    product_levels,
     step_of,
     to_codes,
     to_floats,
+    to_int32,
+    to_range,
     whole_multiples,
 )
-from mxnet._core.ops.quantized.conversion import extremes
 from mxnet._core.ops.quantized.fusion import Fusion, read_fusion
 from mxnet._core.ops.quantized.ranges import (
     WITH_RANGE,
@@ -100,21 +98,13 @@ def run_layer(fusion: Fusion, weights: Weights, operands: Sequence[Tensor]) -> l
     if fusion.activation is not None:
         values = fusion.activation.op.function(values, **vars(fusion.activation.attrs))
     if fusion.out_range is not None:
-        low, high = (number(end, data) for end in fusion.out_range)
-        return [to_codes(values, bound_of(low, high), fusion.out_type), low, high]
-    return [values] if fusion.out_type is torch.float32 else _as_int32(values, multiplier.amax(), data)
+        return list(to_range(values, *fusion.out_range, fusion.out_type))
+    if fusion.out_type is torch.float32:
+        return [values]
+    return list(to_int32(values, multiplier.amax(), product_levels(data.dtype, torch.int8)))
 
 
-def _as_int32(values: Tensor, step: Tensor, data: Tensor) -> list[Tensor]:
-    """Codes with the step of the sums, or with a coarser one if a large bias would not fit."""
-    step = torch.maximum(step, bound_of(*extremes(values)) * 2.0**-30)
-    # MXNet states this range as if both factors had whole levels, and `requantize` undoes part of that.
-    excess = LEVELS[data.dtype] / WHOLE_LEVELS[data.dtype] * LEVELS[torch.int8] / WHOLE_LEVELS[torch.int8]
-    bound = step * (excess * LEVELS[torch.int32])
-    return [rounded(values * scale_of(step, 1), torch.int32), -bound, bound]
-
-
-def infer_through(facts: Facts[Any], subgraph: Any, wires: Sequence[int]) -> None:
+def _infer_through(facts: Facts[Any], subgraph: Any, wires: Sequence[int]) -> None:
     found, (output,) = subgraph.infer(facts, [facts.inputs[wire] for wire in wires])
     for wire, fact in zip(wires, found, strict=True):
         facts.input(wire, fact)
@@ -122,14 +112,14 @@ def infer_through(facts: Facts[Any], subgraph: Any, wires: Sequence[int]) -> Non
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
-    infer_through(shapes, attrs.subgraphs[0], attrs.fusion.wires)
+    _infer_through(shapes, attrs.subgraphs[0], attrs.fusion.wires)
     range_shapes(shapes, len(attrs.fusion.wires))
 
 
 def _type(types: Types, attrs: Attrs) -> None:
     fusion: Fusion = attrs.fusion
     if not attrs.quantized:
-        infer_through(types, attrs.subgraphs[0], fusion.wires)
+        _infer_through(types, attrs.subgraphs[0], fusion.wires)
         return
     for index, name in enumerate(fusion.inputs[: len(fusion.wires)]):
         if name in ("data", "sum"):

@@ -74,14 +74,14 @@ def _out_type(attrs: Attrs, activation: Any | None) -> DType:
     return torch.uint8 if is_unsigned else torch.int8
 
 
-def only_subgraph(attrs: Attrs) -> Subgraph:
+def _only_subgraph(attrs: Attrs) -> Subgraph:
     require(len(attrs.subgraphs) == 1 and len(attrs.subgraphs[0].outputs) == 1, "it must hold one graph of one output.")
     subgraph: Subgraph = attrs.subgraphs[0]
     return subgraph
 
 
 def read_fusion(attrs: Attrs, layer_name: str) -> Fusion:
-    subgraph = only_subgraph(attrs)
+    subgraph = _only_subgraph(attrs)
     node, activation, added, norm = subgraph.outputs[0].node, None, None, None
     if node.op_name in _ACTIVATIONS and len(node.inputs) == len(node.outputs) == 1:
         activation, node = node, node.inputs[0].node

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -11,8 +11,8 @@ import torch
 from mxnet._core import dtypes
 from mxnet._core.errors import MXNetError
 from mxnet._core.registry.attributes import Attrs, DType
-from mxnet._core.registry.operators import op
-from mxnet._core.registry.rules import Shapes, Types, require
+from mxnet._core.registry.operators import OPERATORS, Function, op
+from mxnet._core.registry.rules import ShapeRule, Shapes, Types, require
 
 EIGHT_BITS = (torch.int8, torch.uint8)
 WITH_RANGE = ("output", "min_output", "max_output")
@@ -27,7 +27,7 @@ min_data, max_data : NDArray or Symbol
 """
 
 
-def quantized_op(name: str, **properties: Any) -> Any:
+def quantized_op(name: str, **properties: Any) -> Callable[[Function], Function]:
     """``op`` for an operator on codes. By default it gives codes and their range. Its gradients are zero."""
     return op(name, **{"outputs": WITH_RANGE, "integer_gradients": False, **properties})
 
@@ -60,6 +60,24 @@ def range_types(types: Types, first: int) -> None:
 def elementwise_shape(shapes: Shapes, attrs: Attrs) -> None:
     shapes.unify([0], [0])
     range_shapes(shapes, 1)
+
+
+def shape_like(name: str, count: Callable[[Attrs], int] = lambda attrs: 1) -> ShapeRule:
+    """The rule of the float operator ``name`` for the first ``count`` inputs. The others are ends of ranges."""
+
+    def rule(shapes: Shapes, attrs: Attrs) -> None:
+        first = count(attrs)
+        plain = Shapes(shapes.names[:first], shapes.inputs[:first], shapes.outputs[:1])
+        OPERATORS[name].shape(plain, attrs)
+        shapes.inputs[:first], shapes.outputs[:1] = plain.inputs, plain.outputs
+        range_shapes(shapes, first)
+
+    return rule
+
+
+def product_type(attrs: Attrs) -> DType:
+    """The type of the result of an operator that multiplies codes."""
+    return torch.float32 if attrs.enable_float_output else torch.int32 if attrs.min_calib_range is None else torch.int8
 
 
 def require_codes(types: Types, index: int, allowed: Sequence[DType] = EIGHT_BITS) -> None:
