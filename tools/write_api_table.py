@@ -13,6 +13,7 @@ sys.path.append(str(ROOT))
 
 from mxnet._core.formats.atomic import atomic_write  # noqa: E402
 from mxnet._unbuilt import is_placeholder, only_refuses  # noqa: E402
+from mxnet._unbuilt.advice import GAPS, gap_of  # noqa: E402
 from tests.oracle.public_names import recorded  # noqa: E402
 
 PAGE = ROOT / "docs" / "compatibility.md"
@@ -51,22 +52,32 @@ def _cell(names: list[str]) -> str:
     return listed if len(names) <= _SHOWN else f"<details><summary>{len(names)} names</summary>{listed}</details>"
 
 
+def _gaps(unbuilt: list[str]) -> str:
+    """The table of reasons, for these paths and for the arguments that are refused."""
+    if unexplained := [path for path in unbuilt if gap_of(path) is None]:
+        raise LookupError(f"Build {', '.join(unexplained)}, or say why not in src/mxnet/_unbuilt/advice.py.")
+    rows = "".join(f"| {gap.subject} | {gap.reason} | {gap.instead} |\n" for gap in GAPS)
+    return f"| Not built | Why | Instead |\n|---|---|---|\n{rows}"
+
+
 def table() -> str:
     columns = BUILT, NOT_BUILT
     rows, totals = [], dict.fromkeys(columns, 0)
+    unbuilt: list[str] = []
     for entry in recorded():
         cells: dict[str, list[str]] = {column: [] for column in columns}
         for name, found in states(entry["module"], list(entry["names"])).items():
             totals[found] += 1
             if "." not in name or found != BUILT:
                 cells[found].append(name)
+        unbuilt += [f"{entry['module']}.{name}" for name in cells[NOT_BUILT]]
         if entry["names"]:
             rows.append(
                 f"| `{entry['module'].replace('mxnet', 'mx', 1)}` | {' | '.join(map(_cell, cells.values()))} |\n"
             )
     summary = "Of {:,} names and members, {:,} are built and {:,} are not built."
     head = f"| Module | {' | '.join(columns)} |\n|---|---|---|\n"
-    return f"\n{summary.format(sum(totals.values()), *totals.values())}\n\n{head}{''.join(rows)}\n"
+    return f"\n{summary.format(sum(totals.values()), *totals.values())}\n\n{_gaps(unbuilt)}\n{head}{''.join(rows)}\n"
 
 
 def page() -> str:

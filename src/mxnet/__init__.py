@@ -54,7 +54,7 @@ _old_paths.install()
 
 # Parts of MXNet's build, with nothing for programs to call. They are importable, but stay out of `import *`.
 for _name in "api", "cython", "ndarray_doc", "space", "torch", "tvmop":
-    _unbuilt.declare_submodule({"__name__": __name__}, _name)
+    _unbuilt.declare_empty_module(f"{__name__}.{_name}")
 
 _SHORT_NAMES = {
     "img": "image",

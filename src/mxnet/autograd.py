@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import copy
+import functools
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mxnet._core import modes
@@ -180,7 +182,20 @@ def grad(
 
 
 def get_symbol(x: NDArray) -> Symbol:
-    """The recorded operators that ``x`` came from, as a Symbol."""
+    """The recorded operators that ``x`` came from, as a Symbol. Its arguments are ``var0``, ``var1`` and so on.
+
+    A ``Function``, or a recorded ``grad``, becomes a node that runs in this process but that no file can hold. That
+    of a ``grad`` makes a forward pass of its own, so Dropout draws another mask there.
+
+    Examples
+    --------
+    >>> x = mx.nd.array([1, 2])
+    >>> x.attach_grad()
+    >>> with mx.autograd.record():
+    ...     y = 2 * x + 1
+    >>> mx.autograd.get_symbol(y).eval(var0=mx.nd.array([5]))[0].asnumpy().tolist()
+    [11.0]
+    """
     from mxnet._core.graph.recorded import graph_of
     from mxnet.symbol import Symbol
 
@@ -232,11 +247,20 @@ class Function:
         if not (thread.modes.recording and is_recorded(_arrays(inputs, f"The inputs of {name}"))):
             return outputs
 
-        def rule(*grads: NDArray) -> list[NDArray]:
-            return _arrays(self.backward(*grads), f"gradients from {name}.backward", len(inputs))
-
-        results = _backward.attach_backward(inputs, _arrays(outputs, f"The outputs of {name}"), rule)
+        arrays = _arrays(outputs, f"The outputs of {name}")
+        results = _backward.attach_backward(inputs, arrays, _rule(self, len(inputs)), functools.partial(_rerun, self))
         return results[0] if isinstance(outputs, NDArray) else type(outputs)(results)
+
+
+def _rule(function: Function, count: int) -> Callable[..., list[NDArray]]:
+    return lambda *grads: _arrays(
+        function.backward(*grads), f"gradients from {type(function).__name__}.backward", count
+    )
+
+
+def _rerun(function: Function, inputs: Sequence[NDArray]) -> tuple[list[NDArray], Callable[..., list[NDArray]]]:
+    fresh = copy.copy(function)  # an instance holds the state of one call
+    return _arrays(fresh.forward(*inputs), f"The outputs of {type(fresh).__name__}"), _rule(fresh, len(inputs))
 
 
 _paths.publish(__name__, Scope)

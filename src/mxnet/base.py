@@ -13,6 +13,16 @@ from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXIndexError, MXTypeError, MXValueError, NotBuiltError
 from mxnet._core.errors import MXNetError as MXNetError
 from mxnet._frontend import paths as _paths
+from mxnet._frontend.c_values import c_array as c_array
+from mxnet._frontend.c_values import c_array_buf as c_array_buf
+from mxnet._frontend.c_values import c_str as c_str
+from mxnet._frontend.c_values import c_str_array as c_str_array
+from mxnet._frontend.c_values import ctypes2buffer as ctypes2buffer
+from mxnet._frontend.c_values import ctypes2numpy_shared as ctypes2numpy_shared
+from mxnet._frontend.definitions import add_fileline_to_docstring as add_fileline_to_docstring
+from mxnet._frontend.definitions import build_param_doc as build_param_doc
+from mxnet._frontend.definitions import classproperty as classproperty
+from mxnet._frontend.definitions import with_metaclass as with_metaclass
 from mxnet._unbuilt import declare
 
 _REFUSAL_DOC = """
@@ -29,11 +39,9 @@ numeric_types = (float, int, np.generic)
 mx_real_t = np.float32
 mx_int, mx_uint, mx_int64, mx_float = ctypes.c_int, ctypes.c_uint, ctypes.c_int64, ctypes.c_float
 NDArrayHandle = SymbolHandle = ExecutorHandle = CachedOpHandle = OpHandle = ctypes.c_void_p
+mx_float_p = ctypes.POINTER(mx_float)
 
-# These serve MXNet's own implementation, mostly its calls into C.
-declare(globals(), functions="c_array c_array_buf c_handle_array c_str c_str_array check_call get_last_ffi_error")
-declare(globals(), functions="c2pyerror ctypes2buffer ctypes2numpy_shared", classes="MXCallbackList")
-declare(globals(), functions="add_fileline_to_docstring build_param_doc classproperty with_metaclass")
+declare(globals(), classes="MXCallbackList", functions="c2pyerror c_handle_array check_call get_last_ffi_error")
 
 error_types: dict[str, Any] = {
     kind.__name__: kind for kind in (ValueError, TypeError, AttributeError, IndexError, NotImplementedError)

@@ -54,6 +54,8 @@ def _walk():
             is_own = callable(value) and f"{getattr(value, '__module__', '')}.".startswith(f"{path}.")
             if name.startswith("_") or not is_own or type(value).__module__ in _CLASSES_OF_C:
                 continue
+            if path == "mxnet.notebook":  # its classes are stand-ins, which exist only where Bokeh is missing
+                continue
             if (name, id(value)) in seen:
                 repeats.append(name)
                 continue

@@ -22,9 +22,9 @@ def test_the_table_is_current():
     [
         ("mxnet.ndarray", "NDArray.tostype", api.BUILT),
         ("mxnet.kvstore", "KVStore.row_sparse_pull", api.BUILT),
-        ("mxnet.ndarray.contrib", "quantize", api.NOT_BUILT),
+        ("mxnet.ndarray.contrib", "backward_quadratic", api.NOT_BUILT),
         ("mxnet.ndarray.sparse", "dot", api.BUILT),
-        ("mxnet.operator", "NumpyOp", api.NOT_BUILT),
+        ("mxnet.rtc", "CudaModule", api.NOT_BUILT),
     ],
 )
 def test_states(module, name, state):

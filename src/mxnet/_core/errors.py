@@ -14,7 +14,7 @@ class MXNetError(RuntimeError):
 class NotBuiltError(MXNetError, NotImplementedError):
     """A part of MXNet's API that Regluon does not provide.
 
-    ``feature`` names it, as the subject of the message, and ``advice`` is a sentence on what to do instead.
+    ``feature`` names it, as the subject of the message, and ``advice`` says why, and what to do instead.
     """
 
     def __init__(self, feature: str, advice: str = "") -> None:

@@ -12,30 +12,21 @@ from typing import Any, NoReturn, TypeVar
 from mxnet._core.errors import NotBuiltError
 from mxnet._unbuilt.advice import advice_for
 
-_Class = TypeVar("_Class", bound=type)
 _DOC = "Not built in Regluon."
 
 
-def declare(namespace: dict[str, Any], classes: str = "", functions: str = "", bases: tuple[type, ...] = ()) -> None:
+def declare(namespace: dict[str, Any], classes: str = "", functions: str = "") -> None:
     """Put the space-separated names into a module's ``globals()``. Calling one, or a subclass, raises NotBuiltError."""
     module = namespace["__name__"]
     for name in classes.split():
-        namespace[name] = type(name, bases, {"__new__": refusal(module, name), "__module__": module, "__doc__": _DOC})
+        namespace[name] = type(name, (), {"__new__": refusal(module, name), "__module__": module, "__doc__": _DOC})
     for name in functions.split():
         namespace[name] = refusal(module, name)
 
 
-def declare_submodule(parent: dict[str, Any], name: str, classes: str = "", functions: str = "") -> dict[str, Any]:
-    """Add an importable module of placeholders to a module's ``globals()``, and return the new one's."""
-    module = ModuleType(f"{parent['__name__']}.{name}", _DOC)
-    parent[name] = sys.modules[module.__name__] = module
-    declare(vars(module), classes, functions)
-    return vars(module)
-
-
-def register_as(*names: str) -> Callable[[_Class], _Class]:
-    """A decorator that accepts a subclass. There is nothing to record, since nothing can create one by name."""
-    return lambda subclass: subclass
+def declare_empty_module(path: str) -> None:
+    """Make ``path`` importable."""
+    sys.modules[path] = ModuleType(path, _DOC)
 
 
 def refusal(owner: str, name: str) -> Callable[..., NoReturn]:

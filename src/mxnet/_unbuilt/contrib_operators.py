@@ -1,7 +1,3 @@
-"""The contributed operators that are not built: those of sparse graphs, and explicit backward passes."""
+"""The contributed operators that are not built: nodes of the backward pass."""
 
-NAMES = """
-    dgl_adjacency dgl_csr_neighbor_non_uniform_sample dgl_csr_neighbor_uniform_sample dgl_graph_compact
-    dgl_subgraph
-    backward_gradientmultiplier backward_hawkesll backward_index_copy backward_quadratic
-"""
+NAMES = "backward_hawkesll backward_index_copy backward_quadratic"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar, TypeVar
 
 from mxnet._core.errors import NotBuiltError, warn
+from mxnet._unbuilt.advice import ASYNCHRONOUS_STORES, PLUGIN_STORES
 from mxnet.base import _as_list
 
 _Store = TypeVar("_Store", bound="type[KVStoreBase]")
@@ -156,13 +157,9 @@ def _for_workers(name: str) -> KVStoreBase:
     from mxnet.kvstore.kvstore import KVStore
 
     if "async" in name:
-        raise NotBuiltError(
-            f"The kvstore '{name}'",
-            "Asynchronous updates need parameter servers, and their result depends on timing. Regluon has no servers: "
-            "its workers sum their gradients in step. Use 'dist_sync'.",
-        )
+        raise NotBuiltError(f"The kvstore '{name}'", ASYNCHRONOUS_STORES.advice)
     if "dist" not in name:
-        raise NotBuiltError(f"The kvstore '{name}'", "Use 'dist_sync', which also sums gradients without servers.")
+        raise NotBuiltError(f"The kvstore '{name}'", PLUGIN_STORES.advice)
     if (job := workers.current()) is not None:
         return DistributedStore(name, job)
     if not environment.is_launched():

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mxnet._core.docstrings import fill_doc
-from mxnet._unbuilt import refusal
 from mxnet.metric._docs import AVERAGE, NAMES
 from mxnet.metric.base import EvalMetric, Names, alias, as_list, check_label_shapes, numpy_pairs, register
 from mxnet.metric.confusion import checked_average
@@ -129,7 +128,13 @@ class _Moments:
         between = shift @ shift.T * (self.count * other.count / count)
         return _Moments(count, self.means + shift * (other.count / count), self.products + other.products + between)
 
+    def with_products(self, label: np.ndarray, pred: np.ndarray) -> _Moments:
+        centred = np.array([label.ravel(), pred.ravel()], np.float64) - self.means
+        return replace(self, products=self.products + centred.prod(0).sum() * (1 - np.eye(2)))
+
     def correlation(self) -> float:
+        if not self.count:
+            return math.nan
         spread = math.sqrt(self.products[0, 0] * self.products[1, 1])
         return float(self.products[0, 1] / spread) if spread else math.nan
 
@@ -156,10 +161,6 @@ class PearsonCorrelation(EvalMetric):
     _local: _Moments
     _global: _Moments
 
-    reset_micro, update_cov, update_variance = (
-        refusal("PearsonCorrelation", name) for name in ("reset_micro", "update_cov", "update_variance")
-    )
-
     def __init__(
         self, name: str = "pearsonr", output_names: Names = None, label_names: Names = None, average: str = "macro"
     ) -> None:
@@ -171,9 +172,30 @@ class PearsonCorrelation(EvalMetric):
             batch = _Moments.of(*check_label_shapes(label, pred, shape=True))
             self._accumulate(batch.correlation(), 1)
             if self.average == "micro":
-                self._local, self._global = self._local + batch, self._global + batch
-                self.sum_metric = self._local.correlation() * self.num_inst
-                self.global_sum_metric = self._global.correlation() * self.global_num_inst
+                self._pool(self._local + batch, self._global + batch)
+
+    def _pool(self, local: _Moments, overall: _Moments) -> None:
+        self._local, self._global = local, overall
+        if self.average == "micro":
+            self.sum_metric = local.correlation() * self.num_inst
+            self.global_sum_metric = overall.correlation() * self.global_num_inst
+
+    def reset_micro(self) -> None:
+        """Forget the values that ``average='micro'`` has pooled, but not the number of updates."""
+        self._pool(_Moments(), _Moments())
+
+    def update_variance(self, new_values: np.ndarray, *aggregate: Any) -> tuple[int, float, float]:
+        """The ``*aggregate`` of some numbers once the NumPy array ``new_values`` has joined them.
+
+        An aggregate is a count, a mean, and the sum of the squared distances from it. The metric is not changed.
+        """
+        values = np.asarray(new_values)
+        total = _Moments(*aggregate) + _Moments.of(values, values)
+        return total.count, float(total.means[0, 0]), float(total.products[0, 0])
+
+    def update_cov(self, label: np.ndarray, pred: np.ndarray) -> None:
+        """Add to the pooled covariance the products of ``label`` and ``pred``, each less its pooled mean."""
+        self._pool(self._local.with_products(label, pred), self._global.with_products(label, pred))
 
     def reset(self) -> None:
         super().reset()

@@ -1,10 +1,15 @@
 """Arrays, and the operators on them: ``mx.nd``."""
 
-from mxnet import _unbuilt
 from mxnet._frontend import lazy as _lazy
 from mxnet._frontend import paths as _paths
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random, sparse
 from mxnet.ndarray._images import imdecode
+from mxnet.ndarray._index_keys import (
+    check_boolean_array_dimension,
+    get_indexing_dispatch_code,
+    get_oshape_of_gather_nd_op,
+    indexing_key_expand_implicit_axes,
+)
 from mxnet.ndarray.arithmetic import *
 from mxnet.ndarray.arranging import *
 from mxnet.ndarray.cached_op import CachedOp
@@ -14,9 +19,6 @@ from mxnet.ndarray.op import *
 from mxnet.ndarray.utils import load, load_frombuffer, save
 
 _lazy.alias_generated(__name__)
-# Steps of MXNet's own indexing.
-_unbuilt.declare(globals(), functions="check_boolean_array_dimension get_indexing_dispatch_code")
-_unbuilt.declare(globals(), functions="get_oshape_of_gather_nd_op indexing_key_expand_implicit_axes")
 
 # These stay out of the globals, where `import *` would hide the caller's own `np`.
 __getattr__ = _lazy.submodules(__name__, np="numpy", npx="numpy_extension")

@@ -55,7 +55,7 @@ class BaseSparseNDArray(SparseArray, NDArray):
     handle
         Another array of this class, whose memory the new one shares.
     writable
-        Must be true. Read-only arrays are not built.
+        False makes this handle refuse in-place arithmetic, such as ``+=``.
     """
 
     __slots__ = ()
@@ -180,7 +180,7 @@ class CSRNDArray(BaseSparseNDArray):
     handle
         Another CSRNDArray, whose memory the new one shares.
     writable
-        Must be true. Read-only arrays are not built.
+        False makes this handle refuse in-place arithmetic, such as ``+=``.
 
     Examples
     --------
@@ -235,7 +235,7 @@ class RowSparseNDArray(BaseSparseNDArray):
     handle
         Another RowSparseNDArray, whose memory the new one shares.
     writable
-        Must be true. Read-only arrays are not built.
+        False makes this handle refuse in-place arithmetic, such as ``+=``.
 
     Examples
     --------

@@ -11,10 +11,10 @@ import numpy as np
 
 from mxnet._core import devices, dtypes, numpy_scalars
 from mxnet._core.devices import Context
-from mxnet._core.errors import MXNetError, MXValueError, NotBuiltError, warn
+from mxnet._core.errors import MXNetError, MXValueError, warn
 from mxnet._core.imperative import array as _array
 from mxnet._core.imperative import backward as _backward
-from mxnet._core.imperative import indexing, interop
+from mxnet._core.imperative import indexing, interop, python_operators
 from mxnet._core.imperative.sparse_array import SparseArray, zeros_of
 from mxnet._core.kernels.sparse import formats
 from mxnet._core.modes import Modes, thread
@@ -48,7 +48,7 @@ class NDArray(_array.Array, OperatorMethods):
     handle
         Another NDArray, whose memory the new one shares.
     writable
-        Must be true. Read-only arrays are not built.
+        False makes this handle refuse in-place arithmetic, such as ``+=``.
 
     Examples
     --------
@@ -75,7 +75,7 @@ class NDArray(_array.Array, OperatorMethods):
     def __init__(self, handle: NDArray | None, writable: bool = True) -> None:
         """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
         if not writable:
-            raise NotBuiltError("A read-only NDArray")
+            python_operators.mark_read_only(self)
         if handle is not None and not isinstance(handle, NDArray):
             raise TypeError(f"Make an array with mx.nd.array(), not NDArray({type(handle).__name__}).")
         self._entry = None
@@ -116,8 +116,8 @@ class NDArray(_array.Array, OperatorMethods):
 
     @property
     def writable(self) -> bool:
-        """Always true: every array can be assigned to."""
-        return True
+        """False only for a handle that was made with ``writable=False``."""
+        return not python_operators.is_read_only(self)
 
     @property
     def T(self) -> NDArray:

@@ -71,7 +71,7 @@ class ndarray(NumpyMethods, NDArray):  # type: ignore[misc]  # its methods take 
     handle
         Another array, whose memory this one shares.
     writable
-        Must be true.
+        False makes this handle refuse in-place arithmetic, such as ``+=``.
 
     Examples
     --------

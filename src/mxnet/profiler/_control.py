@@ -13,6 +13,7 @@ from mxnet._core import modes, profiling
 from mxnet._core.docstrings import fill_doc
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.formats.atomic import atomic_write
+from mxnet._unbuilt.advice import SERVER_PROFILES
 from mxnet.profiler._reports import Aggregate, as_json, as_table, chrome_trace
 
 __all__ = [
@@ -107,7 +108,7 @@ if hasattr(os, "register_at_fork"):
 
 def _require_worker(profile_process: str) -> None:
     if profile_process == "server":
-        raise NotBuiltError("Profiling a parameter server", "There are only workers: profile those.")
+        raise NotBuiltError("Profiling a parameter server", SERVER_PROFILES.advice)
     if profile_process != "worker":
         raise KeyError(f"profile_process must be 'worker' or 'server', got {profile_process!r}.")
 

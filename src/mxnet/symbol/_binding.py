@@ -9,6 +9,7 @@ from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.graph.ir import Node, auxiliary_states, nodes_of
 from mxnet._core.kernels.sparse.formats import DENSE
+from mxnet._unbuilt.advice import GRAPH_BACKENDS
 from mxnet.context import current_context
 from mxnet.ndarray import NDArray
 from mxnet.symbol import _buffers
@@ -209,7 +210,7 @@ class Binding:
         A ``backend`` other than 'MKLDNN' or 'default' raises NotBuiltError.
         """
         if backend not in _BACKENDS:
-            raise NotBuiltError(f"The graph backend {backend!r}", "Use 'MKLDNN', or the symbol as it is.")
+            raise NotBuiltError(f"The graph backend {backend!r}", GRAPH_BACKENDS.advice)
         return self.__copy__()
 
     def optimize_for(

@@ -5,6 +5,8 @@ import pytest
 
 import mxnet as mx
 
+OPTIMIZERS = {name for name in mx.optimizer.Optimizer.opt_registry if not name.startswith("_")}
+
 ONE, OTHER, TWO = [mx.cpu(0)], [mx.cpu(1)], [mx.cpu(0), mx.cpu(1)]
 START = np.array([[1.0, -2.0], [3.0, 0.5]])
 
@@ -43,7 +45,7 @@ def resumed(name, path, before, after, **options):
     return train(weight, trainer, 3)
 
 
-@pytest.mark.parametrize("name", sorted(mx.optimizer.Optimizer.opt_registry.keys() - {"sgld"}))
+@pytest.mark.parametrize("name", sorted(OPTIMIZERS - {"sgld"}))
 def test_resumed_training_equals_unbroken_training(name, tmp_path):
     np.testing.assert_array_equal(resumed(name, tmp_path / "states", ONE, ONE), train(*start(name, ONE), 6))
 

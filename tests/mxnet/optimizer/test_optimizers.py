@@ -6,6 +6,8 @@ import pytest
 import mxnet as mx
 from mxnet._core.imperative import eager
 
+OPTIMIZERS = {name for name in mx.optimizer.Optimizer.opt_registry if not name.startswith("_")}
+
 
 def step(optimizer, weights, times=1, grad=1):
     updater = mx.optimizer.get_updater(optimizer)
@@ -64,7 +66,7 @@ def test_a_schedule_adds_nothing_to_the_cache_of_calls(name):
 
 
 @pytest.mark.filterwarnings("ignore:An optimizer that works in 16 bits")
-@pytest.mark.parametrize("name", sorted(mx.optimizer.Optimizer.opt_registry.keys() - {"sgld"}))
+@pytest.mark.parametrize("name", sorted(OPTIMIZERS - {"sgld"}))
 def test_gpu_agrees_with_cpu_and_the_write_is_noticed(name, gpu):
     on_cpu, on_gpu = (mx.nd.array([[1, -2], [3, 4]], ctx) for ctx in (mx.cpu(), gpu))
     version = on_cpu._t._version
@@ -73,7 +75,7 @@ def test_gpu_agrees_with_cpu_and_the_write_is_noticed(name, gpu):
     np.testing.assert_allclose(step(mx.optimizer.create(name), [on_gpu], times=2), expected, rtol=1e-5)
 
 
-@pytest.mark.parametrize("name", sorted(mx.optimizer.Optimizer.opt_registry))
+@pytest.mark.parametrize("name", sorted(OPTIMIZERS))
 def test_a_zero_gradient_gives_no_nan(name):
     assert np.isfinite(step(mx.optimizer.create(name), [mx.nd.ones((2, 2))], times=2, grad=0)).all()
 

@@ -2,24 +2,40 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from mxnet._core.errors import MXNetError, NotBuiltError
+from mxnet._core.devices import context_of
+from mxnet._core.errors import MXNetError
 from mxnet._core.graph.compiler import CompiledGraph
+from mxnet._core.graph.gradient_step import GradientStep
 from mxnet._core.graph.ir import Node, Value, copy_nodes
+from mxnet._core.graph.subgraph import Subgraph
 from mxnet._core.imperative import tape
 from mxnet._core.imperative.array import Array, in_graph, tensor_from_numpy
+from mxnet._core.imperative.backward import bridge
 from mxnet._core.imperative.eager import Call
-from mxnet._core.registry.attributes import to_text
+from mxnet._core.imperative.release import Gradient
+from mxnet._core.modes import Scope
+from mxnet._core.ops.python_step import Step
+from mxnet._core.registry.attributes import Attrs, to_text
 from mxnet._core.registry.operators import OPERATORS
 
 _ALL = slice(None)
+
+
+class _Index(NamedTuple):
+    """An array that selects along one axis."""
+
+    value: Value
+    shape: tuple[int, ...] | None  # None if it comes from a mask, whose values decide its length
+    mask: Value | None = None  # that mask, if it has one axis
 
 
 class Replay:
@@ -61,7 +77,24 @@ class Replay:
             return [self._copied(inputs[0], call)]
         if isinstance(call, tape.Indexed):
             return [self._indexed(inputs[0], call)]
-        raise NotBuiltError("A graph through an autograd.Function or a gradient", "Write that step in operators.")
+        if isinstance(call, tape.Applied):
+            run, types = functools.partial(_rerun, call), functools.partial(_recorded_types, call)
+            return self._step(Step(run, types, len(call.output_types)), inputs)
+        assert isinstance(step, Gradient)
+        return self._gradient(step, inputs)
+
+    def _step(self, step: Step, inputs: Sequence[Value]) -> list[Value]:
+        return Node(
+            OPERATORS["_CustomFunction"], f"node_{len(self._values)}", {}, inputs, attrs=Attrs(step=step)
+        ).outputs
+
+    def _gradient(self, step: Gradient, inputs: Sequence[Value]) -> list[Value]:
+        heads, head_grads = inputs[: len(step.heads)], inputs[len(step.heads) :]
+        variables = [self._values[each][0] for each in step.variables]
+        forward = Subgraph([*heads, *variables])  # the heads need not depend on every one
+        positions = [forward.variables.index(each.node) for each in variables]
+        run = GradientStep(forward, len(heads), positions, step.weighted)
+        return self._step(Step(run, run.types, len(positions)), [*map(Value, forward.variables), *head_grads])
 
     def _node(self, operator: str, inputs: Sequence[Value], /, **attrs: Any) -> Node:
         text = {name: to_text(value) for name, value in attrs.items()}
@@ -82,10 +115,11 @@ class Replay:
 
     def _indexed(self, value: Value, index: tape.Indexed) -> Value:
         items = [_plain(item) for item in (index.key if isinstance(index.key, tuple) else (index.key,))]
+        items = [part for item in items for part in self._indices(item)]
         rest = [_ALL] * (index.rank - sum(item is not None and item is not ... for item in items))
         gap = next((position for position, item in enumerate(items) if item is ...), len(items))
         items[gap : gap + 1] = rest
-        arrays = [item for item in items if isinstance(item, Array | Tensor)]
+        arrays = [item for item in items if isinstance(item, _Index)]
         boxes = [
             item if isinstance(item, slice) else _ALL if arrays else slice(item, item + 1 or None)
             for item in items
@@ -106,28 +140,60 @@ class Replay:
             return self._reshaped(value, ())
         return self._apply("squeeze", value, axis=tuple(picking)) if picking else value
 
+    def _indices(self, item: Any) -> list[Any]:
+        """A part of an index, as one item for each axis that it covers."""
+        if not isinstance(item, Array | Tensor):
+            return [item]
+        tensor, value = (item._t, self.value_of(item)) if isinstance(item, Array) else (item, self.variable(item))
+        if tensor.dtype is not torch.bool:
+            return [_Index(value, tuple(tensor.shape))]
+        positions = self._apply("_npx_nonzero", value)
+        columns = self._node("SliceChannel", [positions], num_outputs=tensor.dim(), axis=1, squeeze_axis=True).outputs
+        return [_Index(each, None, value if tensor.dim() == 1 else None) for each in columns]
+
+    def _broadcast(self, indices: Sequence[_Index]) -> list[Value]:
+        """The indices as int64, in one shape."""
+        shapes = [each.shape for each in indices if each.shape is not None]
+        if len(shapes) == len(indices):
+            block = np.broadcast_shapes(*shapes)
+            pairs = zip(indices, shapes, strict=True)
+            return [self._copied(each.value, tape.Copied(torch.int64, _unless(block, own))) for each, own in pairs]
+        values = [self._apply("Cast", each.value, dtype=torch.int64) for each in indices]
+        total = functools.reduce(functools.partial(self._apply, "broadcast_add"), values)
+        zeros = self._apply("zeros_like", total)
+        return [self._apply("broadcast_add", each, zeros) for each in values]
+
     def _gathered(self, value: Value, items: list[Any], axes: list[int], rank: int) -> Value:
-        tensors = [item._t if isinstance(item, Array) else torch.as_tensor(item) for item in items]
-        pairs = zip(items, tensors, strict=True)
-        indices = [self.value_of(item) if isinstance(item, Array) else self.variable(each) for item, each in pairs]
-        if any(each.dtype is torch.bool for each in tensors):
-            if len(axes) > 1 or tensors[0].dim() > 1:
-                raise NotBuiltError("A graph through this index with a mask", "Use a mask of one axis, or where().")
-            return self._apply("_contrib_boolean_mask", value, indices[0], axis=axes[0])
+        indices = [
+            each if isinstance(each, _Index) else _Index(self.variable(torch.tensor(each)), ()) for each in items
+        ]
         if len(axes) == 1:
-            return self._apply("take", value, indices[0], axis=axes[0], mode="wrap")
-        block = np.broadcast_shapes(*(each.shape for each in tensors))
-        for position, tensor in enumerate(tensors):
-            indices[position] = self._copied(indices[position], tape.Copied(torch.int64, _unless(block, tensor.shape)))
+            if indices[0].mask is not None:
+                return self._apply("_contrib_boolean_mask", value, indices[0].mask, axis=axes[0])
+            return self._apply("take", value, indices[0].value, axis=axes[0], mode="wrap")
+        depth = max(1 if each.shape is None else len(each.shape) for each in indices)
         others = [axis for axis in range(rank) if axis not in axes]
         if axes[-1] >= len(axes):
             value = self._apply("transpose", value, axes=(*axes, *others))
-        value = self._apply("gather_nd", value, self._apply("stack", *indices, num_args=len(indices), axis=0))
+        value = self._apply(
+            "gather_nd", value, self._apply("stack", *self._broadcast(indices), num_args=len(indices), axis=0)
+        )
         if axes[0] == 0 or axes[-1] - axes[0] >= len(axes):
             return value
         # As in NumPy, the axes of adjacent indices stay in their place.
-        kept = range(len(block), len(block) + len(others))
-        return self._apply("transpose", value, axes=(*kept[: axes[0]], *range(len(block)), *kept[axes[0] :]))
+        kept = range(depth, depth + len(others))
+        return self._apply("transpose", value, axes=(*kept[: axes[0]], *range(depth), *kept[axes[0] :]))
+
+
+def _rerun(call: tape.Applied, tensors: Sequence[Tensor], training: bool) -> Sequence[Tensor]:
+    ctx = context_of(tensors[0].device)
+    arrays = [cls._wrap(each.detach().contiguous(), ctx) for cls, each in zip(call.classes, tensors, strict=True)]
+    with Scope(False, training), ctx:
+        return bridge(tensors, *call.rerun(arrays))
+
+
+def _recorded_types(call: tape.Applied, inputs: Sequence[torch.dtype | None]) -> Sequence[torch.dtype]:
+    return call.output_types if inputs == call.input_types else ()
 
 
 def _unless(shape: tuple[int, ...], present: Sequence[int]) -> tuple[int, ...] | None:

@@ -15,7 +15,7 @@ from mxnet._core.imperative.array import A, Array, enter_graph, own_memory, set_
 from mxnet._core.imperative.head_gradients import head_gradients
 from mxnet._core.imperative.release import Cleanup, Gradient, is_freed, release
 from mxnet._core.imperative.sparse_array import Cell, SparseArray, wrap
-from mxnet._core.imperative.tape import Constant, Joint, Node, Variable
+from mxnet._core.imperative.tape import Applied, Constant, Joint, Node, Variable
 from mxnet._core.kernels import gradient_buffers
 from mxnet._core.kernels.sparse import formats
 from mxnet._core.kernels.tensor_lists import write_all
@@ -181,7 +181,7 @@ def grad(
     outputs, grads = head_gradients(heads, head_grads, create)
     cleanup = None if retain or create else Cleanup(heads, nodes)
     results = _gradients(outputs, grads, variables, {}, not cleanup or cleanup.retains_buffers, create, training)
-    node = Gradient(heads, [each for each in head_grads if each is not None]) if create else None
+    node = Gradient(heads, head_grads, variables) if create else None
     taken = [each for each in grads if not each.is_sparse]
     gradients = []
     for index, (array, result) in enumerate(zip(arrays, results, strict=True)):
@@ -216,9 +216,10 @@ class _Bridge(torch.autograd.Function):
         return None, None, *saved_state(ctx)(grads)
 
 
-def attach_backward(inputs: Sequence[Array], outputs: Sequence[A], rule: Callable[..., Sequence[Array]]) -> list[A]:
-    """``outputs``, recorded as computed from ``inputs``, with ``rule(*output_grads)`` giving the inputs' gradients."""
-    node, tensors = enter_graph(inputs)
+def bridge(
+    tensors: Sequence[Tensor], outputs: Sequence[Array], rule: Callable[..., Sequence[Array]]
+) -> Sequence[Tensor]:
+    """``outputs`` as computed from ``tensors``, with ``rule(*output_grads)`` giving the gradients of those."""
     kinds = [(type(output), output._ctx) for output in outputs]
     shapes = [tensor.shape for tensor in tensors]
 
@@ -234,8 +235,16 @@ def attach_backward(inputs: Sequence[Array], outputs: Sequence[A], rule: Callabl
                 )
         return [result._t.view(shape).clone() for result, shape in zip(results, shapes, strict=True)]
 
-    bridged = _Bridge.apply(on_tensors, [output._t for output in outputs], *map(proxy_of, tensors))
-    results = []
+    return _Bridge.apply(on_tensors, [output._t for output in outputs], *map(proxy_of, tensors))
+
+
+def attach_backward(
+    inputs: Sequence[Array], outputs: Sequence[A], rule: Callable[..., Sequence[Array]], rerun: Callable[..., Any]
+) -> list[A]:
+    """``outputs``, recorded as computed from ``inputs``. ``rerun`` gives the outputs and the rule for other inputs."""
+    input_types, output_types = ([each._stored.dtype for each in arrays] for arrays in (inputs, outputs))
+    node, tensors = enter_graph(inputs, Applied(rerun, list(map(type, inputs)), input_types, output_types))
+    bridged, results = bridge(tensors, outputs, rule), []
     for index, (output, tensor) in enumerate(zip(outputs, bridged, strict=True)):
         result = output._wrap(output._t, output._ctx)
         set_result(result, tensor, node, index)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ _PLAIN_FLOATS = (torch.float32, torch.float64)  # a Python number needs no round
 
 Method = Callable[[Any, Any], Any]
 
+_read_only: set[int] = set()  # by id, so that other arrays need no slot for it
+
 
 class Operation(NamedTuple):
     """What a front end means by one of Python's binary operators."""
@@ -28,6 +31,20 @@ class Operation(NamedTuple):
     with_array: Operator
     with_number: Operator  # which takes the number as its attribute `scalar`
     formula: Callable[[Tensor, Any], Tensor]  # what both compute, where the operands have one type
+
+
+def mark_read_only(array: Array) -> None:
+    _read_only.add(id(array))
+    weakref.finalize(array, _read_only.discard, id(array))
+
+
+def is_read_only(array: Array) -> bool:
+    return id(array) in _read_only
+
+
+def _refuse_read_only(target: Array) -> None:
+    if is_read_only(target):
+        raise ValueError("This array is read-only. Write `x = x + y` in place of `x += y`, or work on a copy().")
 
 
 def _call(operation: Operation, left: Array, right: Any, out: Array | None = None) -> Any:
@@ -40,6 +57,7 @@ def _call(operation: Operation, left: Array, right: Any, out: Array | None = Non
 
 def write_result(target: Array, result: Array, operand: Any) -> Any:
     """Finish an in-place operator whose result has been computed apart."""
+    _refuse_read_only(target)
     check_writable(target, [operand] if isinstance(operand, Array) else [])
     return deliver([result], target)
 
@@ -82,6 +100,8 @@ def in_place(operation: Operation, update: Callable[[Tensor, Any], Any] | None) 
     """``update`` is the function, if there is one, that does exactly the same to floats in place."""
 
     def method(self: Any, other: Any) -> Any:
+        if _read_only:
+            _refuse_read_only(self)
         if update is not None and thread.modes.allows_shortcuts and self._stype is DENSE:
             tensor = self._t
             if type(other) in _PLAIN_NUMBERS and tensor.dtype in _PLAIN_FLOATS:

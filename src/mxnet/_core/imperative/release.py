@@ -21,10 +21,14 @@ _VIEWS = ("TBackward0", "ViewBackward0")
 class Gradient(Node):
     """A recorded ``autograd.grad``. Its first parents are the heads, and the others their head gradients."""
 
-    __slots__ = ("functions", "heads")
+    __slots__ = ("functions", "heads", "variables", "weighted")
 
-    def __init__(self, heads: Sequence[Array], head_grads: Sequence[Array]) -> None:
-        parents = [*(head._entry for head in heads if head._entry), *enter_graph(head_grads)[0].parents]
+    def __init__(
+        self, heads: Sequence[Array], head_grads: Sequence[Array | None], variables: Sequence[Variable]
+    ) -> None:
+        given = {position: each for position, each in enumerate(head_grads) if each is not None}
+        self.variables, self.weighted = variables, list(given)
+        parents = [*(head._entry for head in heads if head._entry), *enter_graph(list(given.values()))[0].parents]
         super().__init__(parents, any(parent.tracked for parent, _ in parents))
         self.heads = [weakref.ref(head) for head in heads]
         # Through views, because holding the node of an autograd.Function does not keep it alive in PyTorch 2.6.
@@ -45,7 +49,7 @@ def release(nodes: Iterable[Node]) -> None:
             if type(node) is Joint:
                 node.members, node.round = (), None
             elif type(node) is Gradient:
-                node.functions = []
+                node.functions, node.variables = [], ()
 
 
 def _reached(starts: Iterable[T], sources: Callable[[T], Iterable[T]]) -> set[T]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -34,6 +34,15 @@ class Indexed(NamedTuple):
     key: Any  # as the program wrote it
     rank: int  # of the array that was indexed
     shape: tuple[int, ...]  # of the result
+
+
+class Applied(NamedTuple):
+    """An ``autograd.Function``."""
+
+    rerun: Callable[[Sequence[Any]], tuple[Sequence[Any], Callable[..., Any]]]  # to the outputs and the backward rule
+    classes: Sequence[Any]  # of the inputs
+    input_types: Sequence[torch.dtype]
+    output_types: Sequence[torch.dtype]
 
 
 class Node:

@@ -30,6 +30,7 @@ class Array(Protocol):
 
 # By name: the subclass of CustomOpProp, and what makes an array on a context, of the class that is in use now.
 REGISTERED: dict[str, tuple[Callable[..., Any], Callable[[], Callable[[Stored, Any], Array]]]] = {}
+INSTANCE_PREFIX = "PythonOp:"  # of the names that stand for one object, and mean nothing in another process
 
 
 class Definition:

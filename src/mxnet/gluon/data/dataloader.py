@@ -13,18 +13,23 @@ from typing import Any
 from mxnet._core import modes
 from mxnet._core.dataloader.pool import WatchedPool, WorkerPool
 from mxnet._frontend import paths as _paths
-from mxnet._unbuilt import declare
 from mxnet.context import cpu_pinned
+from mxnet.gluon.data._queues import (
+    ConnectionWrapper,
+    Queue,
+    SimpleQueue,
+    fetcher_loop_v1,
+    rebuild_ndarray,
+    rebuild_np_ndarray,
+    reduce_ndarray,
+    reduce_np_ndarray,
+    worker_loop_v1,
+)
 from mxnet.gluon.data.batching import _as_in_context, default_batchify_fn, default_mp_batchify_fn
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxnet.util import is_np_array, is_np_shape
 
 __all__ = ["DataLoader"]
-declare(
-    globals(),
-    classes="ConnectionWrapper Queue SimpleQueue",
-    functions="fetcher_loop_v1 worker_loop_v1 rebuild_ndarray reduce_ndarray rebuild_np_ndarray reduce_np_ndarray",
-)
 
 Batchify = Callable[[list[Any]], Any]
 
@@ -310,3 +315,5 @@ class DataLoaderV1(DataLoader):
 
 
 _paths.publish(__name__, default_batchify_fn, default_mp_batchify_fn)
+_paths.publish(__name__, ConnectionWrapper, Queue, SimpleQueue, fetcher_loop_v1, worker_loop_v1)
+_paths.publish(__name__, rebuild_ndarray, rebuild_np_ndarray, reduce_ndarray, reduce_np_ndarray)

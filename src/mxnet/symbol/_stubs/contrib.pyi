@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mxnet.symbol.symbol import Symbol
 
-__all__ = ['AdaptiveAvgPooling2D', 'BatchNormWithReLU', 'BilinearResize2D', 'CTCLoss', 'DeformableConvolution', 'DeformablePSROIPooling', 'ModulatedDeformableConvolution', 'MultiBoxDetection', 'MultiBoxPrior', 'MultiBoxTarget', 'MultiProposal', 'PSROIPooling', 'Proposal', 'ROIAlign', 'RROIAlign', 'SparseEmbedding', 'SyncBatchNorm', 'allclose', 'arange_like', 'bipartite_matching', 'boolean_mask', 'box_decode', 'box_encode', 'box_iou', 'box_nms', 'box_non_maximum_suppression', 'count_sketch', 'ctc_loss', 'div_sqrt_dim', 'edge_id', 'fft', 'getnnz', 'gradientmultiplier', 'group_adagrad_update', 'hawkesll', 'ifft', 'index_array', 'index_copy', 'interleaved_matmul_encdec_qk', 'interleaved_matmul_encdec_valatt', 'interleaved_matmul_selfatt_qk', 'interleaved_matmul_selfatt_valatt', 'mrcnn_mask_target', 'quadratic', 'round_ste', 'sign_ste']
+__all__ = ['AdaptiveAvgPooling2D', 'BatchNormWithReLU', 'BilinearResize2D', 'CTCLoss', 'DeformableConvolution', 'DeformablePSROIPooling', 'ModulatedDeformableConvolution', 'MultiBoxDetection', 'MultiBoxPrior', 'MultiBoxTarget', 'MultiProposal', 'PSROIPooling', 'Proposal', 'ROIAlign', 'RROIAlign', 'SparseEmbedding', 'SyncBatchNorm', 'allclose', 'arange_like', 'backward_gradientmultiplier', 'bipartite_matching', 'boolean_mask', 'box_decode', 'box_encode', 'box_iou', 'box_nms', 'box_non_maximum_suppression', 'count_sketch', 'ctc_loss', 'dequantize', 'dgl_adjacency', 'dgl_csr_neighbor_non_uniform_sample', 'dgl_csr_neighbor_uniform_sample', 'dgl_graph_compact', 'dgl_subgraph', 'div_sqrt_dim', 'edge_id', 'fft', 'getnnz', 'gradientmultiplier', 'group_adagrad_update', 'hawkesll', 'ifft', 'index_array', 'index_copy', 'interleaved_matmul_encdec_qk', 'interleaved_matmul_encdec_valatt', 'interleaved_matmul_selfatt_qk', 'interleaved_matmul_selfatt_valatt', 'mrcnn_mask_target', 'quadratic', 'quantize', 'quantize_v2', 'requantize', 'round_ste', 'sign_ste']
 
 def AdaptiveAvgPooling2D(data: Symbol | None = None, output_size: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Means of NCHW data over a grid of ``output_size`` cells. One number means a square, and none a single cell."""
@@ -46,6 +46,8 @@ def allclose(a: Symbol | None = None, b: Symbol | None = None, rtol: float = ...
     """1 if ``|a - b| <= atol + rtol * |b|`` everywhere, and else 0."""
 def arange_like(data: Symbol | None = None, start: float = ..., step: float = ..., repeat: int = 1, ctx: str = '', axis: int | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Evenly spaced values in the shape of ``data``, or as many as ``axis`` is long, on the context of ``data``."""
+def backward_gradientmultiplier(data: Symbol | None = None, scalar: float = ..., is_int: bool = True, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """What ``gradientmultiplier`` does to a gradient: ``data * scalar``, in the type of ``data``."""
 def bipartite_matching(data: Symbol | None = None, is_ascend: bool = False, threshold: float = ..., topk: int = -1, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """Pairs rows with columns, highest score first, while scores exceed ``threshold``. ``is_ascend`` reverses both."""
 def boolean_mask(data: Symbol | None = None, index: Symbol | None = None, axis: int = 0, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -64,6 +66,18 @@ def count_sketch(data: Symbol | None = None, h: Symbol | None = None, s: Symbol 
     """Adds feature ``i`` of the last axis, times the sign ``s[i]``, to position ``h[i]`` of ``out_dim``."""
 def ctc_loss(data: Symbol | None = None, label: Symbol | None = None, data_lengths: Symbol | None = None, label_lengths: Symbol | None = None, use_data_lengths: bool = False, use_label_lengths: bool = False, blank_label: Literal['first', 'last'] | str = 'first', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The connectionist temporal classification loss of each sample, from scores of shape ``(steps, batch, classes)``."""
+def dequantize(data: Symbol | None = None, min_range: Symbol | None = None, max_range: Symbol | None = None, out_type: Literal['float32'] | str = 'float32', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """The values that codes stand for: ``code * bound / levels``, as in ``quantize_v2``."""
+def dgl_adjacency(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """The graph's adjacency matrix: a float32 1 for each edge, even for one whose name is 0."""
+def dgl_csr_neighbor_non_uniform_sample(csr_matrix: Symbol | None = None, probability: Symbol | None = None, *seed_arrays: Symbol, num_args: int = ..., num_hops: int = 1, num_neighbor: int = 2, max_num_vertices: int = 100, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """``dgl_csr_neighbor_uniform_sample``, with each edge drawn in proportion to the weight of the vertex it enters."""
+def dgl_csr_neighbor_uniform_sample(csr_matrix: Symbol | None = None, *seed_arrays: Symbol, num_args: int = ..., num_hops: int = 1, num_neighbor: int = 2, max_num_vertices: int = 100, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """Samples the neighbourhood of some vertices, by following edges that are drawn without replacement."""
+def dgl_graph_compact(*graph_data: Symbol, num_args: int = ..., return_mapping: bool = ..., graph_sizes: int | Sequence[int] = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """Sampled graphs without their spare rows and columns. Vertices and edges are numbered from 0."""
+def dgl_subgraph(graph: Symbol | None = None, *data: Symbol, num_args: int = ..., return_mapping: bool = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """For each list of vertices, the graph of the edges among them. Its edges are numbered from 0, row by row."""
 def div_sqrt_dim(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``data`` divided by the square root of the length of its last axis."""
 def edge_id(data: Symbol | None = None, u: Symbol | None = None, v: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
@@ -96,6 +110,12 @@ def mrcnn_mask_target(rois: Symbol | None = None, gt_masks: Symbol | None = None
     """Each region's part of the mask that ``matches`` names, by ``ROIAlign``, and weights that select its class."""
 def quadratic(data: Symbol | None = None, a: float = ..., b: float = ..., c: float = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """The polynomial ``a * x² + b * x + c`` of each element."""
+def quantize(data: Symbol | None = None, min_range: Symbol | None = None, max_range: Symbol | None = None, out_type: Literal['int8', 'uint8'] | str = 'uint8', name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """The older form of ``quantize_v2``: the range is an input, and its bound stands for the code 127, or 255."""
+def quantize_v2(data: Symbol | None = None, out_type: Literal['auto', 'int8', 'uint8'] | str = 'int8', min_calib_range: float | None = ..., max_calib_range: float | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """Rounds float32 values to 8-bit codes, and gives those and the two ends of their range."""
+def requantize(data: Symbol | None = None, min_range: Symbol | None = None, max_range: Symbol | None = None, out_type: Literal['auto', 'int8', 'uint8'] | str = 'int8', min_calib_range: float | None = ..., max_calib_range: float | None = ..., name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
+    """Narrows int32 codes to 8 bits, and gives those and their range. Its bound stands for the code 127, or 255."""
 def round_ste(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:
     """``round``, with the gradient of the identity."""
 def sign_ste(data: Symbol | None = None, name: str | None = None, attr: dict[str, str] | None = None, **kwargs: Any) -> Symbol:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mxnet as mx
 from mxnet._core.graph.ir import nodes_of
-from mxnet._core.graph.missing import is_missing
+from mxnet._core.graph.missing import is_missing, needs_its_process
 from regluon.migration.check.findings import Kind, Level, Occurrence, Place
 
 _MISSING = Kind(
@@ -29,6 +29,7 @@ def missing_operators(file: Path) -> Iterator[Occurrence]:
         yield Occurrence(_INVALID, Place(0, 1), str(error).removeprefix(f"{file} is not a valid symbol file: "))
         return
     # A Custom operator is registered by the program that loads the graph.
-    for name in {node.op_name for node in nodes if is_missing(node)} - {"Custom"}:
+    missing = [node for node in nodes if is_missing(node) and (node.op_name != "Custom" or needs_its_process(node))]
+    for name in {node.op_name for node in missing}:
         first = re.search(rf'"op"\s*:\s*"{re.escape(name)}"', text)
         yield Occurrence(_MISSING, Place(0, text.count("\n", 0, first.start() if first else 0) + 1), name)

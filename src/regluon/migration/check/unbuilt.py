@@ -28,7 +28,7 @@ _MISSING = Kind(
     "Regluon does not have these names.",
     "They may come from another version, build or fork of MXNet. docs/compatibility.md lists those of 1.9.1.",
 )
-_C_NAMES = re.compile(r"\.(_LIB|_ctypes|_ffi|_cy[23]|libinfo|check_call|c_(str|array|handle)\w*|ctypes2\w+)\b")
+_C_NAMES = re.compile(r"\.(_LIB|_ctypes|_ffi|_cy[23]|libinfo|check_call|get_last_ffi_error|c2pyerror|c_handle_array)\b")
 
 
 def _not_built(advice: str) -> Kind:
@@ -61,7 +61,7 @@ def store_name(use: Use) -> str:
 
 def _refused_arguments(use: Use) -> Iterator[tuple[NotBuiltError | None, str]]:
     """Built functions refuse some arguments. A trial tells whether this installation still does."""
-    if (name := store_name(use)) in ("dist_async", "dist_async_device", "dist_device_async"):
+    if (name := store_name(use)) in ("dist_async", "dist_async_device", "dist_device_async", "horovod", "byteps"):
         yield installed.refusal_of(mx.kv.create, name), f"the kvstore {name!r}"
 
 

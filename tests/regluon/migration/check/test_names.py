@@ -96,7 +96,8 @@ def test_a_handler_that_does_not_help_is_no_guard(found, handler):
         ("mx.gluon.block._absent", "private-name"),
         ("from mxnet.gluon import metric", "missing-name"),
         ("mx.nd.NDArray.absent", "missing-name"),
-        ("mx.operator.NumpyOp()", "not-built"),
+        ("mx.rtc.CudaModule(source)", "not-built"),
+        ("mx.kv.create('horovod')", "not-built"),
         ("mx.kv.create('dist_async')", "not-built"),
         ("module.fit(data, kvstore='dist_async')", "not-built"),
     ],
@@ -121,6 +122,11 @@ def test_a_name_is_no_finding_once_it_is_built(found, monkeypatch):
         "mx.nd.sparse.zeros('csr', (2, 2))",
         "mx.nd.ones((2, 2)).attach_grad(stype='row_sparse')",
         "mx.nd.ones(2).as_np_ndarray()",
+        "mx.operator.NumpyOp()",
+        "mx.base.c_str('text')",
+        "mx.notebook.callback.PandasLogger(1)",
+        "mx.nd.contrib.dgl_adjacency(mx.nd.ones((2, 2)))",
+        "mx.nd.contrib.backward_quadratic()",
     ],
 )
 def test_the_verdict_is_what_running_the_line_gives(found, line):

@@ -385,6 +385,22 @@ def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = Tr
     return data.clone()
 
 
+@op("_contrib_backward_gradientmultiplier", shape=same_shape)
+def gradient_multiplier_backward(data: Tensor, *, scalar: Scalar = 1.0, is_int: bool = True) -> Tensor:
+    """What ``gradientmultiplier`` does to a gradient: ``data * scalar``, in the type of ``data``.
+
+    Parameters
+    ----------
+    data : NDArray or Symbol
+        An array of any shape.
+    scalar : float
+        The factor.
+    is_int : bool
+        Has no effect.
+    """
+    return (data * scalar).to(data.dtype)
+
+
 @op("_contrib_quadratic", shape=same_shape)
 def quadratic(data: Tensor, *, a: Scalar = 0.0, b: Scalar = 0.0, c: Scalar = 0.0) -> Tensor:
     """The polynomial ``a * x² + b * x + c`` of each element.

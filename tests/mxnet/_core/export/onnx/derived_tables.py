@@ -22,7 +22,7 @@ from tests.mxnet.numpy import table as numpy_table
 from tests.oracle.compare import TOLERANCES, assert_same
 
 TOPICS = [
-    *(each for each in classic.topics() if each not in ("ops/optimizer", "ops/random", "ops/custom")),
+    *(each for each in classic.topics() if each not in ("ops/optimizer", "ops/random", "ops/custom", "ops/dgl")),
     *(f"numpy/{each}" for each in numpy_table.topics()),
 ]
 

@@ -53,7 +53,7 @@ def run(case, function):
     }
 
 
-@pytest.mark.parametrize("topic", marked(sorted({*table.topics()} - {"ops/custom", "ops/optimizer"})))
+@pytest.mark.parametrize("topic", marked(sorted({*table.topics()} - {"ops/custom", "ops/dgl", "ops/optimizer"})))
 def test_classic_operators(topic):
     by_settings = {}
     for case in filter(is_exported, table.cases(topic)):

@@ -57,4 +57,5 @@ ROWS = [
     Row("cast", [-1, 100], dtype="float32", dtypes="int8"),
     Row("Cast", [1, 2], error=True),
     Row("_contrib_gradientmultiplier", normal(2, 3), scalar=-1.5, dtypes=FLOATS),
+    Row("_contrib_backward_gradientmultiplier", normal(2, 3), scalar=-1.5, grads=()),
 ]

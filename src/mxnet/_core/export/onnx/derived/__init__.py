@@ -24,8 +24,10 @@ _programs: WeakKeyDictionary[Builder, dict[Hashable, Program | str]] = WeakKeyDi
 def derive(builder: Builder, source: Source, node: Node, inputs: Sequence[str]) -> list[str]:
     """Add the node's steps, and name its results. A result may be an input, or a constant."""
     assert node.op is not None
-    if node.op_name in ("Custom", "_foreach", "_while_loop", "_cond"):
-        raise Unsupported("it runs Python code" if node.op_name == "Custom" else "its control flow cannot be traced")
+    if node.op_name in ("Custom", "_CustomFunction"):
+        raise Unsupported("it runs Python code")
+    if node.op_name in ("_foreach", "_while_loop", "_cond"):
+        raise Unsupported("its control flow cannot be traced")
     if node.op.random and not node.op.declaration.takes_training:
         raise Unsupported("it draws random numbers")
     types = tuple(source.types[value] for value in node.inputs)

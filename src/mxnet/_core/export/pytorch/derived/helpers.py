@@ -20,6 +20,8 @@ from mxnet._core.registry.operators import OPERATORS, Operator
 
 _REFUSED = {
     "mxnet._core.ops.custom": "it runs a Python class of the program's own",
+    "mxnet._core.ops.python_step": "it runs a Python class of the program's own",
+    "mxnet._core.ops.sparse.dgl": "it works on a sparse graph",
     "mxnet._core.ops.control_flow": "it runs a graph of its own",
     "mxnet._core.ops.vision.image.resize": "OpenCV computes it",
     "mxnet._core.ops.optimizer": "it is an optimizer's update, which torch.optim makes instead",

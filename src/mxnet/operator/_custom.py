@@ -1,17 +1,15 @@
-"""Operators written in Python. Register a ``CustomOpProp``, then call ``F.Custom(..., op_type=name)``."""
+"""``CustomOp``, its description, and their registration."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, TypeVar
 
 import numpy as np
 
-from mxnet._core.errors import MXNetError, NotBuiltError
 from mxnet._core.imperative.sparse_array import wrap
 from mxnet._core.ops.custom import REGISTERED
-from mxnet._core.registry.operators import OPERATORS, REQUIRED, Attribute
 from mxnet.context import Context
 from mxnet.ndarray import NDArray
 from mxnet.ndarray.ndarray import _numpy_class
@@ -192,62 +190,3 @@ def register(reg_name: str) -> Callable[[Prop], Prop]:
         return prop_class
 
     return decorate
-
-
-class OperatorArguments(NamedTuple):
-    """What ``get_operator_arguments`` returns.
-
-    Parameters
-    ----------
-    narg
-        The number of inputs and attributes.
-    names, types
-        The name of each, and a description of what it takes.
-    """
-
-    narg: int
-    names: list[str]
-    types: list[str]
-
-
-def get_all_registered_operators() -> list[str]:
-    """The names and aliases of the built-in operators."""
-    return sorted(name for name, operator in OPERATORS.items() if not operator.internal)
-
-
-def _describe(attribute: Attribute) -> str:
-    kind, default = attribute.annotation, attribute.default
-    if get_origin(kind) is Literal:
-        accepted = f"{{{', '.join(map(repr, sorted(map(str, get_args(kind)))))}}}"
-    else:
-        accepted = {bool: "boolean", int: "int", float: "float", str: "string"}.get(kind, attribute.parser.expected)
-    if default is REQUIRED:
-        return f"{accepted}, required"
-    return f"{accepted}, optional, default={int(default) if isinstance(default, bool) else default!r}"
-
-
-def get_operator_arguments(op_name: str) -> OperatorArguments:
-    """The inputs and attributes of the built-in operator ``op_name``, with what each takes."""
-    if op_name not in OPERATORS:
-        raise MXNetError(f"There is no operator {op_name!r}.")
-    declared = OPERATORS[op_name].declaration
-    described = dict.fromkeys(declared.inputs, "NDArray-or-Symbol")
-    if declared.variadic:
-        described[declared.variadic] = "NDArray-or-Symbol[]"
-    described |= {name: _describe(attribute) for name, attribute in declared.attributes.items()}
-    return OperatorArguments(len(described), list(described), list(described.values()))
-
-
-class PythonOp:
-    """The interface before ``CustomOp``. Making one raises NotBuiltError, whatever ``need_top_grad`` is."""
-
-    def __init__(self, need_top_grad: bool = True) -> None:
-        raise NotBuiltError(f"The old operator interface of {type(self).__name__}", "Use CustomOp and CustomOpProp.")
-
-
-class NumpyOp(PythonOp):
-    """``PythonOp`` on NumPy arrays. Making one raises NotBuiltError, whatever ``need_top_grad`` is."""
-
-
-class NDArrayOp(PythonOp):
-    """``PythonOp`` on NDArrays. Making one raises NotBuiltError, whatever ``need_top_grad`` is."""
