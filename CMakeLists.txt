@@ -72,6 +72,12 @@ include(CheckCXXSourceCompiles)
 check_cxx_source_compiles("#ifndef __x86_64__\n#error\n#endif\nint main() {}" REGLUON_X86)
 if(REGLUON_X86)
   target_compile_definitions(_native PRIVATE REGLUON_X86)
+  # Assemblers older than binutils 2.36 lack AVX-VNNI.
+  check_cxx_source_compiles("int main() { asm(\"{vex} vpdpbusd %ymm0, %ymm1, %ymm2\"); }" REGLUON_AVX_VNNI)
+  if(REGLUON_AVX_VNNI)
+    set_property(SOURCE "${csrc}/kernels/int8_tile.cpp" "${csrc}/bindings/int8.cpp"
+      PROPERTY COMPILE_DEFINITIONS REGLUON_AVX_VNNI)
+  endif()
   add_instruction_set(avx2 -mavx2 -mfma -mf16c)
   add_instruction_set(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mf16c)
 endif()

@@ -24,6 +24,38 @@ def dense_backward(
     x: Tensor, weight: Tensor, dy: Tensor, dx: Tensor | None, dweight: Tensor | None, dbias: Tensor | None
 ) -> None: ...
 
+# csrc/kernels/int8.h describes the arguments.
+class Int8Method(enum.Enum):
+    PAIRS = 0
+    QUADS = 1
+    WINOGRAD = 2
+    DEPTHWISE = 3
+
+def has_vnni() -> bool: ...
+def int8_slice() -> int: ...
+def int8_convolution(
+    method: Int8Method,
+    x: Tensor,
+    weight: Tensor,
+    totals: Tensor,
+    groups: int,
+    parts: int,
+    kernel: Sequence[int],
+    geometry: Sequence[int],
+    multiplier: Tensor,
+    bias: Tensor,
+    summand: Tensor | None,
+    summand_step: float,
+    bounds: Sequence[float],
+    scale: float,
+    y: Tensor,
+) -> None: ...
+def int8_quantize(x: Tensor, scale: float, y: Tensor) -> None: ...
+def int8_max_pooling(
+    x: Tensor, kernel: Sequence[int], stride: Sequence[int], pad: Sequence[int], y: Tensor
+) -> None: ...
+def int8_to_channels_last(x: Tensor, y: Tensor) -> None: ...
+
 # csrc/kernels/updates.h describes the arguments.
 def update_parameters(
     weights: tuple[Tensor, ...],

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels.int8 import codes as native_codes
 from mxnet._core.ops.quantized.arithmetic import (
     LEVELS,
     WHOLE_LEVELS,
@@ -103,7 +104,10 @@ def quantize_v2(
     if not is_float:
         return data.clone(), low, high
     dtype = code_type(out_type, min_calib_range)
-    return to_codes(data, bound_of(low, high), dtype), *stated_range(low, high, dtype)
+    bound, stated = bound_of(low, high), stated_range(low, high, dtype)
+    if native_codes.is_native(data):
+        return native_codes.quantize(data, float(scale_of(bound, LEVELS[dtype])), dtype), *stated
+    return to_codes(data, bound, dtype), *stated
 
 
 def _quantize_type(types: Types, attrs: Attrs) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import torch
 from torch import Tensor
 
+from mxnet._core.kernels.int8 import codes, layers
 from mxnet._core.ops.quantized.arithmetic import convolution_sums, dense_sums, number, rounded
 from mxnet._core.ops.quantized.fused_layers import Weights, channel_terms, quantized_weights, run_layer
 from mxnet._core.ops.quantized.fusion import Fusion
@@ -56,6 +57,9 @@ def int8_convolution(
     out_scale: float = 1,
 ) -> Tensor:
     """A convolution of codes whose ranges are constants. ``arithmetic.py`` says what it computes."""
+    if layers.takes(data, weight, stride, pad, dilate):
+        epilogue = layers.Epilogue(multiplier, bias, bounds, out_type, out_scale, summand, summand_step)
+        return layers.convolution(data, weight, stride, pad, dilate, groups, epilogue)
     sums = convolution_sums(data, weight, stride, pad, dilate, groups)
     values = (sums.movedim(1, -1).float() * multiplier + bias).movedim(-1, 1)
     if summand is not None:
@@ -76,13 +80,15 @@ def int8_dense(
     out_scale: float = 1,
 ) -> Tensor:
     """The same for a dense layer."""
+    if layers.takes(data, weight):
+        return layers.dense(data, weight, flatten, layers.Epilogue(multiplier, bias, bounds, out_type, out_scale))
     return _result(dense_sums(data, weight, flatten).float() * multiplier + bias, bounds, out_type, out_scale)
 
 
 @op("_int8_rounding", **_INTERNAL)
 def int8_rounding(data: Tensor, *, out_type: DType, out_scale: float) -> Tensor:
     """Codes of float32 values, after an activation that is more than a clamp."""
-    return rounded(data * out_scale, out_type)
+    return codes.quantize(data, out_scale, out_type) if codes.is_native(data) else rounded(data * out_scale, out_type)
 
 
 @op(

@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 
 from mxnet._core.docstrings import fill_doc
+from mxnet._core.kernels.int8.codes import max_pooling
 from mxnet._core.ops.nn.convolution import LayoutName
 from mxnet._core.ops.nn.pooling import pooling
-from mxnet._core.ops.nn.windows import fit_to_kernel
+from mxnet._core.ops.nn.windows import fit_to_kernel, is_channels_last
 from mxnet._core.ops.quantized.arithmetic import (
     LEVELS,
     bound_of,
@@ -118,6 +119,10 @@ def quantized_pooling(
     cudnn_off, p_value
         Have no effect.
     """
+    if pool_type == "max" and not (global_pool or pooling_convention == "same" or is_channels_last(layout)):
+        largest = max_pooling(data, kernel, stride or (1, 1), pad or (0, 0), pooling_convention == "full")
+        if largest is not None:
+            return _in_range(largest, min_data, max_data)
     pooled = pooling(
         data.float(),
         kernel=kernel,

@@ -4,9 +4,10 @@ namespace regluon {
 
 namespace {
 
-constexpr int dlpack_cpu = 1, dlpack_float = 2, dlpack_bfloat = 4;
+constexpr int dlpack_cpu = 1, dlpack_int = 0, dlpack_uint = 1, dlpack_float = 2, dlpack_bfloat = 4;
 constexpr Index least_parallel_elements = 1 << 15;
 constexpr const char* dtype_names[] = {"float32", "float64", "float16", "bfloat16"};
+constexpr const char* integer_names[] = {"uint8", "int8", "int16", "int32"};
 
 // Never released, because they may be needed until the interpreter ends.
 nb::handle tensor_type, to_dlpack, get_num_threads;
@@ -42,6 +43,15 @@ std::optional<Dtype> dtype_of(const DLTensor& view) {
   return {};
 }
 
+std::optional<Integer> integer_of(const DLTensor& view) {
+  if (view.type_lanes != 1) return {};
+  if (view.type_code == dlpack_uint && view.type_bits == 8) return Integer::uint8;
+  if (view.type_code == dlpack_int && view.type_bits == 8) return Integer::int8;
+  if (view.type_code == dlpack_int && view.type_bits == 16) return Integer::int16;
+  if (view.type_code == dlpack_int && view.type_bits == 32) return Integer::int32;
+  return {};
+}
+
 [[noreturn]] void wrong_type(const char* name, const std::string& expectation) {
   throw nb::type_error((name + (" must be " + expectation) + ".").c_str());
 }
@@ -63,15 +73,18 @@ void connect_to_torch() {
   adopt_threads_of(nb::str(extension.attr("origin")).c_str());
 }
 
-Buffer::Buffer(nb::handle tensor, const char* name, Presence presence) : name_(name) {
+Buffer::Buffer(nb::handle tensor, const char* name, Presence presence, Numbers numbers) : name_(name) {
   if (presence == optional && tensor.is_none()) return;
   if (!PyObject_TypeCheck(tensor.ptr(), reinterpret_cast<PyTypeObject*>(tensor_type.ptr())))
     wrong_type(name, std::string("a tensor, got ") + nb::inst_name(tensor).c_str());
   owner_ = export_tensor(tensor, view_);
   if (view_.device_type != dlpack_cpu) wrong_type(name, "on the CPU");
   const std::optional<Dtype> dtype = dtype_of(view_);
-  if (!dtype) wrong_type(name, "of type float16, bfloat16, float32 or float64");
-  dtype_ = *dtype;
+  if (numbers == floating_or_integer) integer_ = integer_of(view_);
+  if (!dtype && !integer_)
+    wrong_type(name, numbers == floating ? "of type float16, bfloat16, float32 or float64"
+                                         : "of type uint8, int8, int16, int32 or a floating-point one");
+  dtype_ = dtype.value_or(dtype_);
   size_ = 1;
   for (int axis = 0; axis < rank(); ++axis) size_ *= extent(axis);
   if (size_ == 0) reject("have at least one element");
@@ -116,7 +129,7 @@ bool Buffer::is_row_major() const {
 
 const Buffer& Buffer::expect_like(const Buffer& model) const {
   if (!owner_) return *this;
-  bool same = dtype_ == model.dtype_ && rank() == model.rank();
+  bool same = dtype_ == model.dtype_ && integer_ == model.integer_ && rank() == model.rank();
   for (int axis = 0; same && axis < rank(); ++axis)
     same = extent(axis) == model.extent(axis) && (extent(axis) == 1 || stride(axis) == model.stride(axis));
   if (!same) reject(std::string("be laid out like ") + model.name_ + " (" + model.describe() + ")");
@@ -124,8 +137,14 @@ const Buffer& Buffer::expect_like(const Buffer& model) const {
 }
 
 const Buffer& Buffer::expect_values(Dtype dtype, Index count) const {
-  if (owner_ && (dtype_ != dtype || size_ != count || !is_row_major()))
+  if (owner_ && (integer_ || dtype_ != dtype || size_ != count || !is_row_major()))
     reject("hold " + std::to_string(count) + " " + dtype_names[int(dtype)] + " values in row-major order");
+  return *this;
+}
+
+const Buffer& Buffer::expect_values(Integer integer, Index count) const {
+  if (owner_ && (integer_ != integer || size_ != count || !is_row_major()))
+    reject("hold " + std::to_string(count) + " " + integer_names[int(integer)] + " values in row-major order");
   return *this;
 }
 
@@ -140,7 +159,8 @@ std::string Buffer::describe() const {
     shape += (axis ? ", " : "") + std::to_string(extent(axis));
     strides += (axis ? ", " : "") + std::to_string(stride(axis));
   }
-  return dtype_names[int(dtype_)] + (" of shape [" + shape) + "] and strides [" + strides + "]";
+  const char* type = integer_ ? integer_names[int(*integer_)] : dtype_names[int(dtype_)];
+  return type + (" of shape [" + shape) + "] and strides [" + strides + "]";
 }
 
 KernelScope::KernelScope(Index elements) {

@@ -26,18 +26,22 @@ struct DLTensor {
   std::uint64_t byte_offset;
 };
 
+enum class Integer { uint8, int8, int16, int32 };
+
 // A tensor on the CPU whose elements fill one block of memory, with its axes in any order.
 // Each check raises ValueError or TypeError with the argument's name.
 class Buffer {
  public:
   enum Presence { required, optional };
+  enum Numbers { floating, floating_or_integer };
 
   // An optional buffer may be None: its data is then null, and it passes every check.
-  Buffer(nb::handle tensor, const char* name, Presence presence = required);
+  Buffer(nb::handle tensor, const char* name, Presence presence = required, Numbers numbers = floating);
 
   explicit operator bool() const { return owner_.is_valid(); }
   void* data() const { return data_; }
   Dtype dtype() const { return dtype_; }
+  std::optional<Integer> integer() const { return integer_; }  // if it has one, dtype() says float32
   Index size() const { return size_; }
   int rank() const;
   Index extent(int axis) const;
@@ -46,6 +50,7 @@ class Buffer {
 
   const Buffer& expect_like(const Buffer& model) const;  // the same type, shape and order in memory
   const Buffer& expect_values(Dtype dtype, Index count) const;  // row-major, of any shape
+  const Buffer& expect_values(Integer integer, Index count) const;
   [[noreturn]] void reject(const std::string& expectation) const;
 
  private:
@@ -58,6 +63,7 @@ class Buffer {
   DLTensor view_{};
   void* data_ = nullptr;
   Dtype dtype_ = Dtype::float32;
+  std::optional<Integer> integer_;
   Index size_ = 0;
 };
 

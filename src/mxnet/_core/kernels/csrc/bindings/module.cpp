@@ -10,6 +10,7 @@ void bind_batch_norm(nb::module_& module);
 void bind_convolution(nb::module_& module);
 void bind_depthwise(nb::module_& module);
 void bind_grouping(nb::module_& module);
+void bind_int8(nb::module_& module);
 void bind_layout(nb::module_& module);
 void bind_plan(nb::module_& module);
 void bind_pooling(nb::module_& module);
@@ -50,6 +51,7 @@ NB_MODULE(_native, module) {
   bind_convolution(module);
   bind_depthwise(module);
   bind_grouping(module);
+  bind_int8(module);
   bind_layout(module);
   bind_pooling(module);
   bind_suppression(module);

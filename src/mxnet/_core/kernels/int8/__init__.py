@@ -1,0 +1,1 @@
+"""The native kernels for int8 and uint8 data."""
