@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.clients import sockeye_int8
 from tests.oracle.clients import mxfusion_models, sockeye_models
 from tests.oracle.clients._applications import call, is_installed
 from tests.oracle.compare import assert_same
@@ -51,6 +52,23 @@ def test_gives_the_recorded_result(case):
 def test_sockeye_translates_and_scores_as_on_mxnet_from_the_same_checkpoint(application, name):
     expected = recorded(SOCKEYE[name])
     assert_same(call(application, sockeye_models._use, expected["model"]), expected["used"], 1e-3)
+
+
+@each_sockeye(["2-transformer", "2-ssru"])
+def test_sockeye_quantizes_saves_and_translates_in_int8(application, name):
+    results = call(application, sockeye_int8.quantize, recorded(SOCKEYE[name])["model"])
+    floats, saved = results["files"]
+    codes = {key: value for key, value in saved.items() if value.dtype == np.int8}
+    assert len(codes) > 8
+    for key, value in codes.items():
+        step = saved[key.replace("weight", "scaling")]
+        assert abs(value * step - floats[key].clip(-127 * step, 127 * step)).max() <= 0.501 * step, key
+    assert_same(results["annotated"], results["on loading"], 1e-5)
+    assert_same(results["saved"], results["on loading"], 1e-5)
+    for ours, exact in ("saved", "float32"), ("saved, short list", "float32, short list"):
+        best = results[ours], results[exact]
+        assert best[0] != best[1]
+        assert_same(*best, (0, 0.03))
 
 
 @each_sockeye()

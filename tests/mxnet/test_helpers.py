@@ -48,3 +48,10 @@ def test_a_null_pointer_is_not_read():
         mx.base.ctypes2buffer(ctypes.POINTER(ctypes.c_char)(), 4)
     with pytest.raises(ValueError, match="NULL"):
         mx.base.ctypes2numpy_shared(mx.base.mx_float_p(), (4,))
+
+
+def test_intgemm_takes_numpy_arrays():
+    weight = mx.np.array([[127, -4], [3, 0]])
+    prepared = mx.npx.intgemm_prepare_weight(weight, mx.npx.intgemm_maxabsolute(weight))
+    result = mx.npx.intgemm_fully_connected(weight, prepared, mx.np.array(0.5), num_hidden=2, no_bias=True)
+    assert result.tolist() == (weight.asnumpy() @ weight.asnumpy().T / 2).tolist()

@@ -13,7 +13,9 @@ Make = Callable[[str, Operator], Callable[..., Any]]
 
 _SAME_NAME = """batch_dot erf erfinv gamma gammaln gather_nd log_softmax one_hot pick reshape_like shape_array slice
 smooth_l1 softmax topk"""
+_INTGEMM = "fully_connected maxabsolute prepare_data prepare_weight take_weight"
 _OPERATOR_NAMES = {name: name for name in _SAME_NAME.split()} | {
+    **{f"intgemm_{name}": f"_contrib_intgemm_{name}" for name in _INTGEMM.split()},
     "activation": "Activation",
     "arange_like": "_contrib_arange_like",
     "batch_flatten": "Flatten",

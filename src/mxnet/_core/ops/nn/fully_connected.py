@@ -17,7 +17,7 @@ def weighted_inputs(attrs: Attrs) -> tuple[str, ...]:
     return ("data", "weight") if attrs.no_bias else ("data", "weight", "bias")
 
 
-def _shape(shapes: Shapes, attrs: Attrs) -> None:
+def dense_shape(shapes: Shapes, attrs: Attrs) -> None:
     data, weight, units = shapes.inputs[0], shapes.inputs[1], attrs.num_hidden
     require(units > 0, f"num_hidden must be at least 1, got {units}.")
     if data is None:
@@ -39,7 +39,7 @@ def _shape(shapes: Shapes, attrs: Attrs) -> None:
         shapes.input(0, (*output[:-1], *features))
 
 
-@op("FullyConnected", "_sparse_FullyConnected", shape=_shape, dtype=float_type, inputs=weighted_inputs)
+@op("FullyConnected", "_sparse_FullyConnected", shape=dense_shape, dtype=float_type, inputs=weighted_inputs)
 def fully_connected(
     data: Tensor,
     weight: Tensor,
