@@ -71,6 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--plot", type=Path, default=Path("out/digits.png"), help="where to save the plot")
+    parser.add_argument("--int8", action="store_true", help="also quantize it, and show what that costs")
     options = parser.parse_args()
     if options.epochs < 1:
         parser.error(f"--epochs must be at least 1, got {options.epochs}")
@@ -98,6 +99,11 @@ def main() -> None:
     options.plot.parent.mkdir(parents=True, exist_ok=True)
     plot(losses, accuracies, test_images, test_labels, answers).savefig(options.plot, dpi=110)
     print(f"Accuracy on {len(test_labels)} digits that it has not seen: {accuracies[-1]:.1%}")
+    for mode in ("naive", "entropy") if options.int8 else ():
+        batches = gluon.data.DataLoader(images[:512].astype("float32"), BATCH_SIZE)
+        small = mx.contrib.quantization.quantize_net(net, calib_data=batches, calib_mode=mode)
+        answers = small(mx.nd.array(test_images)).asnumpy().argmax(axis=1)
+        print(f"Accuracy in int8, with {mode} calibration: {np.mean(answers == test_labels):.1%}")
     print(f"Plot saved to {options.plot}")
 
 

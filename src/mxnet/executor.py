@@ -18,6 +18,7 @@ from mxnet._core.imperative.array import assign, copy_to_context, mark_variable
 from mxnet._core.imperative.sparse_array import SparseArray, with_own_memory, wrap
 from mxnet._core.kernels.sparse import linking
 from mxnet._core.modes import Scope
+from mxnet.ndarray._lending import LentArray
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _buffers
 
@@ -277,7 +278,7 @@ class Executor:
             seen += [(Value(node, slot).name, tensor) for slot, tensor in enumerate(outputs)]
             with Scope(False, None):
                 for name, tensor in seen:
-                    callback(name.encode(), wrap(NDArray, with_own_memory(linking.unlinked(tensor), [tensor]), ctx))
+                    callback(name.encode(), wrap(LentArray, with_own_memory(linking.unlinked(tensor), [tensor]), ctx))
 
         self._monitor_callback, self._monitor_all = callback, monitor_all
         self._graph = CompiledGraph(self._graph.outputs)  # the old one may serve other executors

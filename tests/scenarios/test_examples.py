@@ -38,9 +38,12 @@ def test_the_tour(example):
     assert output.count("Warning:") == 1
 
 
-def test_the_digits_network_reaches_97_percent(example, tmp_path):
-    output = example("train_digits.py", "--plot", str(tmp_path / "plots/digits.png"))
-    assert float(re.search(r"has not seen: ([\d.]+)%", output)[1]) >= 97
+def test_the_digits_network_reaches_97_percent_and_loses_under_a_point_in_int8(example, tmp_path):
+    output = example("train_digits.py", "--plot", str(tmp_path / "plots/digits.png"), "--int8")
+    accuracy = float(re.search(r"has not seen: ([\d.]+)%", output)[1])
+    assert accuracy >= 97
+    for mode in "naive", "entropy":
+        assert float(re.search(rf"int8, with {mode} calibration: ([\d.]+)%", output)[1]) > accuracy - 1
     assert (tmp_path / "plots/digits.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import builtins
+import ctypes
 import functools
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -35,6 +37,7 @@ _STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr"
 _STORAGE_TYPE_ID_TO_STR = {code: name for name, code in _STORAGE_TYPE_STR_TO_ID.items()}
 _DTYPE_NP_TO_MX = {None: -1, **{dtypes.NUMPY_TYPES[dtype]: code for dtype, code in dtypes.CODES.items()}}
 _DTYPE_MX_TO_NP = {code: dtype for dtype, code in _DTYPE_NP_TO_MX.items()}
+_LENT: weakref.WeakValueDictionary[int, NDArray] = weakref.WeakValueDictionary()  # by the handles that callbacks took
 
 
 class NDArray(_array.Array, OperatorMethods):
@@ -72,10 +75,12 @@ class NDArray(_array.Array, OperatorMethods):
             raise TypeError("Cannot combine an NDArray with an mx.np array. Convert one with as_nd_ndarray().")
         return value
 
-    def __init__(self, handle: NDArray | None, writable: bool = True) -> None:
+    def __init__(self, handle: NDArray | ctypes.c_void_p | None, writable: bool = True) -> None:
         """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
         if not writable:
             python_operators.mark_read_only(self)
+        if isinstance(handle, ctypes.c_void_p) and handle.value in _LENT:
+            handle = _LENT[handle.value]
         if handle is not None and not isinstance(handle, NDArray):
             raise TypeError(f"Make an array with mx.nd.array(), not NDArray({type(handle).__name__}).")
         self._entry = None

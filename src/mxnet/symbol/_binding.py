@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from mxnet._core.devices import Context, place
 from mxnet._core.errors import MXNetError, NotBuiltError, warn
 from mxnet._core.graph.ir import Node, auxiliary_states, nodes_of
+from mxnet._core.graph.quantizing.fusion import fused
+from mxnet._core.graph.quantizing.ranges import folded
 from mxnet._core.kernels.sparse.formats import DENSE
 from mxnet._unbuilt.advice import GRAPH_BACKENDS
 from mxnet.context import current_context
@@ -207,8 +209,11 @@ class Binding:
     def get_backend_symbol(self: Any, backend: str) -> Any:
         """A copy of the graph. The compiler fuses every graph when it runs, so 'MKLDNN' has nothing to add.
 
-        A ``backend`` other than 'MKLDNN' or 'default' raises NotBuiltError.
+        'MKLDNN_QUANTIZE' gives the fused nodes that ``mx.contrib.quantization`` converts, and in an int8 graph lets
+        them convert their own results. A ``backend`` other than these and 'default' raises NotBuiltError.
         """
+        if backend == "MKLDNN_QUANTIZE":
+            return type(self)(folded(fused(self._outputs)))
         if backend not in _BACKENDS:
             raise NotBuiltError(f"The graph backend {backend!r}", GRAPH_BACKENDS.advice)
         return self.__copy__()

@@ -13,7 +13,10 @@ from regluon.cli.flags import with_setting_flags
 
 def compare(
     model: running.Model,
-    a: Annotated[str, typer.Argument(metavar="SIDE_A", help=f"{running.SIDE_HELP} Or a recording, or an export.")],
+    a: Annotated[
+        str,
+        typer.Argument(metavar="SIDE_A", help=f"{running.SIDE_HELP} Or a recording, an export, or an int8 checkpoint."),
+    ],
     b: Annotated[
         str, typer.Argument(metavar="SIDE_B", help="The other side. Defaults: CPU, eager, float32, training.")
     ],
@@ -31,7 +34,8 @@ def compare(
 
     Exits with 0 if they are the same or differ by rounding, 1 if they are different, and 2 after an error.
     """
-    running.check_outputs({"--json": json_file, "--html": html_file}, [a, b, input_file, *running.model_files(model)])
+    checkpoints = [file for name in (model, a, b) for file in running.model_files(name)]
+    running.check_outputs({"--json": json_file, "--html": html_file}, [a, b, input_file, *checkpoints])
     with running.watched_run() as progress:
         running.restore_for(model)
         inputs = running.inputs_from(shapes, input_file)

@@ -23,6 +23,7 @@ from regluon.comparison.exported import ExportRun
 from regluon.comparison.inputs import as_inputs, reporting
 from regluon.comparison.losses import SideLoss
 from regluon.comparison.models import Model
+from regluon.comparison.quantized import compare_with_int8, is_model
 from regluon.comparison.recorder import Start
 from regluon.comparison.regions import Step
 from regluon.comparison.replay import Arbiter
@@ -116,8 +117,8 @@ def _start_side(model: Model, side: Side, start: Start, loss: Any, folder: Path,
 def run_comparison(
     model: Any,
     inputs: Any,
-    a: str | os.PathLike[str],
-    b: str | os.PathLike[str],
+    a: Any,
+    b: Any,
     *,
     steps: int | None = None,
     loss: Callable[[Any], Any] | None = None,
@@ -128,6 +129,11 @@ def run_comparison(
     """Compare two sides. ``loss`` takes what the model returns, and gives the array to minimise."""
     report = progress or (lambda *_: None)
     with workspace("The comparison failed") as (folder, exits):
+        if is_model(a) or is_model(b):
+            if loss is not None or backward or steps not in (None, 1):
+                raise ComparisonError("An int8 model only predicts. Leave out --steps, --backward and any loss.")
+            report("Comparing the layers", 0, 1)
+            return compare_with_int8(Model(model), inputs, a, b)
         given, sides = Model(model), [parse_side(a), parse_side(b)]
         if any(side.is_export for side in sides):
             sides = beside_export(sides, loss is not None or backward)

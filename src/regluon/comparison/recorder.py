@@ -201,6 +201,13 @@ def load_model(model: str, input_count: int) -> Any:
         return adopt_modes(_build(model, input_count))
 
 
+def versions() -> Dict[str, str]:
+    found = {"python": platform.python_version(), "mxnet": mx.__version__, "numpy": np.__version__}
+    if ON_REGLUON:
+        found["regluon"] = __import__("regluon").__version__
+    return found
+
+
 def uses_numpy_arrays() -> bool:
     return hasattr(mx, "is_np_array") and bool(mx.is_np_array())
 
@@ -801,15 +808,12 @@ class Run:
         self.trainer: Any = None
 
     def describe(self) -> Json:
-        versions = {"python": platform.python_version(), "mxnet": mx.__version__, "numpy": np.__version__}
-        if ON_REGLUON:
-            versions["regluon"] = __import__("regluon").__version__
         side = {key: self.side[key] for key in ("label", "context", "dtype", "hybrid", "training")}
         stand_in = ON_REGLUON and sys.modules["mxnet._core.settings"].current.gpu_as == "cpu"
         opaque = side["hybrid"] and type(self.watcher) is Watcher
         gpu_is_cpu = stand_in and self.ctx.device_type == "gpu"
         tf32 = self.side["dtype"] == "float32" and not gpu_is_cpu and allows_tf32(self.ctx)
-        return dict(side, versions=versions, opaque=opaque, gpu_is_cpu=gpu_is_cpu, tf32=tf32)
+        return dict(side, versions=versions(), opaque=opaque, gpu_is_cpu=gpu_is_cpu, tf32=tf32)
 
     def forward(self, step: int) -> Tuple[List[Any], List[Any]]:
         """The model's outputs, and the arrays that backward starts from."""

@@ -130,8 +130,8 @@ class Report(Result):
 def compare(
     net: Any,
     inputs: Any,
-    a: str,
-    b: str,
+    a: Any,
+    b: Any,
     steps: int | None = None,
     loss: Callable[..., Any] | None = None,
     *,
@@ -150,11 +150,12 @@ def compare(
         A block, which is left untouched, or a zoo name, ``"file.py:function"`` or a checkpoint's prefix.
     inputs : NDArray, numpy.ndarray, list of them, or None
         The model's arguments. None takes those of a recording, or two random images for a zoo model.
-    a, b : str
+    a, b : str or Block
         The two sides. Each is the path of a recording, or words joined by commas, as in ``"gpu:0,hybrid"``: a
         context, a dtype, ``hybrid``, ``predict``, ``reference`` (eager, float64 and no tuned kernel), a setting such
         as ``batchnorm=mxnet-cudnn``, or ``python=PATH`` for a real MXNet, which needs ``net`` as text. The defaults
-        are CPU, eager, float32 and training.
+        are CPU, eager, float32 and training. One side may be the int8 form of ``net``, as a block or a checkpoint's
+        prefix: the rows then have each layer's quantization error, under the name that ``exclude_layers`` takes.
     steps : int, optional
         How many training steps to compare: 2, or as many as a recording has.
     loss : callable, optional

@@ -45,7 +45,7 @@ class Cause:
     """A known reason for a difference or a surprise. It may hold on both sides, and so with any verdict."""
 
     # statistics-in-backward, unbiased-variance, one-value-per-channel, gradient-piles-up, train-against-predict,
-    # pooling-gradient-in-predict, not-finite, tf32
+    # pooling-gradient-in-predict, not-finite, tf32, quantization
     name: str
     layer: str
     step: int

@@ -83,6 +83,8 @@ def differing(result: Result) -> list[Row]:
 
 def highlights(result: Result, limit: int) -> tuple[list[Row], str]:
     """The rows that tell the story, and a caption for them."""
+    if "int8" in (result.a.dtype, result.b.dtype):
+        return result.rows, "Each int8 layer's accumulated (A vs B) and own error"
     if result.first is None:
         by_phase = ([row for row in result.rows if row.phase == phase] for phase in PHASES)
         return [worst(rows) for rows in by_phase if rows], "The closest call of each phase"
@@ -95,6 +97,8 @@ def highlights(result: Result, limit: int) -> tuple[list[Row], str]:
 
 def cause_heading(cause: Cause, result: Result) -> str:
     """What is seen elsewhere, or later, did not cause the first divergence. Nor did TF32, which is allowed for."""
+    if cause.name == "quantization":
+        return "Cause"
     first = None if cause.name == "tf32" else result.first
     return "Cause" if first and (cause.layer, cause.step) == (first.layer, first.step) else "Notice"
 

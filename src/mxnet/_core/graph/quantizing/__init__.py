@@ -1,0 +1,1 @@
+"""Turns a float graph into MXNet's int8 graph: ``fusion``, ``selection``, ``conversion``, then ``ranges``."""
