@@ -109,6 +109,8 @@ def _judge(source: Source, value: Value, seen: np.ndarray, computed: Tensor, ori
     precision = tolerance.coarsest([finest, *(str(each).removeprefix("torch.") for each in types)])
     scale, gap = _scale(expected), _gap(seen, expected)
     floor = precision.floor * scale if computed.is_floating_point() else 0.0
+    if ties.gives_codes(source, value):
+        floor = 1.0 if computed.dtype.itemsize == 1 else 1 + precision.floor * scale
     if (worst := tolerance.largest(gap)) <= floor:
         return Finding(value, worst / scale, floor / scale)
     region, allowed = _Region(value, origins), np.full(gap.shape, floor)

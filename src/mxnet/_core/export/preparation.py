@@ -13,6 +13,7 @@ from mxnet._core.export import heads
 from mxnet._core.export.evaluation import each_result
 from mxnet._core.export.sizes import BATCH, Axes, Probe, Prober
 from mxnet._core.export.source import Call, ExportError, Source, Weight
+from mxnet._core.export.unfusing import unfused
 from mxnet._core.graph.inference import infer_shapes, infer_types
 from mxnet._core.graph.ir import Node, Value, nodes_of, running_order
 from mxnet._core.graph.missing import is_missing
@@ -180,8 +181,9 @@ def prepare(
     """
     if missing := [f"{node.op_name} ({node.name})" for node in nodes_of(outputs) if is_missing(node)]:
         raise ExportError(f"Regluon lacks these operators, so the model cannot be exported: {', '.join(missing)}.")
+    outputs, weights, origins = unfused(outputs, example, weights)
     tensors = {**{key: weight.tensor for key, weight in weights.items()}, **example}
-    graph, notes = _Rewriter(outputs, calls_of), list[str]()
+    graph, notes = _Rewriter(outputs, lambda node: calls_of(origins.get(node, node))), list[str]()
     _drop_losses(graph, {key: tuple(tensor.shape) for key, tensor in tensors.items()}, notes)
     variables = {node.name: node for node in _variables(graph.outputs)}
     inputs = [variables[key] for key in example if key in variables]

@@ -20,7 +20,13 @@ _OVERLAPS = {
 _OVERLAP_ROUNDING = 2e-6
 # These only compare or round the numbers that they are given, so equal inputs must give equal results.
 _EXACT = re.compile(r"topk|sort|arg(max|min)|floor|ceil|rint|trunc|_?(fix|round|sign)$|equal|greater|less|nonzero")
+_QUANTIZES = re.compile(r"^_contrib_(re)?quantize|^_sg_mkldnn_|^_int32_codes$")
 _OTHER_JUMPS = re.compile(r"mod(_scalar)?$|ROI|matching")
+
+
+def gives_codes(source: Source, value: Value) -> bool:
+    """Whether it is rounded to the steps of a quantized array, where a value near a half may go either way."""
+    return bool(_QUANTIZES.search(value.node.op_name)) and not source.types[value].is_floating_point
 
 
 def is_exact(node: Node) -> bool:
@@ -35,6 +41,13 @@ def jumps(source: Source, node: Node) -> bool:
     floats = [source.types[value].is_floating_point for value in node.inputs]
     truncates = any(floats) and not source.types[Value(node)].is_floating_point
     return truncates or is_exact(node) or suppresses(node) or bool(_OTHER_JUMPS.search(node.op_name))
+
+
+def edges(source: Source, node: Node) -> list[Value]:
+    """The values around a jump that must be seen. Codes suffice, so that a runtime still fuses the layer before."""
+    if gives_codes(source, Value(node)):
+        return node.outputs
+    return [*node.inputs, *node.outputs] if jumps(source, node) else []
 
 
 def with_rounded_overlaps(node: Node) -> list[Node]:

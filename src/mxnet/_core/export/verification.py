@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mxnet._core import rng
-from mxnet._core.export import ties
+from mxnet._core.export import dithering, ties
 from mxnet._core.export.judging import Finding, Walk, as_numpy
 from mxnet._core.export.source import Exported, ExportError, Source
 from mxnet._core.graph.ir import Node, Value
@@ -127,10 +127,13 @@ class _Check:
         visible = {value for value, key in self.source.keys.items() if key in shown}
         watched = self.judge(visible)
         # Watching keeps a runtime from fusing layers, so the fused run is judged too, from jump to jump.
-        if not _identical(watched, self.watch(set())[0]):
-            jumping = [node for node in self.source.nodes if ties.jumps(self.source, node)]
-            edges = {value for node in jumping for value in (*node.inputs, *node.outputs)}
+        if not _identical(watched, unwatched := self.watch(set())[0]):
+            edges = {value for node in self.source.nodes for value in ties.edges(self.source, node)}
             self.judge(edges & visible, ", once the runtime has optimized the layers before it")
+            # Even watching codes keeps it from some integer kernels, so the outputs of the plain run are judged too.
+            if dithering.applies(self.source):
+                for finding in dithering.findings(self.source, self.inputs, watched, unwatched):
+                    self.accept(finding, ", once the runtime has put integer kernels in place of the layers before it")
 
 
 def _identical(first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> bool:

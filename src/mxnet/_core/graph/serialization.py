@@ -13,6 +13,7 @@ from mxnet._core.graph.missing import stand_in
 from mxnet._core.graph.subgraph import Subgraph
 from mxnet._core.modes import thread
 from mxnet._core.ops.custom import REGISTERED
+from mxnet._core.registry.checks import located
 from mxnet._core.registry.operators import OPERATORS
 
 # MXNet writes these operators of mx.np as Python ones, under an op_type of its own.
@@ -84,7 +85,11 @@ def _node(stored: StoredNode, inputs: list[Value], version: int, source: str) ->
     if name != "null" and (op is None or op.internal):
         op = stand_in(name, len(inputs), stored.outputs)
     elif op is not None and stored.subgraphs:
-        attrs = op.parse({**stored.attrs, "subgraphs": [Subgraph(_built(each, source)) for each in stored.subgraphs]})
+        subgraphs = [Subgraph(_built(each, source)) for each in stored.subgraphs]
+        try:
+            attrs = op.parse({**stored.attrs, "subgraphs": subgraphs})
+        except MXNetError as error:
+            raise located(error, name, None, stored.name) from None
     node = Node(op, stored.name, stored.attrs, inputs, attrs=attrs)
     upgrades.complete_inputs(node, for_inputs)
     node.check_arity()

@@ -8,7 +8,7 @@ def test_every_operator_has_a_row():
     cases = [case for topic in table.topics() for case in table.cases(topic)]
     covered = {OPERATORS[case.row.op].name for case in cases if not case.row.error}
     covered |= {"_foreach", "_while_loop", "_cond"}  # a row has no subgraphs: see the programs in control_flow.py
-    covered |= {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected"}  # and in int8_graphs.py
+    covered |= {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected"}  # and the tests in quantized/
     missing = {
         operator.name for operator in OPERATORS.values() if not operator.internal and operator.family == "classic"
     } - covered

@@ -34,7 +34,7 @@ _GIVE_BOOL = frozenset(
 )
 _GIVE_INT64 = frozenset({"Shape", "Size", "ArgMax", "ArgMin", "NonZero", "NonMaxSuppression"})
 _THEN_INDICES = frozenset({"TopK", "MaxPool", "Unique"})
-_TYPED_BY = {"Where": 1, "CastLike": 1, "OneHot": 2}
+_TYPED_BY = {"Where": 1, "CastLike": 1, "OneHot": 2, "QuantizeLinear": 2, "DequantizeLinear": 1}
 
 
 class Unsupported(Exception):

@@ -20,6 +20,7 @@ from mxnet._core.export.pytorch.rules.layers import DEFINITIONS
 from mxnet._core.export.pytorch.rules.site import RULES
 from mxnet._core.export.pytorch.text import WIDTH, listed
 from mxnet._core.export.source import Source
+from mxnet._core.graph.expansion import FUSED_LAYERS
 
 CODE_FILE, WEIGHTS_FILE = "model.py", "model.safetensors"
 MULTIPLIERS = "Some parameters had an lr_mult or a wd_mult. In PyTorch, give those a parameter group of the optimizer."
@@ -32,7 +33,7 @@ _LOAD = '''def load(device="cpu"):
 
 def supported_operators() -> list[str]:
     """The operators that can be exported, at least with some attributes."""
-    return sorted({*RULES, *derivable_operators()})
+    return sorted({*RULES, *FUSED_LAYERS, *derivable_operators()})
 
 
 def _has_multipliers(source: Source) -> bool:

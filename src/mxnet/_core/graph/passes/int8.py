@@ -7,12 +7,11 @@ from typing import Any
 
 import torch
 
+from mxnet._core.graph.expansion import FUSED_LAYERS
 from mxnet._core.graph.ir import Node, Value
 from mxnet._core.graph.rewriting import Graph
 from mxnet._core.ops.quantized.fusion import Fusion
 from mxnet._core.ops.quantized.known_ranges import output_range, scale_of_range, step_of_range
-
-_FUSED = ("_sg_mkldnn_conv", "_sg_mkldnn_fully_connected")
 
 
 def lower_int8(graph: Graph) -> int:
@@ -24,7 +23,7 @@ def _constant(value: Value) -> float | None:
 
 
 def _lower(graph: Graph, node: Node) -> Sequence[Value] | None:
-    outputs = _layer(graph, node) if node.op_name in _FUSED and node.attrs.quantized else None
+    outputs = _layer(graph, node) if node.op_name in FUSED_LAYERS and node.attrs.quantized else None
     known = output_range(node.op_name, node.attrs, list(map(_constant, node.inputs)), graph.types.get(Value(node)))
     if known is None or (graph.watched and outputs is None):
         return outputs

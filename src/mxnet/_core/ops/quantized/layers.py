@@ -286,13 +286,17 @@ def _rnn_shape(shapes: Shapes, attrs: Attrs) -> None:
         shapes.input(index, (1,))
 
 
+def _rnn_outputs(attrs: Attrs) -> tuple[str, ...]:
+    return ("output", "state_output", "statecell_ouput") if attrs.state_outputs else ("output",)  # MXNet's spelling
+
+
 def _rnn_type(types: Types, attrs: Attrs) -> None:
     types.input(0, torch.uint8)
     range_types(types, 1)
     types.output(0, torch.float32)
 
 
-@quantized_op("_contrib_quantized_rnn", shape=_rnn_shape, dtype=_rnn_type, outputs=OPERATORS["RNN"].outputs)
+@quantized_op("_contrib_quantized_rnn", shape=_rnn_shape, dtype=_rnn_type, outputs=_rnn_outputs)
 def quantized_rnn(
     data: Tensor,
     parameters: Tensor,

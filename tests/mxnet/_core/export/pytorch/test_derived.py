@@ -41,6 +41,7 @@ def globals_read(table):
 
 def expected_operators():
     others = {"Custom", "_cond", "_foreach", "_while_loop", "_image_resize", "_sample_unique_zipfian"}
+    others |= {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected"}  # they are taken apart first
     public = {each.name for each in OPERATORS.values() if not each.internal and "_dgl_" not in each.name}
     return sorted(name for name in public - others if ".ops.optimizer." not in OPERATORS[name].function.__module__)
 

@@ -5,7 +5,7 @@ from tests.mxnet._core.ops.table import Row
 
 LEVELS = {"int8": 127.5, "uint8": 255.5}
 ROUNDS_TWICE = "MXNet rounds twice, and is then one code off in places."
-ONLY_IN_GRAPHS = "MXNet runs it only in a graph, where the programs of int8_graphs.py have it."
+ONLY_IN_GRAPHS = "MXNet runs it only in a graph, where tests/oracle/record_fused.py has it."
 
 
 def codes(*shape, dtype="int8", most=None):

@@ -23,6 +23,7 @@ _REFUSED = {
     "mxnet._core.ops.python_step": "it runs a Python class of the program's own",
     "mxnet._core.ops.sparse.dgl": "it works on a sparse graph",
     "mxnet._core.ops.control_flow": "it runs a graph of its own",
+    "mxnet._core.ops.quantized.fused_layers": "it is a fused layer inside a loop or a branch",
     "mxnet._core.ops.vision.image.resize": "OpenCV computes it",
     "mxnet._core.ops.optimizer": "it is an optimizer's update, which torch.optim makes instead",
 }

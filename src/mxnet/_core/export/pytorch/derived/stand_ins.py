@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mxnet._core import errors, rng
 from mxnet._core.kernels import casting, dense, layout, pooling, precision, torch_convolution, transfers
+from mxnet._core.kernels.int8 import codes
 from mxnet._core.ops.nn import batch_norm, sharded_batch
 from mxnet._core.ops.random import samplers
 from mxnet._core.ops.tensor import comparisons, traced
@@ -70,6 +71,7 @@ REPLACEMENTS: Mapping[Any, Any] = {
 # What a call becomes. The fields are its positional arguments.
 CALLS: Mapping[Callable[..., Any], str] = {
     traced.is_traced: "False",
+    codes.is_native: "False",
     layout.is_native: "False",
     pooling._is_native: "False",
     precision.needs_wider_products: "False",
