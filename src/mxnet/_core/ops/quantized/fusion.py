@@ -19,7 +19,7 @@ _ACTIVATIONS = ("Activation", "LeakyReLU", "clip", "relu", "sigmoid", "tanh", "s
 _PARAMETERS = ("weight", "bias", "gamma", "beta", "mean", "var", "min_weight", "max_weight", "min_bias", "max_bias")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)  # the compiler tells attributes apart by their text
 class Fusion:
     """A layer and, in this order, what follows it. The parts are nodes of the inner graph."""
 

@@ -125,7 +125,7 @@ ROWS = [
     *[
         row
         for left, right in [("int8", "int8"), ("uint8", "uint8"), ("int8", "uint8")]
-        for pair in [(codes(1, 2, 3, 3, dtype=left), codes(1, 2, 3, 3, dtype=right), *ends(0, 3, -1, 1.7))]
+        for pair in [(codes(1, 2, 3, 3, dtype=left), codes(1, 2, 3, 3, dtype=right), *ends(0, 3, -1, 1.7319))]
         for row in [
             Row("_contrib_quantized_concat", *pair, num_args=2),
             Row("_contrib_quantized_elemwise_add", *pair, **CALIBRATED, expect=total, reason=ROUNDS_TWICE),
