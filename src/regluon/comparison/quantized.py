@@ -131,7 +131,7 @@ def compare_with_int8(model: Model, inputs: Any, a: Any, b: Any) -> Result:
         SideSummary(label, recorder.versions(), side.words["context"], dtype, True, False, gpu_is_cpu)
         for label, dtype in ((side.label, "float32"), (quantized.name, "int8"))
     ]
-    side_a, side_b = reversed(sides) if int8_is_first else sides
+    side_a, side_b = sides[::-1] if int8_is_first else sides
     causes = [_cause(layer) for layer in by_error if layer.own > ALLOWANCE]
     verdict: Verdict = "different" if first else "same" if all(row.status == "same" for row in rows) else "rounding"
     return Result(verdict, summary, first, model.name, side_a, side_b, 1, rows, causes, [_NOTE])

@@ -116,6 +116,12 @@ def _is_index(array: NDArray) -> bool:
 
 
 def finish(qsym: Symbol, fuse: bool) -> Symbol:
+    unsigned = [node for node in nodes_of(qsym._outputs) if node.text.get("out_type") == "uint8"]
+    if unseen := [repr(node.inputs[0].name) for node in unsigned if "min_calib_range" not in node.text]:
+        warn(
+            f"Without calibration, uint8 turns any negative value in {', '.join(unseen)} into 0. "
+            "If there may be one, calibrate, or use quantized_dtype='auto'."
+        )
     return Symbol(ranges.folded(qsym._outputs, elementwise=fuse))
 
 
@@ -133,6 +139,8 @@ def quantize(
         collector = options.new_collector(wanted)
         all_batches = itertools.chain([first], batches)
         count = collect(wanted, params, all_batches, collector, options.num_calib_examples, options.ctx)
+        if not count:
+            raise ValueError("calib_data has only empty batches. Give examples like those that the model will get.")
         options.log(f"Calibrated {len(wanted)} ranges on {count} examples")
         found = ranges_from(collector, options.calib_mode, options.quantized_dtype, options.logger)
         qsym = _calibrate_quantized_sym(qsym, found)

@@ -1,3 +1,4 @@
+import ctypes
 import json
 
 import numpy as np
@@ -49,3 +50,14 @@ def range_of(model, name):
 def error(got, wanted):
     got, wanted = (each if isinstance(each, np.ndarray) else each.asnumpy() for each in (got, wanted))
     return np.linalg.norm(got - wanted) / np.linalg.norm(wanted)
+
+
+class Halving:
+    """Takes its arrays as handles, as collectors for MXNet must."""
+
+    def __init__(self):
+        self.min_max_dict = {}
+
+    def collect(self, name, handle):
+        array = mx.nd.NDArray(ctypes.cast(handle, mx.base.NDArrayHandle), writable=False)
+        self.min_max_dict[mx.base.py_str(name)] = array.min() / 2, array.max().asscalar() / 2

@@ -1,14 +1,12 @@
 """The ranges that calibration finds, against what NumPy says of the same values."""
 
-import ctypes
-
 import numpy as np
 import pytest
 
 import mxnet as mx
 from mxnet.contrib import quantization
 from mxnet.gluon import nn
-from tests.mxnet.contrib.quantization.helpers import error, normal, range_of
+from tests.mxnet.contrib.quantization.helpers import Halving, error, normal, range_of
 
 DRAW = np.random.RandomState(0)
 WEIGHT = DRAW.uniform(0, 0.25, (4, 8))
@@ -81,17 +79,6 @@ def test_combine_histogram_does_not_fill_the_memory(limit):
     assert quantization.combine_histogram(old, np.array([-9.0, 8]), -9, 8, 9)[0].tolist() == [1, 5, 1]
 
 
-class Halving:
-    """Takes its arrays as handles, as collectors for MXNet must."""
-
-    def __init__(self):
-        self.min_max_dict = {}
-
-    def collect(self, name, handle):
-        array = mx.nd.NDArray(ctypes.cast(handle, mx.base.NDArrayHandle), writable=False)
-        self.min_max_dict[mx.base.py_str(name)] = array.min() / 2, array.max().asscalar() / 2
-
-
 def test_a_custom_collector_decides_the_ranges():
     small = calibrated(dense(), NOISE, "customize", LayerOutputCollector=Halving())
     assert range_of(small, "data_quantize") == pytest.approx((NOISE[1536:].min() / 2, NOISE[1536:].max() / 2))
@@ -103,3 +90,9 @@ def test_a_collector_without_usable_ranges_is_an_error(found, message):
     collector.collect, collector.min_max_dict = lambda name, array: None, found
     with pytest.raises(ValueError, match=message):
         calibrated(dense(), normal(4, 8).asnumpy(), "customize", LayerOutputCollector=collector)
+
+
+def test_entropy_leaves_a_normal_distribution_nearly_whole():
+    low, high = range_of(calibrated(dense(), NOISE, "entropy"), "data_quantize")
+    assert low == -high
+    assert 3 < high <= np.abs(NOISE).max() * 1.001

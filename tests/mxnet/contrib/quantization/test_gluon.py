@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import subprocess
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from tests.mxnet.contrib.quantization.helpers import (
     range_of,
     small_network,
 )
+from tests.regluon.comparison.helpers import REAL, needs_wheel
 
 X = normal(16, 3, 8, 8)
 LAYERS = ["first_fwd", "pool_fwd", "second_fwd", "hidden_fwd", "last_fwd"]
@@ -65,6 +67,26 @@ def test_it_is_saved_loaded_and_copied(net, tmp_path):
         naive(loaded, X)
 
 
+IN_MXNET = """
+import mxnet as mx
+x = mx.nd.load("x")[0]
+floats, ours = (mx.gluon.SymbolBlock.imports(n + "-symbol.json", "data", n + "-0000.params") for n in ("a", "b"))
+own = mx.contrib.quantization.quantize_net(floats, calib_data=mx.io.NDArrayIter(x, batch_size=16), calib_mode="naive")
+mx.nd.save("results", [ours(x), own(x)])
+"""
+
+
+@needs_wheel
+def test_mxnet_runs_it_as_it_runs_its_own(tmp_path):
+    net = small_network(X)
+    net.optimize_for(X)
+    net.export(tmp_path / "a")
+    naive(net, X).export(tmp_path / "b")
+    mx.nd.save(str(tmp_path / "x"), X)
+    subprocess.run([REAL.removeprefix("python="), "-c", IN_MXNET], cwd=tmp_path, check=True)
+    assert error(*mx.nd.load(str(tmp_path / "results"))) < 0.01
+
+
 def test_nodes_keep_their_layers(net):
     layers = {node.name: node.layer for node in graph_nodes(naive(net, X)._cached_graph[1]._outputs)}
     assert layers["quantized_sg_mkldnn_conv_bn_act_0"] == ("first", "0.0")
@@ -103,6 +125,7 @@ def test_shapes_are_enough_without_calibration_even_before_the_first_call(shapes
     [
         ({"calib_data": []}, "no batches"),
         ({"calib_data": DataLoader(X[:3], 4, last_batch="discard")}, "no batches"),
+        ({"calib_data": [np.zeros((0, 3, 8, 8))]}, "only empty batches"),
         ({"calib_data": X}, "must be a DataIter"),
         ({"calib_data": [["text"]]}, "must hold arrays"),
         ({"calib_data": [X, X * np.nan]}, "'data' has NaN"),
@@ -178,6 +201,8 @@ def test_the_logger_is_told_of_each_layer(net, caplog):
 def test_uint8_does_not_lose_negative_values(net):
     with pytest.warns(UserWarning, match="negative values in 'data'"):
         assert error(naive(net, X, quantized_dtype="uint8")(X), net(X)) < 0.05
+    with pytest.warns(UserWarning, match="any negative value in 'data' into 0"):
+        quantize_net(net, "uint8", calib_data=[X])
     assert nodes_of(naive(net, X.abs(), quantized_dtype="uint8"))["data_quantize"]["attrs"]["out_type"] == "uint8"
 
 

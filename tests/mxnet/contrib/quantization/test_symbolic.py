@@ -8,6 +8,7 @@ import regluon
 from mxnet.contrib import quantization
 from mxnet.gluon import nn
 from tests.mxnet.contrib.quantization.helpers import (
+    Halving,
     error,
     initialized,
     int8_layers,
@@ -16,7 +17,6 @@ from tests.mxnet.contrib.quantization.helpers import (
     range_of,
     small_network,
 )
-from tests.mxnet.contrib.quantization.test_calibration import Halving
 
 X = normal(16, 3, 8, 8)
 

@@ -91,7 +91,8 @@ def _follows_dense(node: Node) -> bool:
 def find_chains(outputs: Sequence[Value]) -> list[Chain]:
     """What MXNet's backend ``MKLDNN_QUANTIZE`` fuses, under the names that it gives."""
     nodes, readers = nodes_of(outputs), readers_of(outputs)
-    taken_names, taken = {node.name.removeprefix("quantized_") for node in nodes}, set()
+    taken_names = {node.name.removeprefix("quantized_") for node in nodes}
+    taken: set[Node] = set()
     numbers = {"Convolution": itertools.count(), "FullyConnected": itertools.count()}
 
     def extend(chain: list[Node], fits: Callable[[Node], bool]) -> bool:

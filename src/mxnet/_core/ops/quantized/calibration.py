@@ -13,6 +13,7 @@ from mxnet._core.registry.attributes import Attrs
 from mxnet._core.registry.rules import Shapes, Types, known, require, show
 
 _EMPTY_BIN = 1e-4  # the count that an empty bin is given, so that it has a logarithm
+_SHORTLIST = 32  # stretches that are worked out in full
 
 
 def _shape(shapes: Shapes, attrs: Attrs) -> None:
@@ -54,6 +55,26 @@ def _divergence(counts: Tensor, start: int, stop: int, levels: int) -> float:
     return float((reference @ (reference / merged).log()).nan_to_num(math.inf))
 
 
+def _estimates(counts: Tensor, reaches: Tensor, levels: int) -> Tensor:
+    """``_divergence`` of every stretch at once, from running sums. It leaves out what empty bins take from the rest."""
+    middle = len(counts) // 2
+    start, stop = middle - reaches, (middle + reaches + 1).clamp(max=len(counts))
+    sums, occupied, entropies = (
+        torch.cat([each.new_zeros(1), each.cumsum(0)]) for each in (counts, counts.sign(), counts.xlogy(counts))
+    )
+    edges = start[:, None] + torch.arange(levels + 1) * ((stop - start) // levels).clamp(min=1)[:, None]
+    edges[:, 0], edges[:, -1] = start + 1, stop
+    edges = edges.minimum(stop[:, None])
+    totals = sums[edges].diff()
+    means = totals / occupied[edges].diff().clamp(min=1)
+    first, last, above = sums[start + 1], sums[-1] - sums[stop - 1], sums[-1] - sums[stop]
+    logs = torch.where(means > 0, means, _EMPTY_BIN).log()
+    own = entropies[stop - 1] - entropies[start + 1] + first.xlogy(first) + last.xlogy(last)
+    crossed = (totals * logs).sum(1) + first * logs[:, 0] + above * logs[:, -1]
+    merged = totals.sum(1) + means[:, 0] * first.sign() + means[:, -1] * (last.sign() - counts[stop - 1].sign())
+    return torch.where(merged > 0, (own - crossed) / sums[-1] + (merged / sums[-1]).log(), math.inf)
+
+
 @quantized_op("_contrib_calibrate_entropy", shape=_shape, dtype=_type, outputs=("threshold", "divergence"))
 def calibrate_entropy(hist: Tensor, hist_edges: Tensor, *, num_quantized_bins: int = 255) -> tuple[Tensor, Tensor]:
     """The bound at which clipping and rounding change a histogram the least, and that Kullback-Leibler divergence.
@@ -72,7 +93,8 @@ def calibrate_entropy(hist: Tensor, hist_edges: Tensor, *, num_quantized_bins: i
     counts = hist.detach().cpu().double()
     require(bool((counts.isfinite() & (counts >= 0)).all()), "hist must hold finite counts that are not negative.")
     middle = len(counts) // 2
-    reaches = range(num_quantized_bins // 2, middle + 1)
+    every = torch.arange(num_quantized_bins // 2, middle + 1)
+    reaches = sorted(every[_estimates(counts, every, num_quantized_bins).argsort(stable=True)[:_SHORTLIST]].tolist())
     losses = [_divergence(counts, middle - each, middle + each + 1, num_quantized_bins) for each in reaches]
     edge = min(middle + reaches[losses.index(min(losses))] + 1, len(counts))
     return hist_edges.detach()[edge : edge + 1].clone(), number(min(*losses, torch.finfo(torch.float32).max), hist)
