@@ -71,12 +71,6 @@ GAPS = (
         "Call the operator under `autograd.record()`, and then `backward()`.",
         r"\.backward_(hawkesll|index_copy|quadratic)$",
     ),
-    Gap(
-        "The int8 names in the last column below",
-        "They run on the oneDNN kernels of MXNet's C library.",
-        "Run the model in float32, or in bfloat16 with `mx.contrib.amp`.",
-        r"quantiz|calibrate",
-    ),
     ASYNCHRONOUS_STORES,
     PLUGIN_STORES,
     SERVER_PROFILES,
