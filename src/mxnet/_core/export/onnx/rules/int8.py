@@ -8,7 +8,7 @@ from __future__ import annotations
 import copy
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -21,7 +21,7 @@ from mxnet._core.export.onnx.rules.recurrent import rnn
 from mxnet._core.export.onnx.terms import Term, concat
 from mxnet._core.ops.quantized.arithmetic import LEVELS, WHOLE_LEVELS, product_levels
 
-_FOLDED = {
+_FOLDED: dict[str, Callable[..., Tensor]] = {
     "Abs": torch.abs,
     "Neg": torch.neg,
     "Max": torch.maximum,
