@@ -79,7 +79,7 @@ class NDArray(_array.Array, OperatorMethods):
         """Another handle on the same array. Unpickling passes None, and fills it in afterwards."""
         if not writable:
             python_operators.mark_read_only(self)
-        if isinstance(handle, ctypes.c_void_p) and handle.value in _LENT:
+        if isinstance(handle, ctypes.c_void_p) and handle.value and handle.value in _LENT:
             handle = _LENT[handle.value]
         if handle is not None and not isinstance(handle, NDArray):
             raise TypeError(f"Make an array with mx.nd.array(), not NDArray({type(handle).__name__}).")

@@ -69,9 +69,14 @@ def _run(net: Net, wanted: Sequence[Value]) -> dict[Value, NDArray]:
     return _evaluate(wanted, {Value(node): net.arrays[node.name] for node in nodes_of(wanted) if node.op is None})
 
 
+def _dequantized(coded: Sequence[NDArray]) -> NDArray:
+    codes, low, high = coded
+    return mx.nd.contrib.dequantize(codes, low, high)
+
+
 def _result(node: Node, values: Known) -> NDArray:
     data = values[Value(node)]
-    return data if data.dtype == np.float32 else mx.nd.contrib.dequantize(*(values[each] for each in node.outputs))
+    return data if data.dtype == np.float32 else _dequantized([values[each] for each in node.outputs])
 
 
 class Measurement:
@@ -145,7 +150,7 @@ class Measurement:
             kind = np.dtype(self._int8[value].dtype).name
             coded = mx.nd.contrib.quantize_v2(self._floats[twin], kind, min_calib_range=low, max_calib_range=high)
             fed.update(zip(value.node.outputs, coded, strict=True))
-            rounded[twin] = mx.nd.contrib.dequantize(*coded)
+            rounded[twin] = _dequantized(coded)
         in_float = {each: rounded.get(self._first[each], self._floats[each]) for each in self._float_inputs(pair)}
         return LayerError(
             self._name(pair),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch import Tensor
@@ -92,11 +92,12 @@ class Context:
 
 # A rule that returns None leaves the node to the derivation. Results are cast to the node's types afterwards.
 Rule = Callable[[Context], Term | Sequence[Term] | None]
+RuleT = TypeVar("RuleT", bound=Rule)
 RULES: dict[str, Rule] = {}
 
 
-def rule(*operators: str) -> Callable[[Rule], Rule]:
-    def register(function: Rule) -> Rule:
+def rule(*operators: str) -> Callable[[RuleT], RuleT]:
+    def register(function: RuleT) -> RuleT:
         RULES.update(dict.fromkeys(operators, function))
         return function
 

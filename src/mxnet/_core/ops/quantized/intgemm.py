@@ -162,7 +162,7 @@ def _layer_shape(shapes: Shapes, attrs: Attrs) -> None:
 def _layer_type(types: Types, attrs: Attrs) -> None:
     data, result = types.inputs[0], dtypes.to_torch(attrs.out_type)
     is_taken = data in (None, torch.float32, torch.int8)
-    require(is_taken, f"data must be float32 or int8, got {dtypes.NAMES.get(data)}. Convert it with astype().")
+    require(is_taken, f"data must be float32 or int8, got {data and dtypes.NAMES[data]}. Convert it with astype().")
     require(types.inputs[1] in (None, torch.int8), "weight must be int8. Make it with intgemm_prepare_weight.")
     types.input(1, torch.int8)
     for index in range(2, len(types.inputs)):
