@@ -4,7 +4,7 @@
 namespace regluon::REGLUON_ISA {
 namespace {
 
-constexpr Index block_bytes = 192 << 10, most_pixels = 96;
+constexpr Index block_bytes = 192 << 10, most_pixels = 48;
 
 // Writes windows as the products want them. Each write may spill up to a vector past its end.
 template <class Element, bool is_signed>
@@ -12,43 +12,55 @@ struct Gather {
   static constexpr bool is_widened = sizeof(Element) == 2;
   static constexpr Byte shift = is_signed && !is_widened ? 0x80 : 0;  // adds 128, since VNNI's data is unsigned
 
-  static REGLUON_INLINE Element* zeros(Element* target, Index count) {
+  static REGLUON_INLINE void zeros(Element* target, Index count) {
     for (Index at = 0; at < count; at += slice) __builtin_memset(target + at, shift, slice * sizeof(Element));
-    return target + count;
   }
 
-  static REGLUON_INLINE Element* copy(Element* target, const Byte* source, Index count, const Byte* end) {
-    Index at = 0;
-    for (const Index whole = least(count, end - source - slice + 1); at < whole; at += slice) {
-      if constexpr (is_widened) write_bits(target + at, load_shorts<is_signed>(source + at), Whole{});
-      else write_bits(target + at, read_bits<SliceBytes>(source + at, Whole{}) ^ shift, Whole{});
-    }
-    for (; at < count; ++at) target[at] = is_signed && is_widened ? std::int8_t(source[at]) : source[at] ^ shift;
-    return target + count;
+  static REGLUON_INLINE void copy_vector(Element* target, const Byte* source) {
+    if constexpr (is_widened) write_bits(target, load_shorts<is_signed>(source), Whole{});
+    else write_bits(target, read_bits<SliceBytes>(source, Whole{}) ^ shift, Whole{});
+  }
+
+  // `runs` runs of `count` elements. Nothing is read from `end` on.
+  static REGLUON_INLINE void copy(Element* target, Index pitch, const Byte* source, Index step, Index runs, Index count, const Byte* end) {
+    Index whole = runs, run = 0;
+    while (whole > 0 && (whole - 1) * step + round_up(count, slice) > end - source) --whole;
+    if (count <= slice)
+      for (; run < whole; ++run) copy_vector(target + run * pitch, source + run * step);
+    for (; run < whole; ++run)
+      for (Index at = 0; at < count; at += slice) copy_vector(target + run * pitch + at, source + run * step + at);
+    for (; run < runs; ++run)
+      for (Index at = 0; at < count; ++at) {
+        const Byte code = source[run * step + at];
+        target[run * pitch + at] = is_signed && is_widened ? std::int8_t(code) : code ^ shift;
+      }
+  }
+
+  // The windows of `count` pixels of one row. Several pixels must have no padding to their left or right.
+  static REGLUON_INLINE void stretch(const Int8Convolution& call, Index group, Index own, Index image, Index top, Index left, Index count,
+                                     Element* target, Index pitch) {
+    const ConvolutionAxis &v = call.shape.vertical, &h = call.shape.horizontal;
+    const Index channels = call.shape.channels;
+    const Byte* end = call.x + call.shape.batch * v.input * h.input * channels;
+    const bool are_adjacent = call.groups == 1 && h.dilate == 1 && left >= 0 && left + h.kernel <= h.input;
+    const Index taps = are_adjacent ? h.kernel : 1, length = taps * own;
+    for (Index i = 0, y = top; i < v.kernel; ++i, y += v.dilate)
+      for (Index j = 0, x = left; j < h.kernel; j += taps, x += h.dilate, target += length) {
+        if (y >= 0 && y < v.input && x >= 0 && x < h.input)
+          copy(target, pitch, call.x + ((image * v.input + y) * h.input + x) * channels + group * own, h.stride * channels, count, length, end);
+        else
+          for (Index pixel = 0; pixel < count; ++pixel) zeros(target + pixel * pitch, length);
+      }
   }
 
   static void windows(const Int8Convolution& call, Index group, Index first, Index count, Byte* rows, Index pitch) {
     const ConvolutionAxis v = call.shape.vertical, h = call.shape.horizontal;
-    const Index channels = call.shape.channels, own = channels / call.groups;
-    const Byte* end = call.x + call.shape.batch * v.input * h.input * channels;
-    const bool are_adjacent = call.groups == 1 && h.dilate == 1;
-    Index column = first % h.output, row = first / h.output % v.output, image = first / h.output / v.output;
-    for (Index index = 0; index < count; ++index) {
-      Element* target = reinterpret_cast<Element*>(rows + index * pitch);
-      const Index left = column * h.stride - h.pad;
-      const bool is_one_run = are_adjacent && left >= 0 && left + h.kernel <= h.input;
-      for (Index i = 0, y = row * v.stride - v.pad; i < v.kernel; ++i, y += v.dilate) {
-        const Index line = (image * v.input + y) * h.input;
-        if (y < 0 || y >= v.input) target = zeros(target, h.kernel * own);
-        else if (is_one_run) target = copy(target, call.x + (line + left) * channels, h.kernel * own, end);
-        else
-          for (Index j = 0, x = left; j < h.kernel; ++j, x += h.dilate)
-            target = x < 0 || x >= h.input ? zeros(target, own) : copy(target, call.x + (line + x) * channels + group * own, own, end);
-      }
-      if (++column == h.output) {
-        column = 0;
-        if (++row == v.output) row = 0, ++image;
-      }
+    const Index own = call.shape.channels / call.groups, last_left = h.input - 1 - (h.kernel - 1) * h.dilate;
+    for (Index done = 0, run; done < count; done += run) {
+      const Index line = (first + done) / h.output, left = (first + done) % h.output * h.stride - h.pad;
+      run = left < 0 || left > last_left ? 1 : least((last_left - left) / h.stride + 1, count - done);
+      stretch(call, group, own, line / v.output, line % v.output * v.stride - v.pad, left, run,
+              reinterpret_cast<Element*>(rows + done * pitch), pitch / sizeof(Element));
     }
   }
 };
@@ -62,11 +74,11 @@ void int8_direct(const Int8Convolution& call) {
                                 : (call.is_signed ? Gather<std::int16_t, true>::windows : Gather<std::int16_t, false>::windows);
   const Index pixels = shape.batch * shape.vertical.output * shape.horizontal.output, filters = shape.filters / call.groups;
   const Index depth = shape.channels / call.groups * shape.vertical.kernel * shape.horizontal.kernel;
-  const Index words = divide_up(depth, has_quads ? 4 : 2), pitch = pitch_for(4 * words), slices = divide_up(filters, slice);
+  const Index words = divide_up(depth, has_quads ? 4 : 2), pitch = pitch_for(4 * words + vector_bytes), slices = divide_up(filters, slice);
   const Index block = block_size(pixels, least(greatest(block_bytes / pitch, 24), most_pixels));
   const Index tasks = divide_up(pixels, block) * call.groups * slices;
   // What a row's last word holds beyond the window meets weights of zero.
-  parallel_with_memory(tasks, block * pitch + vector_bytes, [&](Index begin, Index end, Byte* rows) {
+  parallel_with_memory(tasks, block * pitch, [&](Index begin, Index end, Byte* rows) {
     Sums sums[most_pixels];
     Index places[most_pixels];
     for (Index task = begin; task < end;) {
