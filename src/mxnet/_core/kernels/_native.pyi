@@ -27,9 +27,10 @@ def dense_backward(
 # csrc/kernels/int8.h describes the arguments.
 class Int8Method(enum.Enum):
     PAIRS = 0
-    QUADS = 1
-    WINOGRAD = 2
-    DEPTHWISE = 3
+    CROSSED_PAIRS = 1
+    QUADS = 2
+    WINOGRAD = 3
+    DEPTHWISE = 4
 
 def has_vnni() -> bool: ...
 def int8_slice() -> int: ...

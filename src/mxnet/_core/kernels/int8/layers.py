@@ -58,7 +58,8 @@ def choose_method(shape: tuple[int, ...], result: tuple[int, ...], groups: int, 
         # Reading the weights, which are four times as many, costs about as much as six tiles do.
         if 36 * max(tiles, 6) * (channels + 16) < 9 * batch * height * breadth * channels:
             return "WINOGRAD"
-    return "PAIRS"
+    is_large = min(math.prod(shape[1:]), filters // groups) >= 128  # enough to pay for the corrections
+    return "CROSSED_PAIRS" if is_large and native.instruction_set() == "avx2" else "PAIRS"
 
 
 def _packed_weight(weight: Tensor, shape: tuple[int, ...], groups: int, method: Method) -> Packed:

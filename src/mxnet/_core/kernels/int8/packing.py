@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-Method = Literal["PAIRS", "QUADS", "WINOGRAD", "DEPTHWISE"]
+Method = Literal["PAIRS", "CROSSED_PAIRS", "QUADS", "WINOGRAD", "DEPTHWISE"]
 
 # F(4, 3)'s transform of the weights, times 24. The last row is halved, so that the results fit int16.
 _TRANSFORM = (6, 0, 0), (-4, -4, -4), (-4, 4, -4), (1, 2, 4), (1, -2, 4), (0, 0, 12)
@@ -41,13 +41,15 @@ def _merged(weight: Tensor, groups: int, width: int) -> tuple[Tensor, int]:
     return (blocks * diagonal).reshape(filters, -1, *kernel), groups // together
 
 
-def _direct(weight: Tensor, groups: int, width: int, dtype: torch.dtype) -> Packed:
+def _direct(weight: Tensor, groups: int, method: Method, width: int) -> Packed:
     weight, groups = _merged(weight, groups, width)
     rows = _split(weight.permute(0, 2, 3, 1).flatten(1).unflatten(0, (groups, -1)), 1, width)
-    words = _split(rows.to(dtype), 3, 4 // dtype.itemsize)
+    terms = words = _split(rows.to(torch.int8 if method == "QUADS" else torch.int16), 3, 2 if method == "PAIRS" else 4)
+    if method == "CROSSED_PAIRS":
+        terms, words = words[..., :2] * words[..., 2:], words.flatten(3).unflatten(3, (-1, 2))
     # Never a view, which would keep the weight alive.
     packed = words.transpose(2, 3).clone(memory_format=torch.contiguous_format)
-    return Packed(packed, rows.sum(3, dtype=torch.int32).contiguous(), groups)
+    return Packed(packed, terms.sum((3, 4), dtype=torch.int32).contiguous(), groups)
 
 
 def _winograd(weight: Tensor, width: int) -> Packed:
@@ -82,4 +84,4 @@ def pack(weight: Tensor, groups: int, method: Method, width: int) -> Packed:
         return _winograd(weight, width)
     if method == "DEPTHWISE":
         return _depthwise(weight, width)
-    return _direct(weight, groups, width, torch.int8 if method == "QUADS" else torch.int16)
+    return _direct(weight, groups, method, width)

@@ -13,7 +13,7 @@ from mxnet._core.kernels.geometry import Geometry
 from mxnet._core.kernels.int8 import layers, packing
 from mxnet._core.ops.quantized.lowered import int8_convolution, int8_dense
 
-METHODS = ["PAIRS", "QUADS", "WINOGRAD", "DEPTHWISE"]
+METHODS = ["PAIRS", "CROSSED_PAIRS", "QUADS", "WINOGRAD", "DEPTHWISE"]
 CODES = [np.uint8, np.int8]
 PLAIN = {"stride": (1, 1), "pad": (0, 0), "dilate": (1, 1), "groups": 1}
 
@@ -186,14 +186,15 @@ def test_a_weight_is_packed_once_until_it_is_written_and_goes_with_its_packed_fo
     assert [each() for each in made] == [None, None]
 
 
-def test_the_choice_of_method(native_kernel, monkeypatch):
+def test_the_choice_of_method(native_kernel, instruction_set, monkeypatch):
     def chosen(shape, batch, side, groups=1, stride=1):
         return layers.choose_method(shape, (batch, shape[0], side, side), groups, Geometry(stride, stride))
 
     monkeypatch.setattr(native_kernel, "has_vnni", lambda: False)
     assert chosen((64, 64, 3, 3), 1, 56) == chosen((512, 512, 3, 3), 8, 7) == "WINOGRAD"
-    assert chosen((64, 64, 3, 3), 1, 56, stride=2) == chosen((512, 512, 3, 3), 1, 2) == "PAIRS"
+    assert chosen((64, 64, 3, 3), 1, 56, stride=2) == chosen((64, 512, 3, 3), 1, 2) == "PAIRS"
     assert chosen((64, 1, 3, 3), 1, 56, groups=64) == "DEPTHWISE"
+    assert chosen((512, 256, 1, 1), 1, 14) == ("CROSSED_PAIRS" if instruction_set == "avx2" else "PAIRS")
     monkeypatch.setattr(native_kernel, "has_vnni", lambda: True)
     assert chosen((64, 64, 3, 3), 1, 56) == "QUADS"
 

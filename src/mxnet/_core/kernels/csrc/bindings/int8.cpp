@@ -12,7 +12,7 @@ namespace {
 
 template <class Number> using Pair = std::array<Number, 2>;
 
-enum class Method { pairs, quads, winograd, depthwise };
+enum class Method { pairs, crossed_pairs, quads, winograd, depthwise };  // the first are the direct method's Int8Products
 
 constexpr Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
 
@@ -104,13 +104,14 @@ void convolution(Method method, nb::handle x_, nb::handle weight_, nb::handle to
       expect(has_vnni() || instruction_set() == InstructionSet::baseline, "This processor has no VNNI for the instruction set in use.");
       weight.expect_values(Integer::int8, padded * divide_up(depth, 4) * 4);
     } else {
-      weight.expect_values(Integer::int16, padded * divide_up(depth, 2) * 2);
+      const Index unit = method == Method::crossed_pairs ? 4 : 2;
+      weight.expect_values(Integer::int16, padded * divide_up(depth, unit) * unit);
     }
   }
 
   const Int8Epilogue epilogue{floats(multiplier), floats(bias), summand.codes(), summand.is_signed(), summand_step,
                               y.rounding(scale, bounds), y.integer().has_value(), y.data()};
-  const Int8Convolution call{shape, groups, parts, method == Method::quads ? Int8Products::quads : Int8Products::pairs,
+  const Int8Convolution call{shape, groups, parts, method <= Method::quads ? Int8Products(method) : Int8Products::pairs,
                              x.codes(), x.is_signed(), static_cast<const std::uint8_t*>(weight.data()),
                              static_cast<const std::int32_t*>(totals.data()), epilogue};
   const KernelScope scope(x.size() + y.size() * (1 + depth / 64) + weight.size() / 8);
@@ -163,6 +164,7 @@ void bind_int8(nb::module_& module) {
   using nb::arg;
   nb::enum_<Method>(module, "Int8Method")
       .value("PAIRS", Method::pairs)
+      .value("CROSSED_PAIRS", Method::crossed_pairs)
       .value("QUADS", Method::quads)
       .value("WINOGRAD", Method::winograd)
       .value("DEPTHWISE", Method::depthwise);

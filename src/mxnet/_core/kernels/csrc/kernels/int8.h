@@ -5,8 +5,9 @@
 
 namespace regluon {
 
-// What one instruction multiplies: two int16, or with VNNI four bytes.
-enum class Int8Products { pairs, quads };
+// What a 32-bit word holds: two int16, or with VNNI four bytes. Crossed pairs come two words at a time, and take half the
+// multiplications by Winograd's inner product: x0 w0 + x1 w1 = (x0 + w1)(x1 + w0) - x0 x1 - w0 w1.
+enum class Int8Products { pairs, crossed_pairs, quads };
 
 // clamp(value * scale, low, high). A code is the nearest integer to that, the even one at a tie, and 0 for NaN. The
 // bounds must then lie within the range of its type.
@@ -24,7 +25,8 @@ struct Int8Epilogue {
 };
 
 // Filters are taken a slice at a time. Weights are packed as below, with zeros wherever a slice or a word is not full.
-// `totals` has the int32 sum of each filter's weights, packed alike but without the axes of the window.
+// `totals` has the int32 sum of each filter's weights, packed alike but without the axes of the window. For crossed
+// pairs it has the sum of w0 w1 instead.
 REGLUON_KERNEL(Index int8_slice())
 
 struct Int8Convolution {
@@ -39,6 +41,7 @@ struct Int8Convolution {
 };
 
 // Weights are (groups, slices, words, slice, elements of a word). The words run over (height, width, channels).
+// Crossed pairs have an even number of them.
 REGLUON_KERNEL(void int8_direct(const Int8Convolution&))
 
 // For 3x3 kernels with stride 1, no dilation, one group, and a slice of channels at least. Weights are transformed int16:

@@ -28,10 +28,9 @@ void multiply(const Byte* const* sources, Index count, Index taps, Index channel
     Sums sums[together];
     REGLUON_UNROLL for (int p = 0; p < together; ++p) sums[p].half[0] = Words{}, sums[p].half[1] = Words{};
     for (Index tap = 0; tap < taps; ++tap) {
-      const Byte* own = weights + tap * sizeof(Sums);
-      const Sums column{{read_bits<Words>(own, Whole{}), read_bits<Words>(own + vector_bytes, Whole{})}};
+      const Sums column = load_sums(weights + tap * sizeof(Sums));
       REGLUON_UNROLL for (int p = 0; p < together; ++p)
-        Pairs::add(sums[p], Words(load_shorts<is_signed>(sources[tap * block + pixel + p] + channel)), column);
+        add_pairs(sums[p], Words(load_shorts<is_signed>(sources[tap * block + pixel + p] + channel)), column);
     }
     REGLUON_UNROLL for (int p = 0; p < together; ++p) store_interleaved(target[pixel + p], sums[p].half[0], sums[p].half[1]);
   }

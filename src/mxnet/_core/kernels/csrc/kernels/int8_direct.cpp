@@ -69,31 +69,37 @@ struct Gather {
 
 void int8_direct(const Int8Convolution& call) {
   const ConvolutionShape& shape = call.shape;
-  const bool has_quads = call.products == Int8Products::quads;
+  const bool has_quads = call.products == Int8Products::quads, is_crossed = call.products == Int8Products::crossed_pairs;
   const auto gather = has_quads ? (call.is_signed ? Gather<Byte, true>::windows : Gather<Byte, false>::windows)
                                 : (call.is_signed ? Gather<std::int16_t, true>::windows : Gather<std::int16_t, false>::windows);
   const Index pixels = shape.batch * shape.vertical.output * shape.horizontal.output, filters = shape.filters / call.groups;
   const Index depth = shape.channels / call.groups * shape.vertical.kernel * shape.horizontal.kernel;
-  const Index words = divide_up(depth, has_quads ? 4 : 2), pitch = pitch_for(4 * words + vector_bytes), slices = divide_up(filters, slice);
-  const Index block = block_size(pixels, least(greatest(block_bytes / pitch, 24), most_pixels));
+  const Index words = call.products == Int8Products::pairs ? divide_up(depth, 2) : divide_up(depth, 4) * (is_crossed ? 2 : 1);
+  const Index pitch = pitch_for(4 * words + vector_bytes), slices = divide_up(filters, slice);
+  const Index block = block_size(pixels, least(greatest(block_bytes / pitch, 24), most_pixels), rows_of(call.products));
   const Index tasks = divide_up(pixels, block) * call.groups * slices;
   // What a row's last word holds beyond the window meets weights of zero.
   parallel_with_memory(tasks, block * pitch, [&](Index begin, Index end, Byte* rows) {
     Sums sums[most_pixels];
     Index places[most_pixels];
+    std::uint32_t excess[most_pixels]{};
     for (Index task = begin; task < end;) {
       const Index group = task / slices % call.groups, first = task / slices / call.groups * block;
       const Index count = least(block, pixels - first);
       gather(call, group, first, count, rows, pitch);
       for (Index row = 0; row < count; ++row) places[row] = first + row;
+      if (is_crossed) {
+        for (Index row = 0; row < count; ++row) write_bits(rows + row * pitch + 2 * depth, Words{}, Whole{});
+        find_excess(rows, count, pitch, words, excess);
+      }
       for (Index own = task % slices; own < slices && task < end; ++own, ++task) {
         const Index number = group * slices + own;
-        multiply_slice(call.products, {rows, count, pitch, words, call.weight + number * words * sizeof(Sums), sums});
-        if (has_quads && call.is_signed)
-          for (int h = 0; h < 2; ++h) {
-            const Words excess = read_bits<Words>(call.totals + number * slice + h * width, Whole{}) << 7;
-            for (Index row = 0; row < count; ++row) sums[row].half[h] -= excess;
-          }
+        Sums start{};
+        if (is_crossed || (has_quads && call.is_signed)) {
+          start = load_sums(call.totals + number * slice);
+          for (Words& half : start.half) half = -(is_crossed ? half : half * 128);
+        }
+        multiply_slice(call.products, {rows, count, pitch, words, call.weight + number * words * sizeof(Sums), sums, start, excess});
         store_slice(call.epilogue, shape.filters, group * filters + own * slice, least(slice, filters - own * slice), sums, places, count);
       }
     }

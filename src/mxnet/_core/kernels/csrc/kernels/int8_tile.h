@@ -12,7 +12,9 @@ using Shorts = std::int16_t __attribute__((vector_size(vector_bytes)));
 using Byte = std::uint8_t;
 
 constexpr Index slice = 2 * width;  // filters that are computed together; as many as a vector has Shorts
-constexpr int most_rows = vector_bytes == 64 ? 8 : 6;
+
+// Of a register tile.
+constexpr int rows_of(Int8Products products) { return vector_bytes == 64 ? 8 : products == Int8Products::crossed_pairs ? 4 : 6; }
 
 using SliceBytes = std::uint8_t __attribute__((vector_size(slice)));
 using SignedSliceBytes = std::int8_t __attribute__((vector_size(slice)));
@@ -50,22 +52,34 @@ REGLUON_INLINE Floats load_floats(const Byte* at) {
   return __builtin_convertvector(values, Floats);
 }
 
-// Words of two int16. Unlike vpmaddubsw, vpmaddwd never saturates.
-struct Pairs {
-  static REGLUON_INLINE void add(Sums& sums, Words x, const Sums& weights) {
-#ifdef __AVX2__
-    // Written out, since GCC spills the sums. On Zen 3 this order is 6% faster than an addition after each product.
-    Words product;
-    asm("vpmaddwd %4, %2, %3\n\tvpmaddwd %5, %2, %2\n\tvpaddd %3, %0, %0\n\tvpaddd %2, %1, %1"
-        : "+v"(sums.half[0]), "+v"(sums.half[1]), "+&v"(x), "=&v"(product)
-        : "v"(weights.half[0]), "v"(weights.half[1]));
+// Of words of two int16. Unlike vpmaddubsw, vpmaddwd never saturates.
+REGLUON_INLINE Words multiply_pairs(Words a, Words b) {
+#if defined(__AVX512F__)
+  return Words(_mm512_madd_epi16(__m512i(a), __m512i(b)));
+#elif defined(__AVX2__)
+  return Words(_mm256_madd_epi16(__m256i(a), __m256i(b)));
 #else
-    const auto low = [](Words words) { return Words(Ints(words << 16) >> 16); };
-    const auto high = [](Words words) { return Words(Ints(words) >> 16); };
-    REGLUON_UNROLL for (int h = 0; h < 2; ++h) sums.half[h] += low(x) * low(weights.half[h]) + high(x) * high(weights.half[h]);
+  const auto low = [](Words words) { return Words(Ints(words << 16) >> 16); };
+  const auto high = [](Words words) { return Words(Ints(words) >> 16); };
+  return low(a) * low(b) + high(a) * high(b);
 #endif
-  }
-};
+}
+
+REGLUON_INLINE Sums load_sums(const void* at) {
+  return {{read_bits<Words>(static_cast<const Byte*>(at), Whole{}), read_bits<Words>(static_cast<const Byte*>(at) + vector_bytes, Whole{})}};
+}
+
+REGLUON_INLINE void add_pairs(Sums& sums, Words x, const Sums& weights) {
+#ifdef __AVX2__
+  // Written out, since GCC spills the sums. On Zen 3 this order is 6% faster than an addition after each product.
+  Words product;
+  asm("vpmaddwd %4, %2, %3\n\tvpmaddwd %5, %2, %2\n\tvpaddd %3, %0, %0\n\tvpaddd %2, %1, %1"
+      : "+v"(sums.half[0]), "+v"(sums.half[1]), "+&v"(x), "=&v"(product)
+      : "v"(weights.half[0]), "v"(weights.half[1]));
+#else
+  REGLUON_UNROLL for (int h = 0; h < 2; ++h) sums.half[h] += multiply_pairs(x, weights.half[h]);
+#endif
+}
 
 // Rows of data times one slice of packed weights.
 struct SliceProduct {
@@ -74,11 +88,15 @@ struct SliceProduct {
   Index words;
   const Byte* weights;  // words * sizeof(Sums) bytes. What follows them is prefetched.
   Sums* sums;
+  Sums start{};                           // of every row's sums
+  const std::uint32_t* excess = nullptr;  // for crossed pairs, each row's sum of x0 x1
 };
 
 // A row's bytes in whole cache lines, and an odd number of them, so that rows fall into different sets of the cache.
 constexpr Index pitch_for(Index bytes) { return (divide_up(bytes, 64) | 1) * 64; }
 
+// `rows` of pairs, each with a vector of zeros after its `words`.
+void find_excess(const Byte* x, Index rows, Index pitch, Index words, std::uint32_t* excess);
 void multiply_slice(Int8Products products, const SliceProduct& product);
 
 // Finishes one slice of some pixels. `pixels` has their places in the output, or -1 for sums that are not wanted.
@@ -96,8 +114,8 @@ static void parallel_with_memory(Index tasks, Index bytes, const Body& body) {
 }
 
 // The size of blocks that are nearly equal, at most `most` long, and made of whole register tiles.
-constexpr Index block_size(Index count, Index most) {
-  return round_up(divide_up(count, divide_up(count, greatest(most / most_rows, 1) * most_rows)), most_rows);
+constexpr Index block_size(Index count, Index most, Index rows) {
+  return round_up(divide_up(count, divide_up(count, most / rows * rows)), rows);
 }
 
 }  // namespace regluon::REGLUON_ISA

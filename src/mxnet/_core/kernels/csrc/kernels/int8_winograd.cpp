@@ -9,7 +9,7 @@
 namespace regluon::REGLUON_ISA {
 namespace {
 
-constexpr Index positions = 36, outputs = 16, most_tiles = 48;
+constexpr Index positions = 36, outputs = 16, most_tiles = 36;
 constexpr std::uint32_t inverse_of_9 = 0x38e38e39;
 static_assert(inverse_of_9 * 9 == 1);
 
@@ -81,8 +81,7 @@ void int8_winograd(const Int8Convolution& call) {
   const Index words = divide_up(shape.channels, 2 * call.parts), slices = divide_up(shape.filters, slice);
   const Index pitch = pitch_for(4 * words * call.parts);
   // Many weights come from beyond the L2 cache, and then want many tiles at a time.
-  const Index block = block_size(tiles, shape.channels * shape.filters > 128 * 128 ? 36 : 24);
-  static_assert(most_tiles >= 36 + most_rows);
+  const Index block = block_size(tiles, shape.channels * shape.filters > 128 * 128 ? most_tiles : 24, rows_of(Int8Products::pairs));
   const Index data_step = (block | 1) * pitch, sums_step = block | 1;
   const Index data_bytes = positions * data_step, sums_count = positions * sums_step + outputs * block;
   const auto prepare = call.is_signed ? prepare_tile<true> : prepare_tile<false>;
@@ -110,9 +109,8 @@ void int8_winograd(const Int8Convolution& call) {
             multiply_slice(Int8Products::pairs, {data + position * data_step + 4 * words * part, count, pitch, words,
                                                  call.weight + (number * positions + position) * words * sizeof(Sums),
                                                  products + position * sums_step});
-          Sums centre{};
-          if (!call.is_signed)
-            for (int h = 0; h < 2; ++h) centre.half[h] = read_bits<Words>(call.totals + number * slice + h * width, Whole{}) << 7;
+          Sums centre = load_sums(call.totals + number * slice);
+          for (Words& half : centre.half) half *= call.is_signed ? 0 : 128;
           for (Index index = 0; index < count; ++index)
             (part ? finish_tile<true> : finish_tile<false>)(products + index, sums_step, centre, results + index * outputs);
         }
