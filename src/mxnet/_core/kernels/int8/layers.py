@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils.weak import WeakTensorKeyDictionary
 
 from mxnet._core.kernels import native
-from mxnet._core.kernels.geometry import UNBOUNDED, Bounds, Geometry
+from mxnet._core.kernels.geometry import UNBOUNDED, Bounds, Geometry, as_geometry
 from mxnet._core.kernels.int8 import codes
 from mxnet._core.kernels.int8.packing import Method, Packed, pack
 from mxnet._core.torch_private import version_of
@@ -110,10 +110,10 @@ def convolution(
 ) -> Tensor:
     """Over one axis or two. The result has its channels last in memory."""
     if data.dim() == 4:
-        return _convolve(data, weight, tuple(weight.shape), groups, Geometry(*stride, *pad, *dilate), epilogue)
+        return _convolve(data, weight, tuple(weight.shape), groups, as_geometry(stride + pad + dilate), epilogue)
     if epilogue.summand is not None:
         epilogue = epilogue._replace(summand=epilogue.summand.unsqueeze(2))
-    shape, geometry = (*weight.shape[:2], 1, weight.shape[2]), Geometry(1, *stride, 0, *pad, 1, *dilate)
+    shape, geometry = (*weight.shape[:2], 1, weight.shape[2]), Geometry(1, stride[0], 0, pad[0], 1, dilate[0])
     return _convolve(data.unsqueeze(2), weight, shape, groups, geometry, epilogue).squeeze(2)
 
 

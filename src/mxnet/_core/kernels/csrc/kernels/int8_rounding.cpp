@@ -42,7 +42,7 @@ void store_whole_slice(const Int8Epilogue& epilogue, Index filters, Index first_
     multiplier[h] = load(epilogue.multiplier + first_filter + h * width, Whole{});
     bias[h] = load(epilogue.bias + first_filter + h * width, Whole{});
   }
-  const Floats step = broadcast(epilogue.summand_step), scale = broadcast(epilogue.rounding.scale);
+  [[maybe_unused]] const Floats step = broadcast(epilogue.summand_step), scale = broadcast(epilogue.rounding.scale);
   const Floats low = broadcast(epilogue.rounding.low), high = broadcast(epilogue.rounding.high);
   [[maybe_unused]] const Byte* const summand = epilogue.summand;
   Output* const y = static_cast<Output*>(epilogue.y);
