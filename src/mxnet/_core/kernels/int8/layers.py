@@ -55,8 +55,8 @@ def choose_method(shape: tuple[int, ...], result: tuple[int, ...], groups: int, 
     if kernel == [3, 3] and groups == 1 and channels >= width and geometry[:2] == geometry[4:] == (1, 1):
         batch, _, height, breadth = result
         tiles = batch * -(-height // 4) * -(-breadth // 4)
-        # Reading the weights, which are four times as many, costs about as much as six tiles do.
-        if 36 * max(tiles, 6) * (channels + 16) < 9 * batch * height * breadth * channels:
+        # Reading the weights, which are four times as many, costs about as much as twelve tiles do.
+        if 36 * max(tiles, 12) * (channels + 16) < 9 * batch * height * breadth * channels:
             return "WINOGRAD"
     is_large = min(math.prod(shape[1:]), filters // groups) >= 128  # enough to pay for the corrections
     return "CROSSED_PAIRS" if is_large and native.instruction_set() == "avx2" else "PAIRS"

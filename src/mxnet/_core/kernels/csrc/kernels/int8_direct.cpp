@@ -76,16 +76,15 @@ void int8_direct(const Int8Convolution& call) {
   const Index depth = shape.channels / call.groups * shape.vertical.kernel * shape.horizontal.kernel;
   const Index words = call.products == Int8Products::pairs ? divide_up(depth, 2) : divide_up(depth, 4) * (is_crossed ? 2 : 1);
   const Index pitch = pitch_for(4 * words + vector_bytes), slices = divide_up(filters, slice);
-  const Index block = block_size(pixels, least(greatest(block_bytes / pitch, 24), most_pixels), rows_of(call.products));
-  const Index tasks = divide_up(pixels, block) * call.groups * slices;
+  const Blocks blocks(pixels, least(greatest(block_bytes / pitch, 24), most_pixels), call.products);
   // What a row's last word holds beyond the window meets weights of zero.
-  parallel_with_memory(tasks, block * pitch, [&](Index begin, Index end, Byte* rows) {
+  parallel_with_memory(blocks.count * call.groups * slices, blocks.largest * pitch, [&](Index begin, Index end, Byte* rows) {
     Sums sums[most_pixels];
     Index places[most_pixels];
     std::uint32_t excess[most_pixels]{};
     for (Index task = begin; task < end;) {
-      const Index group = task / slices % call.groups, first = task / slices / call.groups * block;
-      const Index count = least(block, pixels - first);
+      const Index group = task / slices % call.groups, block = task / slices / call.groups;
+      const Index first = blocks.start(block), count = blocks.start(block + 1) - first;
       gather(call, group, first, count, rows, pitch);
       for (Index row = 0; row < count; ++row) places[row] = first + row;
       if (is_crossed) {

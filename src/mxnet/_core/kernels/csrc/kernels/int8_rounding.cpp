@@ -16,15 +16,23 @@ REGLUON_INLINE Floats clamped(Floats values, Floats low, Floats high) {
 #endif
 }
 
-// Of values within the range of either kind of byte. NaN gives 0, which is the low byte of what x86 converts it to.
-REGLUON_INLINE void store_codes(Byte* at, const Floats (&values)[2]) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+// Negative integers become 0.
+REGLUON_INLINE void store_packed(Byte* at, __m256i first, __m256i second) {
+  const __m256i shorts = _mm256_packs_epi32(first, second), bytes = _mm256_packus_epi16(shorts, shorts);
+  write_bits(at, _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256(bytes, 1)), Whole{});
+}
+#endif
+
+// The bounds lie within the range of either kind of byte. NaN gives 0, which is the low byte of what x86 converts it to.
+REGLUON_INLINE void store_codes(Byte* at, const Floats (&unbounded)[2], Floats low, Floats high) {
+  const Floats values[2] = {clamped(unbounded[0], low, high), clamped(unbounded[1], low, high)};
 #if defined(__AVX512F__)
   REGLUON_UNROLL for (int h = 0; h < 2; ++h)
     write_bits(at + h * width, _mm512_maskz_cvtepi32_epi8(0xffff, _mm512_maskz_cvtps_epi32(0xffff, values[h])), Whole{});
 #elif defined(__AVX2__)
   const Ints first = Ints(_mm256_cvtps_epi32(values[0])) & 0xff, second = Ints(_mm256_cvtps_epi32(values[1])) & 0xff;
-  const __m256i shorts = _mm256_packus_epi32(__m256i(first), __m256i(second)), bytes = _mm256_packus_epi16(shorts, shorts);
-  write_bits(at, _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256(bytes, 1)), Whole{});
+  store_packed(at, __m256i(first), __m256i(second));
 #else
   REGLUON_UNROLL for (int h = 0; h < 2; ++h) {
     const Floats shifted = (values[h] == values[h] ? values[h] : Floats{}) + 12582912.f;  // the last place of 1.5 * 2^23 is 1
@@ -33,9 +41,19 @@ REGLUON_INLINE void store_codes(Byte* at, const Floats (&values)[2]) {
 #endif
 }
 
+// The same for a lower bound of 0, as after a ReLU. AVX2's packing does that half of the clamp, and turns NaN into 0.
+REGLUON_INLINE void store_rectified(Byte* at, const Floats (&values)[2], Floats high) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  store_packed(at, _mm256_cvtps_epi32(_mm256_min_ps(high, values[0])), _mm256_cvtps_epi32(_mm256_min_ps(high, values[1])));
+#else
+  store_codes(at, values, Floats{}, high);
+#endif
+}
+
+enum class Output { floats, codes, rectified_codes };
 enum class Summand { none, uint8, int8 };
 
-template <Summand kind, class Output>
+template <Summand kind, Output output>
 void store_whole_slice(const Int8Epilogue& epilogue, Index filters, Index first_filter, const Sums* sums, const Index* pixels, Index rows) {
   Floats multiplier[2], bias[2];
   REGLUON_UNROLL for (int h = 0; h < 2; ++h) {
@@ -45,7 +63,7 @@ void store_whole_slice(const Int8Epilogue& epilogue, Index filters, Index first_
   [[maybe_unused]] const Floats step = broadcast(epilogue.summand_step), scale = broadcast(epilogue.rounding.scale);
   const Floats low = broadcast(epilogue.rounding.low), high = broadcast(epilogue.rounding.high);
   [[maybe_unused]] const Byte* const summand = epilogue.summand;
-  Output* const y = static_cast<Output*>(epilogue.y);
+  void* const y = epilogue.y;
   for (Index row = 0; row < rows; ++row) {
     if (pixels[row] < 0) continue;
     const Index at = pixels[row] * filters + first_filter;
@@ -53,17 +71,20 @@ void store_whole_slice(const Int8Epilogue& epilogue, Index filters, Index first_
     REGLUON_UNROLL for (int h = 0; h < 2; ++h) {
       values[h] = __builtin_convertvector(Ints(sums[row].half[h]), Floats) * multiplier[h] + bias[h];
       if constexpr (kind != Summand::none) values[h] += load_floats<kind == Summand::int8>(summand + at + h * width) * step;
-      values[h] = clamped(values[h] * scale, low, high);
+      values[h] *= scale;
     }
-    if constexpr (sizeof(Output) == 1) store_codes(y + at, values);
-    else store(y + at, values[0], Whole{}), store(y + at + width, values[1], Whole{});
+    if (output == Output::rectified_codes) store_rectified(static_cast<Byte*>(y) + at, values, high);
+    else if (output == Output::codes) store_codes(static_cast<Byte*>(y) + at, values, low, high);
+    else {
+      REGLUON_UNROLL for (int h = 0; h < 2; ++h) store(static_cast<float*>(y) + at + h * width, clamped(values[h], low, high), Whole{});
+    }
   }
 }
 
-template <class Output>
+template <Output output>
 auto for_summand(const Int8Epilogue& epilogue) {
-  if (!epilogue.summand) return store_whole_slice<Summand::none, Output>;
-  return epilogue.summand_is_signed ? store_whole_slice<Summand::int8, Output> : store_whole_slice<Summand::uint8, Output>;
+  if (!epilogue.summand) return store_whole_slice<Summand::none, output>;
+  return epilogue.summand_is_signed ? store_whole_slice<Summand::int8, output> : store_whole_slice<Summand::uint8, output>;
 }
 
 // For fewer bytes than a slice of floats has. A call of memcpy would cost more than the rest of the epilogue.
@@ -77,7 +98,9 @@ REGLUON_INLINE void copy_few(Byte* target, const Byte* source, Index bytes) {
 
 void store_slice(const Int8Epilogue& epilogue, Index filters, Index first_filter, Index count, const Sums* sums,
                  const Index* pixels, Index rows) {
-  const auto store_whole = epilogue.gives_codes ? for_summand<Byte>(epilogue) : for_summand<float>(epilogue);
+  const auto store_whole = !epilogue.gives_codes        ? for_summand<Output::floats>(epilogue)
+                           : epilogue.rounding.low == 0 ? for_summand<Output::rectified_codes>(epilogue)
+                                                        : for_summand<Output::codes>(epilogue);
   if (count == slice) return store_whole(epilogue, filters, first_filter, sums, pixels, rows);
 
   // A part of a slice goes through whole ones on the stack.
@@ -107,8 +130,8 @@ void store_slice(const Int8Epilogue& epilogue, Index filters, Index first_filter
 void int8_quantize(const float* x, Index count, const Int8Rounding& rounding, Byte* y) {
   const Floats scale = broadcast(rounding.scale), low = broadcast(rounding.low), high = broadcast(rounding.high);
   const auto convert = [=](const float* source, Byte* target) {
-    const Floats values[2] = {clamped(load(source, Whole{}) * scale, low, high), clamped(load(source + width, Whole{}) * scale, low, high)};
-    store_codes(target, values);
+    const Floats values[2] = {load(source, Whole{}) * scale, load(source + width, Whole{}) * scale};
+    store_codes(target, values, low, high);
   };
   parallel_for(count / slice, [&](Index begin, Index end) {
     for (Index at = begin * slice; at < end * slice; at += slice) convert(x + at, y + at);

@@ -113,9 +113,15 @@ static void parallel_with_memory(Index tasks, Index bytes, const Body& body) {
   });
 }
 
-// The size of blocks that are nearly equal, at most `most` long, and made of whole register tiles.
-constexpr Index block_size(Index count, Index most, Index rows) {
-  return round_up(divide_up(count, divide_up(count, most / rows * rows)), rows);
-}
+// Cuts `rows` into nearly equal blocks of whole register tiles, so that equal shares of them take equally long.
+struct Blocks {
+  Index rows, unit, units, count, largest;
+
+  Blocks(Index all, Index most, Int8Products products)
+      : rows(all), unit(rows_of(products)), units(divide_up(rows, unit)), count(divide_up(units, most / unit)),
+        largest(divide_up(units, count) * unit) {}
+
+  Index start(Index block) const { return least(cut(units, count, block) * unit, rows); }
+};
 
 }  // namespace regluon::REGLUON_ISA

@@ -36,6 +36,27 @@ REGLUON_INLINE void transform_sums(const Read& read, const Write& write) {
 
 struct Tile { Index image, top, left; };  // of its outputs
 
+// The last row of positions serves only a tile's last row of outputs, which may lie beyond the image; likewise the last
+// column. In this order the tiles that need a position are adjacent: too low, whole, too narrow, and both.
+struct SortedTiles {
+  Tile tiles[most_tiles];
+  Index ends[4];
+
+  SortedTiles(Index begin, Index end, Index height, Index breadth) {
+    const Index down = divide_up(height, 4), across = divide_up(breadth, 4);
+    Index count = 0;
+    for (int kind = 0; kind < 4; ends[kind++] = count)
+      for (Index number = begin; number < end; ++number) {
+        const Tile tile{number / across / down, number / across % down * 4, number % across * 4};
+        const bool is_low = tile.top + 4 > height, is_narrow = tile.left + 4 > breadth;
+        if (kind == (is_narrow ? 2 + is_low : 1 - is_low)) tiles[count++] = tile;
+      }
+  }
+
+  Index first_for(Index position) const { return position / 6 == 5 ? ends[0] : 0; }
+  Index end_for(Index position) const { return ends[position % 6 == 5 ? 1 : position / 6 == 5 ? 2 : 3]; }
+};
+
 // `target` is the tile's row at the first position.
 template <bool is_signed>
 void prepare_tile(const Int8Convolution& call, const Tile& tile, const Byte* zeros, Byte* target, Index position_step) {
@@ -77,25 +98,26 @@ void finish_tile(const Sums* products, Index position_step, const Sums& centre, 
 void int8_winograd(const Int8Convolution& call) {
   const ConvolutionShape& shape = call.shape;
   const Index height = shape.vertical.output, breadth = shape.horizontal.output;
-  const Index down = divide_up(height, 4), across = divide_up(breadth, 4), tiles = shape.batch * down * across;
+  const Index tiles = shape.batch * divide_up(height, 4) * divide_up(breadth, 4);
   const Index words = divide_up(shape.channels, 2 * call.parts), slices = divide_up(shape.filters, slice);
   const Index pitch = pitch_for(4 * words * call.parts);
   // Many weights come from beyond the L2 cache, and then want many tiles at a time.
-  const Index block = block_size(tiles, shape.channels * shape.filters > 128 * 128 ? most_tiles : 24, rows_of(Int8Products::pairs));
+  const Blocks blocks(tiles, shape.channels * shape.filters > 128 * 128 ? most_tiles : 24, Int8Products::pairs);
+  const Index block = blocks.largest;
   const Index data_step = (block | 1) * pitch, sums_step = block | 1;
   const Index data_bytes = positions * data_step, sums_count = positions * sums_step + outputs * block;
   const auto prepare = call.is_signed ? prepare_tile<true> : prepare_tile<false>;
   const Scratch zeros(shape.channels);
 
-  parallel_with_memory(divide_up(tiles, block) * slices, data_bytes + sums_count * sizeof(Sums), [&](Index begin, Index end, Byte* memory) {
+  parallel_with_memory(blocks.count * slices, data_bytes + sums_count * sizeof(Sums), [&](Index begin, Index end, Byte* memory) {
     Sums *const products = reinterpret_cast<Sums*>(memory), *const results = products + positions * sums_step;
     Byte* const data = memory + sums_count * sizeof(Sums);
     Index places[most_tiles * outputs];
     for (Index task = begin; task < end;) {
-      const Index first = task / slices * block, count = least(block, tiles - first);
+      const SortedTiles sorted(blocks.start(task / slices), blocks.start(task / slices + 1), height, breadth);
+      const Index count = sorted.ends[3];
       for (Index index = 0; index < count; ++index) {
-        const Index number = first + index;
-        const Tile tile{number / across / down, number / across % down * 4, number % across * 4};
+        const Tile& tile = sorted.tiles[index];
         prepare(call, tile, static_cast<const Byte*>(zeros.data), data + index * pitch, data_step);
         for (Index output = 0; output < outputs; ++output) {
           const Index y = tile.top + output / 4, x = tile.left + output % 4;
@@ -105,10 +127,13 @@ void int8_winograd(const Int8Convolution& call) {
       for (Index own = task % slices; own < slices && task < end; ++own, ++task) {
         for (Index part = 0; part < call.parts; ++part) {
           const Index number = own * call.parts + part;
-          for (Index position = 0; position < positions; ++position)
-            multiply_slice(Int8Products::pairs, {data + position * data_step + 4 * words * part, count, pitch, words,
-                                                 call.weight + (number * positions + position) * words * sizeof(Sums),
-                                                 products + position * sums_step});
+          for (Index position = 0; position < positions; ++position) {
+            const Index first = sorted.first_for(position), rows = sorted.end_for(position) - first;
+            if (rows > 0)
+              multiply_slice(Int8Products::pairs, {data + position * data_step + first * pitch + 4 * words * part, rows, pitch, words,
+                                                   call.weight + (number * positions + position) * words * sizeof(Sums),
+                                                   products + position * sums_step + first});
+          }
           Sums centre = load_sums(call.totals + number * slice);
           for (Words& half : centre.half) half *= call.is_signed ? 0 : 128;
           for (Index index = 0; index < count; ++index)
