@@ -7,7 +7,8 @@ namespace regluon::REGLUON_ISA {
 namespace {
 
 constexpr int tile = 7;  // its sums, five weights and an input fit in 16 registers
-constexpr Index window_floats = 56 << 10;  // of expanded rows, which stay in the L2 cache
+constexpr Index window_floats = 32 << 10;  // of expanded rows, which stay in the L2 cache
+constexpr Index cached_floats = 512 << 10;  // prefetching a smaller input costs more than it gains
 
 // Along one axis, tap i of `count` multiplies the input at source + i * source_step by weight + i * weight_step.
 struct Taps { Index count, source, source_step, weight, weight_step; };
@@ -308,6 +309,7 @@ void expand_and_convolve(const ExpandedDepthwise& call, Index image, Index chann
   };
   const auto input_row = [&](Index output, Index offset) { return least(greatest(output * v.stride - v.pad + offset, 0), v.input); };
   Line line{{}, 1, call.inputs, call.inputs, call.weight + channel * call.inputs, for_band(call.epilogue), window, channels, channels};
+  line.fetches_inputs = last.shape.batch * v.input * h.input * call.inputs > cached_floats;
   if (channel + band < all) {
     const Index tiles = divide_up((end - begin) * v.stride * h.input, tile_rows) * (band / slice);
     line.ahead = line.weights + band * call.inputs, line.ahead_end = line.ahead + band * call.inputs;

@@ -9,7 +9,11 @@ __attribute__((noinline)) void compute_column(const Line& line, Index begin, Ind
   const Index input_step = line.input_step, output_step = line.output_step;
   const float* const panel = line.weights + column / slice * slice * line.segment_count * line.length + column % slice;
   const float* const bias = line.epilogue.bias;
+  // Each column fetches its share of the next strip's inputs.
+  const Index share = line.fetches_inputs ? divide_up(Rows * input_step, divide_up(line.outputs, slice)) : 0;
   for (Index position = begin; position < end; position += Rows) {
+    for (Index at = 0, next = (position + strip_rows) * input_step + column / slice * share; at < share; at += line_floats)
+      prefetch_element(line.segments[0], next + at);
     for (Index lines = line.pace; lines > 0 && line.ahead < line.ahead_end; --lines, line.ahead += line_floats)
       prefetch_element(line.ahead, 0);
     Floats sums[Rows][Vectors];

@@ -19,6 +19,7 @@ struct Line {
   mutable const float* ahead = nullptr;  // weights for later, of which each tile fetches `pace` cache lines
   const float* ahead_end = nullptr;
   Index pace = 0;
+  bool fetches_inputs = false;  // of one segment, if they are not in the cache yet
 };
 
 void compute_strips(const Line& line, Index begin, Index end);
