@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/convolution.h"
-#include "kernels/matrix_tile.h"
+#include "kernels/task_queue.h"
 
 namespace regluon::REGLUON_ISA {
 
@@ -93,28 +93,6 @@ static void for_each_worker(Index workers, Index floats, const Body& body) {
     for (Index worker = begin; worker < end; ++worker) body(worker, memory + worker * floats);
   });
 }
-
-// Hands out tasks. Each worker has a stretch of neighbouring ones, and then helps the others, since a core that is
-// shared or throttled can fall far behind.
-class TaskQueue {
- public:
-  TaskQueue(Index tasks, Index workers) : tasks_(tasks), workers_(workers), taken_(workers * sizeof(Counter)) {}
-
-  template <class Body>
-  void work_as(Index worker, const Body& body) {
-    for (Index turn = 0; turn < workers_; ++turn) {
-      const Index owner = (worker + turn) % workers_, first = cut(tasks_, workers_, owner);
-      const Index count = cut(tasks_, workers_, owner + 1) - first;
-      Index* const taken = &static_cast<Counter*>(taken_.data)[owner].value;
-      for (Index index; (index = __atomic_fetch_add(taken, 1, __ATOMIC_RELAXED)) < count;) body(first + index);
-    }
-  }
-
- private:
-  struct alignas(64) Counter { Index value; };
-  Index tasks_, workers_;
-  Scratch taken_;
-};
 
 // For results that are blocks of sums over many chunks. add(block, begin, end, sums, room) fills the sums from a range of
 // chunks, and finish(block, sums, room) stores them. With too few blocks to even out the threads' speeds, the chunks are

@@ -59,7 +59,7 @@ void int8_depthwise(const Int8Convolution& call) {
   const Index channels = shape.channels, taps = shape.vertical.kernel * shape.horizontal.kernel;
   const Scratch scratch(channels);
   const Byte* zeros = static_cast<const Byte*>(scratch.data);
-  parallel_with_memory(pixels, taps * block * sizeof(Byte*), [&](Index begin, Index end, Byte* memory) {
+  parallel_with_memory(pixels, shape.batch * height, taps * block * sizeof(Byte*), [&](Index begin, Index end, Byte* memory) {
     const Byte** sources = reinterpret_cast<const Byte**>(memory);
     for (Index index = 0; index < taps * block; ++index) sources[index] = zeros;  // for the pixels that fill up a last group
     Sums sums[block];

@@ -78,7 +78,7 @@ void int8_direct(const Int8Convolution& call) {
   const Index pitch = pitch_for(4 * words + vector_bytes), slices = divide_up(filters, slice);
   const Blocks blocks(pixels, least(greatest(block_bytes / pitch, 24), most_pixels), call.products);
   // What a row's last word holds beyond the window meets weights of zero.
-  parallel_with_memory(blocks.count * call.groups * slices, blocks.largest * pitch, [&](Index begin, Index end, Byte* rows) {
+  parallel_with_memory(blocks.count * call.groups * slices, blocks.count, blocks.largest * pitch, [&](Index begin, Index end, Byte* rows) {
     Sums sums[most_pixels];
     Index places[most_pixels];
     std::uint32_t excess[most_pixels]{};

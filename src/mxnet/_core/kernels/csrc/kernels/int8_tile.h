@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/int8.h"
-#include "kernels/matrix_tile.h"
+#include "kernels/task_queue.h"
 
 namespace regluon::REGLUON_ISA {
 
@@ -103,13 +103,18 @@ void multiply_slice(Int8Products products, const SliceProduct& product);
 void store_slice(const Int8Epilogue& epilogue, Index filters, Index first_filter, Index count, const Sums* sums,
                  const Index* pixels, Index rows);
 
-// Gives each thread one range of [0, tasks) and `bytes` of uninitialised memory, as body(begin, end, memory).
+// Shares out ranges of [0, tasks), each with `bytes` of uninitialised memory, as body(begin, end, memory). Tasks come in
+// `blocks` that share their preparation, so there are few ranges unless there are many blocks.
 template <class Body>
-static void parallel_with_memory(Index tasks, Index bytes, const Body& body) {
-  const Index shares = least(thread_count(), tasks), each = round_up(bytes, 4096);
-  Byte* const memory = static_cast<Byte*>(workspace(shares * each));
-  parallel_for(shares, [&](Index begin, Index end) {
-    for (Index share = begin; share < end; ++share) body(cut(tasks, shares, share), cut(tasks, shares, share + 1), memory + share * each);
+static void parallel_with_memory(Index tasks, Index blocks, Index bytes, const Body& body) {
+  const Index workers = least(thread_count(), tasks), each = round_up(bytes, 4096);
+  const Index ranges = blocks >= 4 * workers ? least(blocks, 16 * workers) : workers;
+  Byte* const memory = static_cast<Byte*>(workspace(workers * each));
+  const auto start = [&](Index range) { return ranges > workers ? cut(blocks, ranges, range) * (tasks / blocks) : cut(tasks, ranges, range); };
+  TaskQueue queue(ranges, workers);
+  parallel_for(workers, [&](Index begin, Index end) {
+    for (Index worker = begin; worker < end; ++worker)
+      queue.work_as(worker, [&](Index range) { body(start(range), start(range + 1), memory + worker * each); });
   });
 }
 

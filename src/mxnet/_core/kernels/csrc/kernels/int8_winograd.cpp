@@ -109,7 +109,7 @@ void int8_winograd(const Int8Convolution& call) {
   const auto prepare = call.is_signed ? prepare_tile<true> : prepare_tile<false>;
   const Scratch zeros(shape.channels);
 
-  parallel_with_memory(blocks.count * slices, data_bytes + sums_count * sizeof(Sums), [&](Index begin, Index end, Byte* memory) {
+  parallel_with_memory(blocks.count * slices, blocks.count, data_bytes + sums_count * sizeof(Sums), [&](Index begin, Index end, Byte* memory) {
     Sums *const products = reinterpret_cast<Sums*>(memory), *const results = products + positions * sums_step;
     Byte* const data = memory + sums_count * sizeof(Sums);
     Index places[most_tiles * outputs];
