@@ -65,6 +65,19 @@ struct Gather {
   }
 };
 
+// One of `shares` parts of what the `count` pixels from `first` on will read and write.
+void prefetch_block(const Int8Convolution& call, Index first, Index count, Index share, Index shares) {
+  const auto fetch = [&](const void* array, Index pixel_bytes) {
+    const Index lines = divide_up(count * pixel_bytes, 64 * shares);
+    for (Index line = share * lines; array && line < (share + 1) * lines; ++line)
+      prefetch_element(static_cast<const Byte*>(array), first * pixel_bytes + 64 * line);
+  };
+  const ConvolutionShape& shape = call.shape;
+  if (call.epilogue.gives_codes) fetch(call.epilogue.y, shape.filters);
+  fetch(call.epilogue.summand, shape.filters);
+  if (shape.vertical.input == shape.vertical.output && shape.horizontal.input == shape.horizontal.output) fetch(call.x, shape.channels);
+}
+
 }  // namespace
 
 void int8_direct(const Int8Convolution& call) {
@@ -98,6 +111,7 @@ void int8_direct(const Int8Convolution& call) {
           start = load_sums(call.totals + number * slice);
           for (Words& half : start.half) half = -(is_crossed ? half : half * 128);
         }
+        prefetch_block(call, first + count, count, number, call.groups * slices);
         multiply_slice(call.products, {rows, count, pitch, words, call.weight + number * words * sizeof(Sums), sums, start, excess});
         store_slice(call.epilogue, shape.filters, group * filters + own * slice, least(slice, filters - own * slice), sums, places, count);
       }
